@@ -1,0 +1,123 @@
+package jsonvalue
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// An Object is a JSON object that is written in the order of its members.
+type Object []Member
+
+// A Member is one key of an [Object] with its value.
+type Member struct {
+	Key   string
+	Value any
+}
+
+// Sorted returns the members of an object in the order of their keys.
+func Sorted(object map[string]any) Object {
+	sorted := make(Object, 0, len(object))
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		sorted.Add(key, object[key])
+	}
+	return sorted
+}
+
+// Get returns the value of key.
+func (o Object) Get(key string) (any, bool) {
+	for _, member := range o {
+		if member.Key == key {
+			return member.Value, true
+		}
+	}
+	return nil, false
+}
+
+// Add appends a member.
+func (o *Object) Add(key string, value any) {
+	*o = append(*o, Member{key, value})
+}
+
+// String returns v as compact JSON. Equal values give equal strings.
+func String(v any) string {
+	return string(Append(nil, v))
+}
+
+// Indent returns v as indented JSON with a final newline.
+func Indent(v any) []byte {
+	var out bytes.Buffer
+	if err := json.Indent(&out, Append(nil, v), "", "  "); err != nil {
+		// Only nesting deeper than encoding/json allows can fail.
+		return append(Append(nil, v), '\n')
+	}
+	return append(out.Bytes(), '\n')
+}
+
+// Append adds v to out as compact JSON, with the keys of maps sorted.
+func Append(out []byte, v any) []byte {
+	switch v := v.(type) {
+	case nil:
+		return append(out, "null"...)
+	case bool:
+		return strconv.AppendBool(out, v)
+	case json.Number:
+		return append(out, v...)
+	case string:
+		return appendString(out, v)
+	case []any:
+		out = append(out, '[')
+		for i, item := range v {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = Append(out, item)
+		}
+		return append(out, ']')
+	case map[string]any:
+		return appendObject(out, Sorted(v))
+	case Object:
+		return appendObject(out, v)
+	}
+	panic(fmt.Sprintf("jsonvalue: %T is not a JSON value", v))
+}
+
+func appendObject(out []byte, object Object) []byte {
+	out = append(out, '{')
+	for i, member := range object {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(appendString(out, member.Key), ':')
+		out = Append(out, member.Value)
+	}
+	return append(out, '}')
+}
+
+// appendString leaves "<", ">" and "&" readable, unlike encoding/json, and
+// escapes the controls that a terminal would obey.
+func appendString(out []byte, text string) []byte {
+	out = append(out, '"')
+	plainFrom := 0
+	for i, r := range text {
+		var escape string
+		switch {
+		case r == '"' || r == '\\':
+			escape = `\` + string(r)
+		case r == '\n':
+			escape = `\n`
+		case r == '\t':
+			escape = `\t`
+		case r < ' ' || (r >= 0x7f && r <= 0x9f) || r == 0x2028 || r == 0x2029 || r == 0xfeff:
+			escape = fmt.Sprintf(`\u%04x`, r)
+		default:
+			continue
+		}
+		out = append(append(out, text[plainFrom:i]...), escape...)
+		plainFrom = i + len(string(r))
+	}
+	return append(append(out, text[plainFrom:]...), '"')
+}

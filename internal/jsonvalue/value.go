@@ -1,0 +1,63 @@
+// Package jsonvalue compares and writes JSON values.
+//
+// A value is nil, a bool, a string, a json.Number spelt by [Number], an []any
+// or a map[string]any. Values are shared, so nobody changes one in place.
+// For output alone, an [Object] keeps its keys in order.
+package jsonvalue
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Equal reports whether a and b are the same JSON value.
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, Equal)
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, b, Equal)
+	}
+	return a == b
+}
+
+// Contains reports whether v is among values.
+func Contains(values []any, v any) bool {
+	return slices.ContainsFunc(values, func(member any) bool { return Equal(member, v) })
+}
+
+// Brief returns v as JSON, cut to a length that suits a message.
+func Brief(v any) string {
+	const longest = 80
+	text := []rune(String(v))
+	if len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return string(text)
+}
+
+// BriefList returns the first few values for a message, and counts the rest.
+func BriefList(values []any) string {
+	const most = 8
+	shown := make([]string, 0, most)
+	for _, v := range values[:min(len(values), most)] {
+		shown = append(shown, Brief(v))
+	}
+	text := strings.Join(shown, ", ")
+	if len(values) > most {
+		text += " and " + string(Int(len(values)-most)) + " more"
+	}
+	return text
+}
+
+// Strings returns texts as a JSON array.
+func Strings(texts []string) []any {
+	values := make([]any, len(texts))
+	for i, text := range texts {
+		values[i] = text
+	}
+	return values
+}

@@ -1,0 +1,33 @@
+// Package parallel spreads independent work over the processor's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns do(item) for each item, in order. A panic in do is raised again in the caller.
+func Map[In, Out any](items []In, do func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	var failOnce sync.Once
+	var fail func()
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					failOnce.Do(func() { fail = func() { panic(cause) } })
+				}
+			}()
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				results[i] = do(items[i])
+			}
+		})
+	}
+	if workers.Wait(); fail != nil {
+		fail()
+	}
+	return results
+}

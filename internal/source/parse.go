@@ -1,0 +1,83 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// The limits on input, each far above real use.
+const (
+	// MaxBytes bounds the size of a file.
+	MaxBytes = 64 << 20
+	// MaxDepth bounds how deeply lists and mappings nest.
+	MaxDepth = 1000
+	// MaxAliasedValues bounds how many values YAML aliases may add to a document.
+	MaxAliasedValues = 1_000_000
+)
+
+// ReadAll reads r to its end, or just far enough for [Parse] to refuse it as too large.
+func ReadAll(r io.Reader) ([]byte, error) {
+	var data bytes.Buffer
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil {
+			data.Grow(int(min(info.Size(), MaxBytes)) + bytes.MinRead)
+		}
+	}
+	_, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1))
+	return data.Bytes(), err
+}
+
+// ReadFile is [ReadAll] on a named file. Its errors are of type *diag.Error.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, FileError(path, err)
+	}
+	defer file.Close()
+	data, err := ReadAll(file)
+	if err != nil {
+		return nil, FileError(path, err)
+	}
+	return data, nil
+}
+
+// FileError words an error of the operating system as "FILE: cause".
+func FileError(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return Errorf(path, Pos{}, "%v", err)
+}
+
+// Parse reads one YAML or JSON document. The file's name is used in errors,
+// which are of type *diag.Error, and a ".json" file must be strict JSON.
+func Parse(file string, data []byte) (*Node, error) {
+	if len(data) > MaxBytes {
+		return nil, Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	text, err := decodeText(file, data)
+	if err != nil {
+		return nil, err
+	}
+	if start := strings.TrimLeft(text, " \t\r\n"); start == "" || (start[0] != '{' && start[0] != '[') {
+		return parseYAML(file, text)
+	}
+	root, err := parseJSON(file, text)
+	syntax, isSyntax := errors.AsType[*jsonSyntaxError](err)
+	if !isSyntax {
+		return root, err
+	}
+	if strings.EqualFold(filepath.Ext(file), ".json") {
+		return nil, syntax.error
+	}
+	return parseYAML(file, text)
+}
+
+func tooDeep(file string, at Pos) error {
+	return Errorf(file, at, "values nest deeper than the limit of %d levels", MaxDepth)
+}

@@ -1,0 +1,227 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// A yamlReader turns the YAML library's tree into ours: it expands aliases
+// and merge keys, and types scalars by YAML 1.2.
+type yamlReader struct {
+	file string
+	// anchored holds each anchor's value, or nil while that value is being read.
+	anchored map[*yaml.Node]*anchoredValue
+	// values counts what was read with aliases expanded; aliased, the aliases' share.
+	values, aliased int
+	deepest         int
+}
+
+type anchoredValue struct {
+	node           Node
+	values, height int
+}
+
+func parseYAML(file, text string) (*Node, error) {
+	loader, err := yaml.NewLoader(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	var content *yaml.Node
+	for {
+		var document yaml.Node
+		if err := loader.Load(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, yamlError(file, text, err)
+		}
+		switch {
+		case len(document.Content) == 0 || isBlank(document.Content[0]):
+		case content != nil:
+			return nil, Errorf(file, posOf(document.Content[0]), "a second YAML document starts here; the file must hold one")
+		default:
+			content = document.Content[0]
+		}
+	}
+	if content == nil {
+		return nil, Errorf(file, Pos{1, 1}, "the file is empty")
+	}
+	reader := yamlReader{file: file, anchored: map[*yaml.Node]*anchoredValue{}}
+	root, err := reader.read(content, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &root, nil
+}
+
+func isBlank(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0
+}
+
+func posOf(n *yaml.Node) Pos {
+	return Pos{int32(n.Line), int32(n.Column)}
+}
+
+func yamlError(file, text string, err error) error {
+	if conflict := regexp.MustCompile(`(?m)^<{7} `).FindStringIndex(text); conflict != nil {
+		return Errorf(file, endOf(text[:conflict[0]]), "the file holds an unresolved merge conflict")
+	}
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return Errorf(file, Pos{}, "invalid YAML: %v", err)
+	}
+	at := Pos{int32(load.Mark.Line), int32(max(load.Mark.Column, 1))}
+	if at.Line == 0 {
+		at = endOf(text[:min(load.Mark.Index, len(text))])
+	}
+	switch {
+	case strings.Contains(load.Message, "max depth"):
+		return tooDeep(file, at)
+	case indentedWithTab(text, int(at.Line)):
+		return Errorf(file, at, "invalid YAML: the line is indented with a tab; use spaces")
+	case load.ContextMsg != "" && load.ContextMark.Line > 0:
+		return Errorf(file, at, "invalid YAML: %s (%s from line %d)", load.Message, load.ContextMsg, load.ContextMark.Line)
+	}
+	return Errorf(file, at, "invalid YAML: %s", load.Message)
+}
+
+func indentedWithTab(text string, line int) bool {
+	for content := range strings.Lines(text) {
+		if line--; line == 0 {
+			return strings.HasPrefix(strings.TrimLeft(content, " "), "\t")
+		}
+	}
+	return false
+}
+
+func (r *yamlReader) read(n *yaml.Node, depth int) (Node, error) {
+	if n.Kind == yaml.AliasNode {
+		return r.alias(n, depth)
+	}
+	if n.Anchor == "" {
+		return r.convert(n, depth)
+	}
+	r.anchored[n] = nil
+	valuesBefore, deepestBefore := r.values, r.deepest
+	r.deepest = depth
+	node, err := r.convert(n, depth)
+	r.anchored[n] = &anchoredValue{node, r.values - valuesBefore, r.deepest - depth}
+	r.deepest = max(r.deepest, deepestBefore)
+	return node, err
+}
+
+func (r *yamlReader) alias(n *yaml.Node, depth int) (Node, error) {
+	target, known := r.anchored[n.Alias]
+	switch {
+	case !known: // The anchor is on a key.
+		return r.read(n.Alias, depth)
+	case target == nil:
+		return Node{}, Errorf(r.file, posOf(n), "alias *%s is inside the value that it names; use $ref for recursion", n.Value)
+	case depth+target.height > MaxDepth:
+		return Node{}, tooDeep(r.file, posOf(n))
+	}
+	r.deepest = max(r.deepest, depth+target.height)
+	r.values += target.values
+	if r.aliased += target.values; r.aliased > MaxAliasedValues {
+		return Node{}, Errorf(r.file, posOf(n), "aliases expand past the limit of %d values", MaxAliasedValues)
+	}
+	return target.node, nil
+}
+
+func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
+	r.values++
+	if n.Style&yaml.TaggedStyle != 0 && n.Tag != "!" && !strings.HasPrefix(n.ShortTag(), "!!") {
+		return Node{}, Errorf(r.file, posOf(n), "the tag %s has no meaning in JSON; remove it or quote the value", n.Tag)
+	}
+	if n.Kind == yaml.ScalarNode {
+		node, err := scalar(n)
+		if err != nil {
+			return Node{}, Errorf(r.file, posOf(n), "%v", err)
+		}
+		return node, nil
+	}
+	if depth++; depth > MaxDepth {
+		return Node{}, tooDeep(r.file, posOf(n))
+	}
+	r.deepest = max(r.deepest, depth)
+	if n.Kind == yaml.MappingNode {
+		return r.mapping(n, depth)
+	}
+	list := Node{Kind: List, Pos: posOf(n), Items: make([]Node, len(n.Content))}
+	for i, item := range n.Content {
+		var err error
+		if list.Items[i], err = r.read(item, depth); err != nil {
+			return Node{}, err
+		}
+	}
+	return list, nil
+}
+
+func (r *yamlReader) mapping(n *yaml.Node, depth int) (Node, error) {
+	mapping := Node{Kind: Mapping, Pos: posOf(n), Items: make([]Node, 0, len(n.Content)/2)}
+	var merges []merge
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		keyPos := posOf(key)
+		if key.Kind == yaml.AliasNode {
+			key = key.Alias
+		}
+		if key.Kind != yaml.ScalarNode {
+			return Node{}, Errorf(r.file, keyPos, "a key must be text; if this is a placeholder such as {{name}}, quote it")
+		}
+		member, err := r.read(n.Content[i+1], depth)
+		if err != nil {
+			return Node{}, err
+		}
+		member.Key, member.KeyPos = key.Value, keyPos
+		if key.Value == "<<" && key.Style == 0 {
+			merges = append(merges, merge{len(mapping.Items), member})
+		} else {
+			mapping.Items = append(mapping.Items, member)
+		}
+	}
+	err := checkKeys(r.file, mapping.Items)
+	if err == nil && merges != nil {
+		mapping.Items, err = r.applyMerges(mapping.Items, merges)
+	}
+	return mapping, err
+}
+
+// A merge is a "<<" key that stood before the member with the given index.
+type merge struct {
+	before int
+	from   Node
+}
+
+// applyMerges lets a mapping's own keys win over merged ones, and earlier
+// merged keys over later ones.
+func (r *yamlReader) applyMerges(own []Node, merges []merge) ([]Node, error) {
+	taken := make(map[string]bool, len(own))
+	for i := range own {
+		taken[own[i].Key] = true
+	}
+	var members []Node
+	next := 0
+	for _, m := range merges {
+		members, next = append(members, own[next:m.before]...), m.before
+		sources := []Node{m.from}
+		if m.from.Kind == List {
+			sources = m.from.Items
+		}
+		for _, from := range sources {
+			if from.Kind != Mapping {
+				return nil, Errorf(r.file, m.from.KeyPos, "<< merges mappings, not %s", from.Kind)
+			}
+			for _, member := range from.Items {
+				if !taken[member.Key] {
+					taken[member.Key] = true
+					members = append(members, member)
+				}
+			}
+		}
+	}
+	return append(members, own[next:]...), nil
+}

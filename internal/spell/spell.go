@@ -1,0 +1,67 @@
+// Package spell finds the word that a user probably meant.
+package spell
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// Closest returns the known word that word is most likely a slip for.
+// It would rather stay silent than guess, since a match can fail a build.
+func Closest(word string, known []string) (string, bool) {
+	folded := fold(word)
+	best, bestDistance := "", 0
+	for _, candidate := range known {
+		target := fold(candidate)
+		limit := slipsAllowed(target)
+		if candidate == word || len(folded) > len(target)+limit*utf8.UTFMax {
+			continue
+		}
+		if d := distance(folded, target); d <= limit && (best == "" || d < bestDistance) {
+			best, bestDistance = candidate, d
+		}
+	}
+	return best, best != ""
+}
+
+// Hint returns "; did you mean 'x'?", or "" when no known word is close.
+func Hint(word string, known []string) string {
+	if meant, ok := Closest(word, known); ok {
+		return "; did you mean " + Quote(meant) + "?"
+	}
+	return ""
+}
+
+func fold(word string) string {
+	return separators.Replace(strings.ToLower(word))
+}
+
+// slipsAllowed grows with the word: one letter turns "not" into "note".
+func slipsAllowed(word string) int {
+	switch length := utf8.RuneCountInString(word); {
+	case length <= 3:
+		return 0
+	case length <= 8:
+		return 1
+	}
+	return 2
+}
+
+// distance is the edit distance, with one swap of neighbours counted as one slip.
+func distance(a, b string) int {
+	if len(a) == len(b) {
+		for i := 0; i+1 < len(a); i++ {
+			if a[i] != b[i] {
+				if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+					return 1
+				}
+				break
+			}
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
+}

@@ -1,0 +1,104 @@
+// Package diag holds what every toolprobe check reports: findings, their
+// rules and their positions.
+//
+// A fault in a contract is a [Finding]. An [Error] means that the file could
+// not be checked at all.
+package diag
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// A Position is a place in a file. Lines and columns count from 1, columns in
+// code points. A zero Line stands for the whole file.
+type Position struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// String returns "FILE:LINE:COLUMN", or "FILE" when there is no line.
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, from the mildest.
+const (
+	SeverityInfo    Severity = "info"
+	SeverityWarning Severity = "warning"
+	SeverityError   Severity = "error"
+)
+
+// AtLeast reports whether s is as grave as threshold, or graver.
+func (s Severity) AtLeast(threshold Severity) bool {
+	return s == threshold || s == SeverityError || threshold == SeverityInfo
+}
+
+// A Rule is one kind of finding. Its code never changes meaning.
+type Rule struct {
+	Code     string
+	Severity Severity
+	// Summary is one sentence that says when the rule fires.
+	Summary string
+}
+
+// A Finding is one fault in a contract, or one change between two.
+// Its JSON form is that of the command's "--format json".
+type Finding struct {
+	Severity Severity `json:"severity"`
+	Code     string   `json:"code"`
+	// Tool is empty when the finding concerns the whole file.
+	Tool string `json:"tool"`
+	// Path names the place in the contract's terms, such as "tools.refund.args.amount".
+	Path    string `json:"path"`
+	Message string `json:"message"`
+	// Details give causes and remedies, one line each.
+	Details []string `json:"details,omitempty"`
+	// Position is in the file that was checked; for a change, in the newer one.
+	Position
+	// Before is the place of a change in the older file, when it has one.
+	Before  Position `json:"before,omitzero"`
+	Witness *Witness `json:"witness,omitempty"`
+	// Text is set when a description changed.
+	Text *TextChange `json:"text,omitempty"`
+}
+
+// A TextChange holds both versions of a text.
+type TextChange struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// Side tells a tool's arguments from its output.
+type Side string
+
+// The two sides of a tool.
+const (
+	SideArgs   Side = "args"
+	SideOutput Side = "output"
+)
+
+// A Witness proves a break: a call that only the old contract accepts, or a
+// result that only the new one allows. The validator has confirmed both halves.
+type Witness struct {
+	Side  Side            `json:"side"`
+	Value json.RawMessage `json:"value"`
+}
+
+// An Error says why a file could not be read, and where.
+type Error struct {
+	Position Position
+	Cause    string
+}
+
+// Error returns "FILE:LINE:COLUMN: cause".
+func (e *Error) Error() string {
+	return e.Position.String() + ": " + e.Cause
+}
