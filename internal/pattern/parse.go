@@ -1,0 +1,259 @@
+package pattern
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const maxNesting = 200
+
+var (
+	countSyntax     = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
+	modifierSyntax  = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
+	groupNameSyntax = regexp.MustCompile(`^<([\pL_$][\pL\pN_$]*)>`)
+)
+
+type flags struct{ ignoreCase, multiline, dotAll bool }
+
+type parser struct {
+	rest     string
+	flags    flags
+	depth    int
+	groups   []*node
+	backrefs []*node
+	// err is the first fault. Setting it also ends the input, so every loop stops.
+	err error
+}
+
+func parse(source string) (root *node, groups []*node, err error) {
+	p := &parser{rest: source}
+	root = p.alternatives()
+	if p.rest != "" {
+		p.fail("')' closes no group")
+	}
+	for _, ref := range p.backrefs {
+		if ref.name != "" {
+			ref.group = 1 + slices.IndexFunc(p.groups, func(g *node) bool { return g.name == ref.name })
+		}
+		if ref.group < 1 || ref.group > len(p.groups) {
+			p.fail("a back-reference names no group")
+		}
+	}
+	return root, p.groups, p.err
+}
+
+func (p *parser) fail(format string, args ...any) {
+	if p.err == nil {
+		p.err = fmt.Errorf(format, args...)
+	}
+	p.rest = ""
+}
+
+func (p *parser) take(prefix string) bool {
+	rest, found := strings.CutPrefix(p.rest, prefix)
+	p.rest = rest
+	return found
+}
+
+func (p *parser) takeMatch(syntax *regexp.Regexp) []string {
+	match := syntax.FindStringSubmatch(p.rest)
+	if match != nil {
+		p.rest = p.rest[len(match[0]):]
+	}
+	return match
+}
+
+func (p *parser) next() rune {
+	r, size := utf8.DecodeRuneInString(p.rest)
+	p.rest = p.rest[size:]
+	return r
+}
+
+func (p *parser) alternatives() *node {
+	var branches []*node
+	for more := true; more; more = p.take("|") {
+		var terms []*node
+		for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' {
+			terms = append(terms, p.quantified(p.atom()))
+		}
+		branches = append(branches, sequence(terms...))
+	}
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return choice(branches...)
+}
+
+func (p *parser) quantified(atom *node) *node {
+	repeat := &node{op: opRepeat, subs: []*node{atom}, max: unbounded}
+	switch {
+	case p.take("*"):
+	case p.take("+"):
+		repeat.min = 1
+	case p.take("?"):
+		repeat.max = 1
+	default:
+		if !strings.HasPrefix(p.rest, "{") {
+			return atom
+		}
+		count := p.takeMatch(countSyntax)
+		if count == nil {
+			return atom
+		}
+		repeat.min = p.count(count[1])
+		if count[2] == "" {
+			repeat.max = repeat.min
+		} else if count[3] != "" {
+			if repeat.max = p.count(count[3]); repeat.max < repeat.min {
+				p.fail("the counts in %s are out of order", count[0])
+			}
+		}
+	}
+	// Laziness decides what a group captures inside a lookahead, so it is kept.
+	repeat.negated = p.take("?")
+	if atom.op == opStart || atom.op == opEnd || atom.op == opBoundary {
+		p.fail("an anchor cannot be repeated")
+	}
+	return repeat
+}
+
+func (p *parser) count(digits string) int {
+	n, err := strconv.Atoi(digits)
+	if errors.Is(err, strconv.ErrRange) || n >= math.MaxInt32 {
+		p.fail("the count %s is %w", digits, ErrUnsupported)
+	}
+	return n
+}
+
+func (p *parser) atom() *node {
+	if p.rest[0] == '{' && countSyntax.MatchString(p.rest) {
+		p.fail("a count has nothing to repeat")
+	}
+	switch r := p.next(); r {
+	case '^':
+		return p.anchor(opStart, opBehind)
+	case '$':
+		return p.anchor(opEnd, opAhead)
+	case '.':
+		if p.flags.dotAll {
+			return setNode(anyRune)
+		}
+		return setNode(lineEnds.complement())
+	case '(':
+		return p.group()
+	case '[':
+		return setNode(p.class())
+	case '\\':
+		return p.escapedAtom()
+	case '*', '+', '?':
+		p.fail("'%c' has nothing to repeat", r)
+		return sequence()
+	default:
+		return setNode(p.cased(single(r)))
+	}
+}
+
+func (p *parser) anchor(edge, direction op) *node {
+	if p.flags.multiline {
+		return choice(&node{op: edge}, look(direction, false, setNode(lineEnds)))
+	}
+	return &node{op: edge}
+}
+
+func (p *parser) cased(set runeSet) runeSet {
+	if p.flags.ignoreCase {
+		return set.caseless()
+	}
+	return set
+}
+
+func (p *parser) group() *node {
+	if p.depth++; p.depth > maxNesting {
+		p.fail("nesting groups deeper than %d is %w", maxNesting, ErrUnsupported)
+	}
+	outerFlags := p.flags
+	group := p.groupOpening()
+	group.subs = []*node{p.alternatives()}
+	if !p.take(")") {
+		p.fail("a group is never closed")
+	}
+	p.flags = outerFlags
+	p.depth--
+	return group
+}
+
+func (p *parser) groupOpening() *node {
+	switch {
+	case p.take("?="):
+		return &node{op: opAhead}
+	case p.take("?!"):
+		return &node{op: opAhead, negated: true}
+	case p.take("?<="):
+		return &node{op: opBehind}
+	case p.take("?<!"):
+		return &node{op: opBehind, negated: true}
+	}
+	if modifiers := p.takeMatch(modifierSyntax); modifiers != nil {
+		for letter, flag := range map[string]*bool{"i": &p.flags.ignoreCase, "m": &p.flags.multiline, "s": &p.flags.dotAll} {
+			*flag = (*flag || strings.Contains(modifiers[1], letter)) && !strings.Contains(modifiers[2], letter)
+		}
+		return sequence()
+	}
+	group := &node{op: opGroup}
+	if p.take("?") {
+		if name := p.takeMatch(groupNameSyntax); name != nil {
+			group.name = name[1]
+		} else {
+			p.fail("'(?%c' is not ECMA-262; write (?<name>…) for a named group and (?i:…) for flags", p.next())
+		}
+	}
+	p.groups = append(p.groups, group)
+	return group
+}
+
+func (p *parser) class() runeSet {
+	negated := p.take("^")
+	var members []runeSet
+	for !p.take("]") {
+		if p.rest == "" {
+			p.fail("a '[' is never closed")
+			break
+		}
+		first, firstIsRune := p.classAtom()
+		if len(p.rest) < 2 || p.rest[0] != '-' || p.rest[1] == ']' {
+			members = append(members, first)
+			continue
+		}
+		p.take("-")
+		last, lastIsRune := p.classAtom()
+		switch {
+		case !firstIsRune || !lastIsRune: // Annex B: in [\w-.] the dash is itself.
+			members = append(members, first, single('-'), last)
+		case first[0].first > last[0].first:
+			p.fail("the range %c-%c is out of order", first[0].first, last[0].first)
+		default:
+			members = append(members, runeSet{{first[0].first, last[0].first}})
+		}
+	}
+	set := p.cased(union(members...))
+	if negated {
+		return set.complement()
+	}
+	return set
+}
+
+func (p *parser) classAtom() (set runeSet, isRune bool) {
+	switch {
+	case p.take(`\b`):
+		return single('\b'), true
+	case p.take(`\`):
+		return p.escapedSet()
+	}
+	return single(p.next()), true
+}

@@ -1,0 +1,106 @@
+// Package pattern reads the ECMA-262 regular expressions of JSON Schema, for
+// the validator and the inclusion engine alike.
+//
+// A pattern works on code points, as with JavaScript's "u" flag. It also
+// allows what Annex B allows and real schemas rely on: escaped punctuation,
+// and a lone "{", "}" or "]". An escaped letter with no meaning, such as
+// Python's \A, is an error rather than that letter.
+package pattern
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// MatchTimeout bounds one match of a pattern that needs backtracking.
+// All other patterns match in linear time.
+const MatchTimeout = time.Second
+
+// ErrUnsupported marks a pattern that may be valid but cannot be checked here.
+var ErrUnsupported = errors.New("not supported")
+
+// A Pattern is a parsed expression. It is safe for concurrent use.
+type Pattern struct {
+	// Source is the pattern as written.
+	Source string
+	root   *node
+	groups []*node
+
+	compileOnce  sync.Once
+	linear       *regexp.Regexp
+	backtracking *regexp2.Regexp
+	compileErr   error
+}
+
+// Parse reads an ECMA-262 pattern.
+func Parse(source string) (*Pattern, error) {
+	root, groups, err := parse(source)
+	if err != nil {
+		return nil, err
+	}
+	return &Pattern{Source: source, root: root, groups: groups}, nil
+}
+
+// Match reports whether the pattern matches anywhere in text.
+// It fails when backtracking takes longer than [MatchTimeout].
+func (p *Pattern) Match(text string) (bool, error) {
+	p.compileOnce.Do(p.compile)
+	if p.linear != nil {
+		return p.linear.MatchString(text), nil
+	}
+	if p.compileErr != nil {
+		return false, p.compileErr
+	}
+	matched, err := p.backtracking.MatchString(text)
+	if err != nil {
+		return false, fmt.Errorf("pattern %s backtracks past the limit of %v", p.Source, MatchTimeout)
+	}
+	return matched, nil
+}
+
+// Translation returns an equivalent expression for Go's regexp package when
+// linear is true, and for regexp2 otherwise.
+func (p *Pattern) Translation() (expression string, linear bool) {
+	p.compileOnce.Do(p.compile)
+	linear = p.linear != nil
+	return translate(p.root, linear), linear
+}
+
+func (p *Pattern) compile() {
+	if !p.root.has(opAhead, opBehind, opBackref) {
+		// regexp also refuses counts over 1,000.
+		if linear, err := regexp.Compile(translate(p.root, true)); err == nil {
+			p.linear = linear
+			return
+		}
+	}
+	if p.backtracking, p.compileErr = regexp2.Compile(translate(p.root, false)); p.compileErr == nil {
+		p.backtracking.MatchTimeout = MatchTimeout
+	}
+}
+
+// A Cache parses each distinct pattern once. Its zero value is ready for
+// concurrent use, and a nil *Cache keeps nothing.
+type Cache struct {
+	patterns sync.Map
+}
+
+// Parse is like the function [Parse].
+func (c *Cache) Parse(source string) (*Pattern, error) {
+	if c == nil {
+		return Parse(source)
+	}
+	if cached, ok := c.patterns.Load(source); ok {
+		return cached.(*Pattern), nil
+	}
+	parsed, err := Parse(source)
+	if err == nil {
+		c.patterns.Store(source, parsed)
+	}
+	return parsed, err
+}

@@ -1,0 +1,73 @@
+package pattern
+
+import (
+	"strings"
+	"unicode"
+)
+
+// unicodeProperty returns the runes of \p{name}, as far as Go's tables know them.
+func unicodeProperty(name string) (runeSet, bool) {
+	key, value, qualified := strings.Cut(name, "=")
+	switch {
+	case !qualified:
+		if set, ok := category(name); ok {
+			return set, true
+		}
+		return binaryProperty(name)
+	case key == "General_Category" || key == "gc":
+		return category(value)
+	case key == "Script" || key == "sc":
+		return fromTables(unicode.Scripts[value]), unicode.Scripts[value] != nil
+	}
+	return nil, false
+}
+
+func category(name string) (runeSet, bool) {
+	if short, ok := unicode.CategoryAliases[name]; ok {
+		name = short
+	}
+	return fromTables(unicode.Categories[name]), unicode.Categories[name] != nil
+}
+
+func binaryProperty(name string) (runeSet, bool) {
+	switch name {
+	case "Any":
+		return anyRune, true
+	case "ASCII":
+		return runeSet{{0, unicode.MaxASCII}}, true
+	case "Assigned":
+		return fromTables(unicode.Cn).complement(), true
+	case "Lowercase", "Lower":
+		return fromTables(unicode.Ll, unicode.Other_Lowercase), true
+	case "Uppercase", "Upper":
+		return fromTables(unicode.Lu, unicode.Other_Uppercase), true
+	case "Alphabetic", "Alpha":
+		return fromTables(unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.Other_Lowercase, unicode.Other_Uppercase), true
+	}
+	return fromTables(unicode.Properties[name]), unicode.Properties[name] != nil
+}
+
+func fromTables(tables ...*unicode.RangeTable) runeSet {
+	var ranges runeSet
+	add := func(first, last, stride rune) {
+		if stride == 1 {
+			ranges = append(ranges, runeRange{first, last})
+			return
+		}
+		for r := first; r <= last; r += stride {
+			ranges = append(ranges, runeRange{r, r})
+		}
+	}
+	for _, table := range tables {
+		if table == nil {
+			continue
+		}
+		for _, r := range table.R16 {
+			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
+		}
+		for _, r := range table.R32 {
+			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
+		}
+	}
+	return union(ranges)
+}
