@@ -1,0 +1,89 @@
+// Command toolprobe treats an LLM agent's tools as API contracts.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/internal/report"
+)
+
+// An exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+const (
+	exitFindings    exitStatus = 1
+	exitCannotCheck exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	os.Exit(run(os.Args[1:], os.Stderr))
+}
+
+func run(args []string, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(stderr, "toolprobe: internal error: %v; please report it with the input that caused it\n", cause)
+			status = int(exitCannotCheck)
+		}
+	}()
+	root := newRootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(context.Background())
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	fmt.Fprintf(stderr, "toolprobe: %s\n", report.OneLine(err.Error()))
+	return int(exitCannotCheck)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "toolprobe",
+		Short: "Treat an LLM agent's tools as API contracts",
+		Long: `toolprobe checks the tools of an LLM agent, and proves each breaking change with a call.
+
+Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
+		Example: `  toolprobe lint
+  toolprobe diff origin/main...`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          needsSubcommand,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+	root.AddCommand(newLintCommand(), newDiffCommand())
+	return root
+}
+
+func needsSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, "a command is needed")
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
+	}
+	return usageError(cmd, "unknown command %q", args[0])
+}
+
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), cmd.CommandPath())
+}
+
+// takes checks the number of arguments, and shows the command's form when it is wrong.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usageError(cmd, "usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

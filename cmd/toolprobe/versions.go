@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/git"
+	"github.com/toolprobe/toolprobe/internal/parallel"
+)
+
+// versions are the two sides of a diff.
+type versions struct {
+	// before is nil when the file is new, which newFileNote then says.
+	before, after *compile.Contract
+	newFileNote   string
+	// hints, when set, says why errors might not be the user's own.
+	hints func() []string
+}
+
+func loadVersions(cmd *cobra.Command, args []string) (versions, error) {
+	if len(args) == 2 && namesFile(cmd, args[0], args[1]) {
+		return loadFiles(cmd, args)
+	}
+	if len(args) == 1 && hasDataExtension(args[0]) && namesFile(cmd, args[0], args[0]) {
+		return versions{}, usageError(cmd, "%s is a file; give a git ref before it, or a second file after it", args[0])
+	}
+	if fileArg(args, 1) == stdinName {
+		return versions{}, usageError(cmd, "standard input has no history; compare it with a file, not with a git ref")
+	}
+	return loadFromGit(cmd, args[0], fileArg(args, 1))
+}
+
+func hasDataExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonl"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// namesFile tells OLD_FILE from REF. A name that could be either is a ref, as in ToolProbe 0.1.0.
+func namesFile(cmd *cobra.Command, name, newFile string) bool {
+	info, err := os.Stat(name)
+	exists := err == nil && !info.IsDir()
+	if name == stdinName || (exists && hasDataExtension(name)) {
+		return true
+	}
+	if !exists && !hasDataExtension(name) {
+		return false
+	}
+	history, err := git.Open(cmd.Context(), newFile)
+	if err == nil {
+		_, err = history.Resolve(name)
+	}
+	return err != nil
+}
+
+func loadFiles(cmd *cobra.Command, files []string) (versions, error) {
+	if files[0] == stdinName && files[1] == stdinName {
+		return versions{}, usageError(cmd, "only one of the two files can be standard input")
+	}
+	type loaded struct {
+		contract *compile.Contract
+		err      error
+	}
+	both := parallel.Map(files, func(file string) loaded {
+		contract, err := compileInput(cmd, file)
+		return loaded{contract, err}
+	})
+	return versions{before: both[0].contract, after: both[1].contract}, cmp.Or(both[0].err, both[1].err)
+}
+
+// A revisionRange is REF, A..B, A...B or A... once it is resolved.
+type revisionRange struct {
+	from git.Commit
+	// to is nil for the working tree.
+	to *git.Commit
+}
+
+func resolveRange(history *git.File, spec string) (revisionRange, error) {
+	from, to, fromMergeBase := strings.Cut(spec, "...")
+	isRange := fromMergeBase
+	if !isRange {
+		from, to, isRange = strings.Cut(spec, "..")
+	}
+	if isRange {
+		from = cmp.Or(from, "HEAD")
+	}
+	start, err := history.Resolve(from)
+	if err != nil || !isRange {
+		return revisionRange{from: start}, err
+	}
+	end, err := history.Resolve(cmp.Or(to, "HEAD"))
+	if err == nil && fromMergeBase {
+		start, err = history.MergeBase(start, end)
+	}
+	if to == "" {
+		return revisionRange{from: start}, err
+	}
+	return revisionRange{start, &end}, err
+}
+
+func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) {
+	history, err := git.Open(cmd.Context(), file)
+	if err != nil {
+		return v, err
+	}
+	span, err := resolveRange(history, spec)
+	if err != nil {
+		return v, err
+	}
+	// The working tree's file is the new version, or at least tells what the file is about.
+	if v.after, err = compileInput(cmd, file); span.to != nil {
+		var version git.Version
+		if version, err = history.At(*span.to, sharesToolWith(v.after)); err == nil {
+			v.after, err = compile.Bytes(file, version.Content)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%s does not exist at %s", file, span.to.Name)
+		}
+	}
+	if err != nil {
+		return v, err
+	}
+	version, err := history.At(span.from, sharesToolWith(v.after))
+	if errors.Is(err, fs.ErrNotExist) {
+		v.newFileNote = fmt.Sprintf("%s does not exist at %s; treating this as a new contract.", file, span.from.Name)
+		return v, nil
+	}
+	if err != nil {
+		return v, err
+	}
+	v.hints = func() []string {
+		if strings.Contains(spec, "..") || !history.IsAhead(span.from) {
+			return nil
+		}
+		return []string{fmt.Sprintf("%s has commits that this branch lacks; to see only the branch's own changes, use '%s...'", spec, spec)}
+	}
+	v.before, err = compile.Bytes(span.from.Name+":"+version.Path, version.Content)
+	return v, err
+}
+
+// sharesToolWith recognises a deleted file as an earlier name of contract, which may be nil.
+func sharesToolWith(contract *compile.Contract) func(git.Version) bool {
+	return func(candidate git.Version) bool {
+		earlier, err := compile.Bytes(candidate.Path, candidate.Content)
+		if err != nil || contract == nil {
+			return false
+		}
+		names := map[string]bool{}
+		for _, tool := range contract.Tools() {
+			names[tool.Name] = true
+		}
+		return slices.ContainsFunc(earlier.Tools(), func(tool compile.Tool) bool { return names[tool.Name] })
+	}
+}

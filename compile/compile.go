@@ -1,0 +1,107 @@
+// Package compile turns a contract, or a provider's tool list, into two
+// canonical JSON Schemas per tool: its arguments and its output.
+//
+// A canonical schema is self-contained, standard 2020-12. Equal input gives
+// equal bytes, whatever its key order, shorthand or draft. Compiling fails only
+// when a file cannot be read; faults in its schemas are for package lint to report.
+package compile
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
+	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Contract is a compiled file. It is safe for concurrent use.
+type Contract opaque.Box[model.Contract]
+
+// A Tool shows one tool of a [Contract].
+type Tool struct {
+	Name        string
+	Description string
+	// Args is the canonical schema of a call. Output is that of a result, or nil.
+	// A keyword that could not be understood stands under "x-toolprobe-unread".
+	Args, Output json.RawMessage
+	Position     diag.Position
+}
+
+// File compiles the file at path. Its errors are of type *diag.Error.
+func File(path string) (*Contract, error) {
+	data, err := source.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Bytes(path, data)
+}
+
+// Bytes compiles YAML or JSON, which it tells from a tool list by its content.
+// The file's name is used in positions. Its errors are of type *diag.Error.
+func Bytes(file string, data []byte) (*Contract, error) {
+	root, err := source.Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := compileDocument(file, root)
+	if err != nil {
+		return nil, err
+	}
+	return new(Contract(opaque.Wrap(compiled))), nil
+}
+
+func compileDocument(file string, root *source.Node) (*model.Contract, error) {
+	if !hasContractKeys(root) {
+		isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(file)))
+		if list, ok := provider.Read(root, !isYAML); ok {
+			return compileList(file, root, list), nil
+		}
+		if !isYAML || !root.Is(source.Mapping) {
+			return nil, source.Errorf(file, root.Place(), "expected a contract, which starts with 'contract: v1', or an MCP tool list")
+		}
+	}
+	return compileContract(file, root)
+}
+
+// hasContractKeys also recognises a contract that has lost its first line.
+func hasContractKeys(root *source.Node) bool {
+	if root.Get("contract") != nil {
+		return true
+	}
+	for _, tool := range root.Get("tools").Each {
+		for _, key := range []string{"args", "required_args", "forbidden_args", "triggers", "mock_success", "mock_errors"} {
+			if tool.Get(key) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Tools returns the tools in the order of the file.
+func (c *Contract) Tools() []Tool {
+	compiled := opaque.Open(opaque.Box[model.Contract](*c))
+	tools := make([]Tool, len(compiled.Tools))
+	for i, tool := range compiled.Tools {
+		tools[i] = Tool{
+			Name: tool.Name, Description: tool.Description,
+			Args: canonical(tool.Args), Output: canonical(tool.Output()),
+			Position: tool.Source.Place().In(compiled.File),
+		}
+	}
+	return tools
+}
+
+func canonical(s *canon.Schema) json.RawMessage {
+	if s == nil {
+		return nil
+	}
+	return jsonvalue.Append(nil, canon.Standalone(s, canon.Canonical))
+}

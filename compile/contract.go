@@ -1,0 +1,107 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
+	"github.com/toolprobe/toolprobe/internal/parallel"
+	"github.com/toolprobe/toolprobe/internal/pattern"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema"
+)
+
+func nodeOf(v schema.Value) *source.Node { return opaque.Open(opaque.Box[source.Node](v)) }
+
+func compileContract(file string, root *source.Node) (*model.Contract, error) {
+	written, err := schema.Decode(file, schema.Value(opaque.Wrap(root)))
+	if err != nil {
+		return nil, err
+	}
+	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root}
+	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache)}
+	if defs := nodeOf(written.Defs.Value); defs != nil {
+		contract.Shared = canon.ReadShared(defs, opts)
+		opts.Shared = contract.Shared
+	}
+	for i, node := range root.Get("tools").Each {
+		contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: node})
+	}
+	contract.Tools = parallel.Map(contract.Tools, func(tool *model.Tool) *model.Tool {
+		compileTool(tool, &written.Tools[tool.Index], opts)
+		return tool
+	})
+	return contract, nil
+}
+
+func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
+	tool.Name, tool.Title, tool.Description = written.Name, written.Title, written.Description
+	tool.Annotations, tool.Deprecated = written.Annotations, written.Deprecated
+	tool.Triggers, tool.Forbidden = written.Triggers, written.ForbiddenArgs
+
+	if output := nodeOf(written.OutputSchema.Value); output != nil && len(output.Items) > 0 {
+		tool.Result = canon.Read(output, opts)
+		tool.Result.Root = asObject(tool.Result.Root)
+	}
+	input := nodeOf(written.InputSchema.Value)
+	if tool.HasArgs = true; input == nil || !written.Args.IsZero() || written.RequiredArgs != nil {
+		input = argsAsSchema(tool.Source)
+		tool.HasArgs = len(input.Get("properties").Items) > 0
+	}
+	opts.Arguments = true
+	tool.Input = canon.Read(input, opts)
+	tool.Input.Root = asObject(tool.Input.Root)
+	tool.Args = forbid(tool.Input.Root, tool.Forbidden, tool.Source.Get("forbidden_args"))
+
+	if mock := nodeOf(written.MockSuccess); mock != nil {
+		tool.MockSuccess = canon.ValueFor(mock, tool.Output()).(map[string]any)
+	}
+	for i, failure := range written.MockErrors {
+		response, _ := nodeOf(failure.Response).Value().(map[string]any)
+		tool.MockErrors = append(tool.MockErrors, model.MockError{
+			Source: &tool.Source.Get("mock_errors").Items[i], Name: failure.Name, Response: response, Recovery: failure.ExpectedRecoveryContains,
+		})
+	}
+}
+
+// argsAsSchema presents args and required_args as the object schema that they stand for.
+func argsAsSchema(tool *source.Node) *source.Node {
+	root := &source.Node{Kind: source.Mapping, Pos: tool.PlaceOf("args")}
+	properties := source.Node{Kind: source.Mapping, Pos: root.Pos}
+	if args := tool.Get("args"); !args.Absent() {
+		properties = *args
+	}
+	properties.Key = "properties"
+	root.Items = append(root.Items, properties)
+	if required := tool.Get("required_args"); !required.Absent() {
+		root.Items = append(root.Items, *required)
+		root.Items[1].Key = "required"
+	}
+	return root
+}
+
+// asObject gives a contract's root schema the type that calls and results have.
+func asObject(root *canon.Schema) *canon.Schema {
+	if root.Types != 0 {
+		return root
+	}
+	typed := *root // A copy, because references to the root mean it as written.
+	typed.Types = canon.Object
+	return &typed
+}
+
+// forbid returns args with the schema false for each of names.
+func forbid(args *canon.Schema, names []string, written *source.Node) *canon.Schema {
+	if len(names) == 0 {
+		return args
+	}
+	guarded := *args
+	guarded.Properties = slices.DeleteFunc(slices.Clone(args.Properties), func(p canon.Property) bool { return slices.Contains(names, p.Name) })
+	for i, name := range names {
+		if guarded.Property(name) == nil {
+			guarded.Properties = append(guarded.Properties, canon.Property{Name: name, Schema: &canon.Schema{Source: &written.Items[i], Never: true}})
+		}
+	}
+	return &guarded
+}

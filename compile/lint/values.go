@@ -1,0 +1,97 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// checkSchemaValues checks that each schema accepts something, its own default and examples among it.
+func (p *pass) checkSchemaValues(s side) {
+	p.checkValuesBelow(s, s.doc.Root, make([]string, 0, 16))
+	for _, def := range s.doc.Defs {
+		p.checkValuesBelow(s, def.Schema, slices.Clip(def.Path))
+	}
+}
+
+// checkValuesBelow reports whether it found a schema that accepts nothing, so that only the innermost is blamed.
+func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (foundEmpty bool) {
+	p.checkOwnValues(s, schema, path)
+	for edge, child := range schema.Children {
+		// A definition is checked where it stands, and a question may well have no "yes".
+		if edge.Keyword == "$ref" || edge.Keyword == "not" || edge.Keyword == "if" {
+			continue
+		}
+		below := append(path, edge.Keyword) //nolint:gocritic // The walk shares one buffer.
+		if edge.Keyed {
+			below = append(below, edge.Key)
+		}
+		foundEmpty = p.checkValuesBelow(s, child, below) || foundEmpty
+	}
+	if foundEmpty || schema.IsNothing() || !mayBeEmpty(schema) || p.solver.Find(schema).Status != subset.Empty {
+		return foundEmpty
+	}
+	if schema.Ref == nil || schema.Ref.IsNothing() || p.solver.Find(schema.Ref).Status != subset.Empty {
+		p.reportf(unsatisfiableSchema, s.path(path), schema.Source.Place(), "no value can satisfy this schema")
+	}
+	return true
+}
+
+// mayBeEmpty spares the engine the plain schemas, which are most. It takes the subschemas to be inhabited.
+func mayBeEmpty(s *canon.Schema) bool {
+	if s.AllOf != nil || s.OneOf != nil || s.Not != nil || s.If != nil || s.Contains != nil || s.Dependents != nil ||
+		s.PropertyNames != nil || s.PatternProperties != nil || s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil {
+		return true
+	}
+	if s.Ref != nil || s.AnyOf != nil {
+		return s.Name != "" || s.Types != 0 || s.Constrains()
+	}
+	if s.Enum != nil {
+		return len(s.Enum) == 0 || !s.Types.OrAny().Has(canon.TypeOf(s.Enum[0])) ||
+			s.Limits != nil || s.Pattern != nil || canon.TypeOf(s.Enum[0]).Has(canon.Object|canon.Array)
+	}
+	return limitsMayClash(s) || slices.ContainsFunc(s.Required, func(name string) bool {
+		value := s.ForKey(name)
+		return value != nil && (value.IsNothing() || value.Ref != nil)
+	})
+}
+
+func limitsMayClash(s *canon.Schema) bool {
+	switch len(s.Limits) {
+	case 0:
+		return false
+	case 1:
+		bound := s.Limits[0].Bound
+		return s.Pattern != nil || bound == canon.MinItems || bound.Governs() == canon.Object
+	case 2:
+		low, high := s.Limits[0], s.Limits[1]
+		isRange := (low.Bound == canon.Minimum && high.Bound == canon.Maximum) || (low.Bound == canon.MinLength && high.Bound == canon.MaxLength)
+		return !isRange || s.Pattern != nil || !jsonvalue.IsInteger(low.Value) || jsonvalue.Rat(low.Value).Cmp(jsonvalue.Rat(high.Value)) > 0
+	}
+	return true
+}
+
+func (p *pass) checkOwnValues(s side, schema *canon.Schema, path []string) {
+	check := func(rule diag.Rule, what string, value any, written *source.Node) {
+		if problems, err := p.validator.Problems(schema, value); problems != nil || err != nil {
+			p.reportf(rule, s.path(path), written.Place(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
+				Details = describeProblems(problems, err)
+		}
+	}
+	for _, note := range schema.Notes {
+		switch note.Keyword {
+		case "default":
+			check(invalidDefault, "default", note.Value, schema.Source.Get("default"))
+		case "example":
+			check(invalidExample, "example", note.Value, schema.Source.Get("example"))
+		case "examples":
+			for i, example := range note.Value.([]any) {
+				check(invalidExample, "example", example, &schema.Source.Get("examples").Items[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/subset"
+)
+
+// compareAnnotations reports, for one place, the changes that break no value.
+func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
+	described := mapPair(places, func(p *shape.Place) noted { return noteOf(p, "description") })
+	s.compareDescription(at.at(mapPair(described, noted.at)), mapPair(described, noted.text))
+	s.compareFormats(places, at)
+	if s.reportCollapse(places, at) {
+		return
+	}
+	s.reportLoosening(places, at)
+	olds := places.old.Admitting(canon.Object)
+	for objects := range matched(places, canon.Object) {
+		for _, name := range objects.new.Names() {
+			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Pos { return declaredAt(v, name) }))
+			if objects.old.Declares(name) {
+				s.compareDefault(objects, name, inside)
+			} else if len(olds) == 1 || len(objects.old.Tags()) > 0 || !slices.ContainsFunc(olds, func(v *shape.Variant) bool { return v.Declares(name) }) {
+				s.reportAdded(objects.new, name, at, inside)
+			}
+		}
+	}
+}
+
+// noted is an annotation with the schema that has it, or the zero value.
+type noted struct {
+	schema  *canon.Schema
+	keyword string
+	value   any
+}
+
+func noteOf(p *shape.Place, keyword string) noted {
+	n := noted{schema: p.Noted(keyword), keyword: keyword}
+	if n.schema != nil {
+		n.value, _ = n.schema.Note(keyword)
+	}
+	return n
+}
+
+func (n noted) text() string {
+	text, _ := n.value.(string)
+	return text
+}
+
+func (n noted) at() source.Pos {
+	if n.schema == nil {
+		return source.Pos{}
+	}
+	return n.schema.At(n.keyword)
+}
+
+func (s *sideDiff) reportAdded(object *shape.Variant, name string, at, inside site) {
+	switch {
+	case s.broken[inside.path] || (s.isArgs() && object.Requires(name)): // It is already a finding.
+	case s.isArgsRoot(at):
+		s.reportf(addedArg, inside, "optional argument %s was added", spell.Quote(name))
+	default:
+		s.reportf(addedProperty, inside, "property %s was added", spell.Quote(name))
+	}
+}
+
+// compareDefault takes "default: null" for no default, which is what generators mean by it.
+func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at site) {
+	defaults := mapPair(objects, func(v *shape.Variant) noted { return noteOf(v.Property(name), "default") })
+	old, now := defaults.old.value, defaults.new.value
+	if jsonvalue.Equal(old, now) {
+		return
+	}
+	rule := changedDefault
+	if !s.isArgs() || old == nil || objects.old.Requires(name) || objects.new.Requires(name) {
+		rule = changedAnnotation // No call relied on the old default, or those that did fail anyway.
+	}
+	switch at = at.at(mapPair(defaults, noted.at)); {
+	case old == nil:
+		s.reportf(rule, at, "default %s was added", jsonvalue.Brief(now))
+	case now == nil:
+		s.reportf(rule, at, "default %s was removed", jsonvalue.Brief(old))
+	default:
+		s.reportf(rule, at, "default changed from %s to %s", jsonvalue.Brief(old), jsonvalue.Brief(now))
+	}
+}
+
+// compareFormats warns when the reader expects a format that the writer does not promise.
+func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
+	formatOf := func(v *shape.Variant) string {
+		if part := v.Noted("format"); part != nil {
+			return part.Text("format")
+		}
+		return ""
+	}
+	writers, readers := roles(s, places)
+	for _, writer := range writers.Admitting(canon.String | canon.Number) {
+		candidates := readers.Admitting(writer.Types & (canon.String | canon.Number))
+		if len(candidates) == 0 || slices.ContainsFunc(candidates, func(v *shape.Variant) bool {
+			return formatOf(v) == "" || formatOf(v) == formatOf(writer)
+		}) {
+			continue
+		}
+		variants := versions(s, writer, candidates[0])
+		s.reportf(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Pos { return keywordAt(v, "format") })),
+			"%s", textChange("format", mapPair(variants, formatOf)))
+	}
+}
+
+// reportCollapse covers arguments alone, because an output that collapses is a break.
+func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
+	if !s.isArgs() {
+		return false
+	}
+	for arrays := range matched(places, canon.Array) {
+		items := mapPair(arrays, func(v *shape.Variant) *shape.Place { return v.Item(v.Prefix()) })
+		if len(items.new.Sure) == 0 && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
+			s.reportf(schemaCollapsed, itemSite(at, 0, 0), "the items were described objects, and may now be anything")
+		}
+	}
+	wasEmptyCall := s.isArgsRoot(at) && !slices.ContainsFunc(places.old.Variants(), (*shape.Variant).DeclaresAny)
+	if !places.new.IsAnything() || places.old.IsAnything() || len(places.new.Sure) == 0 || wasEmptyCall {
+		return false
+	}
+	s.reportf(schemaCollapsed, at, "the schema now accepts anything").
+		Details = []string{"it was " + places.old.Types().String() + "; if it is generated, check the generator"}
+	return true
+}
+
+// reportLoosening tells of a place whose own keywords give the reader more room than before.
+func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
+	if s.broken[at.path] {
+		return
+	}
+	writer, reader := roles(s, mapPair(places, func(p *shape.Place) *canon.Schema { return surface(p, s.isArgsRoot(at)) }))
+	gained := s.solver.Find(reader, canon.Not(writer))
+	if gained.Status != subset.Found {
+		return
+	}
+	changes := keywordChanges(places)
+	if changes == nil {
+		changes = []string{bySide(s, "now also accepts values such as ", "no longer returns values such as ") + jsonvalue.Brief(gained.Value)}
+	}
+	s.reportf(bySide(s, argWidened, outputNarrowed), at, "%s", strings.Join(changes, "; "))
+}
+
+// surface is a place's schema without what it says of properties and items.
+func surface(p *shape.Place, isArgsRoot bool) *canon.Schema {
+	union := &canon.Schema{AnyOf: []*canon.Schema{canon.Nothing()}}
+	for _, v := range p.Variants() {
+		own := &canon.Schema{Types: v.Types}
+		for _, part := range v.Parts {
+			own.AllOf = append(own.AllOf, &canon.Schema{
+				Enum: part.Enum, Pattern: part.Pattern, UniqueItems: part.UniqueItems, Limits: part.Limits, Contains: part.Contains,
+			})
+		}
+		if isArgsRoot { // Calls are objects anyway, and required arguments have their own findings.
+			own.Types = canon.Object
+		} else {
+			own.Required = v.Required()
+		}
+		union.AnyOf = append(union.AnyOf, own)
+	}
+	return union
+}

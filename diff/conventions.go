@@ -1,0 +1,144 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/shape"
+)
+
+// maxSafeInteger is the bound that schema generators put on every integer of JavaScript.
+const maxSafeInteger = "9007199254740991"
+
+// maxConventionPlaces bounds the work on schemas whose places multiply. Past it, less is assumed.
+const maxConventionPlaces = 50_000
+
+// conventions builds a schema that says what a writer is assumed to send:
+//
+//   - An object that declares properties and is silent on other keys carries only its own.
+//   - One that is open to anything still carries no key that only the reader declares.
+//   - No number passes a bound of ±(2^53−1) that the reader has.
+//
+// It is asked for beside the writer's own schema, which stays as it is, so
+// "not" and "oneOf" keep their meaning and every witness is true as it stands.
+type conventions struct {
+	atlas *shape.Atlas
+	built map[[2]*shape.Place]*canon.Schema
+}
+
+func (s *sideDiff) assumptions() *canon.Schema {
+	c := conventions{&s.atlas, map[[2]*shape.Place]*canon.Schema{}}
+	writer, reader := roles(s, mapPair(s.schemas, s.atlas.Of))
+	assumed := c.forVariants(writer, s.atlas.Merge(reader), s.isArgs())
+	if s.isArgs() {
+		return canon.All(assumed, &canon.Schema{Types: canon.Object})
+	}
+	return assumed
+}
+
+// at returns the assumptions for a place. All that the reader might apply there counts.
+func (c *conventions) at(writer, reader *shape.Place) *canon.Schema {
+	key := [2]*shape.Place{writer.Resolved(), reader}
+	isFree := len(writer.Sure) == 0 && len(reader.Conditional) == 0
+	if isFree || (c.built[key] == nil && len(c.built) > maxConventionPlaces) {
+		return canon.Anything()
+	}
+	if c.built[key] == nil {
+		target := canon.Anything()
+		c.built[key] = &canon.Schema{Ref: target}
+		if *target = *c.forVariants(writer, reader, false); target.IsAnything() {
+			c.built[key] = target
+		}
+	}
+	return c.built[key]
+}
+
+func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *canon.Schema {
+	read := reader.Variants()[0]
+	var alternatives []*canon.Schema
+	assumesSomething := false
+	for _, v := range writer.Variants() {
+		assumed := &canon.Schema{}
+		if v.Types.Has(canon.Number) {
+			assumed.Limits = noiseBounds(read)
+		}
+		if v.Types.Has(canon.Object) {
+			c.forObject(assumed, v, read, isCall)
+		}
+		if v.Types.Has(canon.Array) {
+			c.forArray(assumed, v, read)
+		}
+		assumesSomething = assumesSomething || !assumed.IsAnything()
+		assumed.AllOf = v.Branches
+		alternatives = append(alternatives, assumed)
+	}
+	if !assumesSomething {
+		return canon.Anything()
+	}
+	return &canon.Schema{AnyOf: alternatives}
+}
+
+func noiseBounds(read *shape.Variant) (noise []canon.Limit) {
+	for _, s := range read.Everywhere() {
+		for _, limit := range s.Limits {
+			if limit == (canon.Limit{Bound: canon.Maximum, Value: maxSafeInteger}) || limit == (canon.Limit{Bound: canon.Minimum, Value: "-" + maxSafeInteger}) {
+				noise = append(noise, limit)
+			}
+		}
+	}
+	return noise
+}
+
+func (c *conventions) forObject(assumed *canon.Schema, v, read *shape.Variant, isCall bool) {
+	keys, declares := v.Keys(), v.DeclaresAny() || isCall
+	closed := declares && v.SilentOnOtherKeys()
+	if closed {
+		assumed.PropertyNames = &canon.Schema{Enum: jsonvalue.Strings(keys)}
+	} else if patterns := patternProperties(v); len(patterns) == 1 && len(v.Conditional) == 0 {
+		c.forPattern(assumed, patterns[0], v, read)
+	} else if others := c.at(v.Others(), read.Others()); !v.HasPatterns() && !others.IsAnything() {
+		assumed.AdditionalProperties = others
+	}
+	for _, key := range keys {
+		if inside := c.at(v.Property(key), read.Property(key)); !inside.IsAnything() || assumed.AdditionalProperties != nil {
+			assumed.Properties = append(assumed.Properties, canon.Property{Name: key, Schema: inside})
+		}
+	}
+	if _, listed := v.Values(); declares && !closed && !listed {
+		for _, key := range without(read.Names(), keys) {
+			if v.Property(key).IsAnything() && !mayDeclareMore(v) {
+				assumed.Properties = append(assumed.Properties, canon.Property{Name: key, Schema: canon.Nothing()})
+			}
+		}
+	}
+}
+
+// forPattern covers a map whose values one pattern governs, and nothing else does.
+func (c *conventions) forPattern(assumed *canon.Schema, p canon.PatternProperty, v, read *shape.Variant) {
+	shared := slices.ContainsFunc(v.Keys(), func(key string) bool {
+		matched, err := p.Pattern.Match(key)
+		return matched || err != nil
+	}) || slices.ContainsFunc(v.Parts, func(s *canon.Schema) bool { return s.PatternProperties == nil && s.AdditionalProperties != nil })
+	if shared {
+		return
+	}
+	readers := []*shape.Place{read.Others()}
+	for _, s := range read.Everywhere() {
+		for _, theirs := range s.PatternProperties {
+			readers = append(readers, c.atlas.Of(theirs.Schema))
+		}
+	}
+	assumed.PatternProperties = []canon.PatternProperty{{Pattern: p.Pattern, Schema: c.at(c.atlas.Of(p.Schema), c.atlas.Merge(readers...))}}
+}
+
+func (c *conventions) forArray(assumed *canon.Schema, v, read *shape.Variant) {
+	prefix := max(v.Prefix(), read.Prefix())
+	items := make([]*canon.Schema, prefix+1)
+	for i := range items {
+		items[i] = c.at(v.Item(i), read.Item(i))
+	}
+	if slices.ContainsFunc(items, func(s *canon.Schema) bool { return !s.IsAnything() }) {
+		assumed.PrefixItems, assumed.Items = items[:prefix], items[prefix]
+	}
+}

@@ -1,0 +1,53 @@
+// Package diff finds what changed between two versions of a contract, and
+// proves each break with a call or a result.
+//
+// Old calls must still fit the new arguments, and new results must still fit
+// the old output. The inclusion engine answers both questions; this package
+// adds the conventions of tools, and names what the engine found.
+package diff
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
+	"github.com/toolprobe/toolprobe/internal/parallel"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Options adjust [Compare]. The zero value is ready to use.
+type Options struct{}
+
+// Compare returns the changes from before to after, tool by tool in the order
+// of their names. It does not lint either version.
+func Compare(before, after *compile.Contract, _ Options) []diag.Finding {
+	versions := pair[*model.Contract]{open(before), open(after)}
+	tools := mapPair(versions, (*model.Contract).ByName)
+	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
+	slices.Sort(names)
+	return slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
+		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}}
+		d.compare()
+		return d.sorted()
+	})...)
+}
+
+func open(contract *compile.Contract) *model.Contract {
+	return opaque.Open(opaque.Box[model.Contract](*contract))
+}
+
+// A pair holds the two versions of something.
+type pair[T any] struct{ old, new T }
+
+func mapPair[In, Out any](p pair[In], convert func(In) Out) pair[Out] {
+	return pair[Out]{convert(p.old), convert(p.new)}
+}
+
+// without returns the items of list that are not in others, sorted and each once.
+func without(list, others []string) []string {
+	rest := slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(others, item) })
+	slices.Sort(rest)
+	return slices.Compact(rest)
+}

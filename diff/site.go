@@ -1,0 +1,105 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A rank orders findings as ToolProbe 0.1.0 did, though here separate walks make them.
+type rank uint8
+
+// The ranks within a tool.
+const (
+	rankTool rank = iota
+	rankRemovedArg
+	rankAddedRequiredArg
+	rankRemovedRequiredArg
+	rankAddedForbiddenArg
+	rankRemovedForbiddenArg
+	rankArgs
+	rankTriggers
+	rankOutput
+	rankRemovedRecovery
+	rankChangedRecovery
+	rankMocks
+)
+
+// The ranks within a schema, after the findings about the schema itself.
+const (
+	rankRemovedProperty rank = iota
+	rankProperty
+	rankRequired
+	rankItems
+	rankOthers
+)
+
+type step struct {
+	rank rank
+	name string
+}
+
+// A site is where a finding belongs: its path, its place in the order, and its position in each file.
+type site struct {
+	path  string
+	order []step
+	pos   pair[source.Pos]
+}
+
+func (s site) then(suffix string, r rank, name string) site {
+	return site{s.path + suffix, append(slices.Clip(s.order), step{r, name}), s.pos}
+}
+
+// at moves the site to whichever of the positions are known.
+func (s site) at(pos pair[source.Pos]) site {
+	s.pos = pair[source.Pos]{cmp.Or(pos.old, s.pos.old), cmp.Or(pos.new, s.pos.new)}
+	return s
+}
+
+type orderedFinding struct {
+	diag.Finding
+	order []step
+}
+
+type findingKey struct{ code, path, message string }
+
+// reportf adds a finding, or returns the equal one that an earlier branch of a union led to.
+func (d *toolDiff) reportf(rule diag.Rule, at site, format string, args ...any) *diag.Finding {
+	key := findingKey{rule.Code, at.path, fmt.Sprintf(format, args...)}
+	if d.reported[key] == nil {
+		finding := &orderedFinding{d.contracts.new.Finding(rule, d.name, at.path, at.pos.new, key.message), at.order}
+		if at.pos.old.Line > 0 {
+			finding.Before = at.pos.old.In(d.contracts.old.File)
+		}
+		if d.reported == nil {
+			d.reported = map[findingKey]*diag.Finding{}
+		}
+		d.findings, d.reported[key] = append(d.findings, finding), &finding.Finding
+	}
+	return d.reported[key]
+}
+
+// reportRemoval is reportf for something that only the old file can show.
+func (d *toolDiff) reportRemoval(rule diag.Rule, at site, format string, args ...any) *diag.Finding {
+	finding := d.reportf(rule, at, format, args...)
+	if finding.Details == nil && finding.Before.Line > 0 {
+		finding.Details = []string{"it was at " + finding.Before.String()}
+	}
+	return finding
+}
+
+func (d *toolDiff) sorted() []diag.Finding {
+	slices.SortStableFunc(d.findings, func(a, b *orderedFinding) int {
+		return slices.CompareFunc(a.order, b.order, func(x, y step) int {
+			return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.name, y.name))
+		})
+	})
+	findings := make([]diag.Finding, len(d.findings))
+	for i, finding := range d.findings {
+		findings[i] = finding.Finding
+	}
+	return findings
+}

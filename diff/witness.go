@@ -1,0 +1,27 @@
+package diff
+
+import (
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/sample"
+	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// witness turns a value that the engine found for goal into one fit to show.
+// Without the validator's word on both versions there is none, but a reason.
+func (s *sideDiff) witness(goal *canon.Schema, found subset.Result) (*diag.Witness, subset.Doubt) {
+	writer, reader := roles(s, s.schemas)
+	if found.Status == subset.Found {
+		tailor := sample.Tailor{Validator: &s.validator, Fits: func(v any) bool { return s.solver.Fits(v, goal) }}
+		if !s.isArgs() {
+			tailor.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}
+		}
+		found.Value = tailor.Dress(found.Value, s.atlas.Of(writer))
+	}
+	if found = subset.Confirm(found, writer, reader, &s.validator); found.Status != subset.Found {
+		return nil, found.Doubt
+	}
+	ordered := s.atlas.Of(writer).InOrder(found.Value, &s.validator)
+	return &diag.Witness{Side: s.side, Value: jsonvalue.Append(nil, ordered)}, subset.Doubt{}
+}

@@ -1,0 +1,120 @@
+// Package model holds compiled tools: canonical schemas, the other promises of
+// a contract, and the way back to the file that the user wrote.
+package model
+
+import (
+	"fmt"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Contract is a compiled file of any format.
+type Contract struct {
+	File   string
+	Format Format
+	Source *source.Node
+	Tools  []*Tool
+	// Shared holds a contract's top-level $defs, or is nil.
+	Shared *canon.Document
+	// Skipped are the entries of a tool list that are no tools of the user's.
+	Skipped []Skipped
+}
+
+// A Format is a kind of file, with what it can hold.
+type Format struct {
+	Name string
+	// HoldsOutput and HoldsHints are true where a tool can have an output schema and annotations.
+	HoldsOutput, HoldsHints bool
+}
+
+// ContractFormat is toolprobe.yaml. It alone holds triggers, mocks, forbidden arguments and deprecations.
+var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: true}
+
+// IsContract reports whether the file is a toolprobe.yaml.
+func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
+
+// Skipped is an entry of a tool list that was not compiled.
+type Skipped struct {
+	Index int
+	Pos   source.Pos
+	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
+	BuiltIn bool
+	Reason  string
+}
+
+// A Tool is one compiled tool.
+type Tool struct {
+	// Index is the tool's position in the file.
+	Index  int
+	Source *source.Node
+
+	Name, Title, Description string
+	Annotations              schema.Annotations
+	Deprecated               *schema.Deprecation
+	// Strict is a provider's "strict: true".
+	Strict bool
+
+	// Input is the argument schema as declared. Args is that, with Forbidden ruled out.
+	Input *canon.Document
+	Args  *canon.Schema
+	// HasArgs is false when the file gives no argument schema.
+	HasArgs   bool
+	Forbidden []string
+	// Result is nil when the tool declares no output.
+	Result *canon.Document
+
+	Triggers []string
+	// MockSuccess is nil when there is none.
+	MockSuccess map[string]any
+	MockErrors  []MockError
+}
+
+// A MockError is one way in which a tool can fail.
+type MockError struct {
+	Source   *source.Node
+	Name     string
+	Response map[string]any
+	// Recovery is nil when no expectation was written.
+	Recovery *string
+}
+
+// RecoveryText returns the expected text, or "".
+func (m MockError) RecoveryText() string {
+	if m.Recovery == nil {
+		return ""
+	}
+	return *m.Recovery
+}
+
+// Output returns the output schema, or nil.
+func (t *Tool) Output() *canon.Schema {
+	if t.Result == nil {
+		return nil
+	}
+	return t.Result.Root
+}
+
+// LintPath is how lint names the tool, such as "tools[0](refund)".
+func (t *Tool) LintPath() string {
+	return fmt.Sprintf("tools[%d](%s)", t.Index, t.Name)
+}
+
+// ByName maps each name to its tool. Of two with one name, the last counts.
+func (c *Contract) ByName() map[string]*Tool {
+	tools := make(map[string]*Tool, len(c.Tools))
+	for _, tool := range c.Tools {
+		tools[tool.Name] = tool
+	}
+	return tools
+}
+
+// Finding makes a finding that points into the contract's file.
+func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Pos, message string) diag.Finding {
+	if at.Line == 0 {
+		at = c.Source.Place()
+	}
+	return diag.Finding{Severity: rule.Severity, Code: rule.Code, Tool: tool, Path: path, Message: message, Position: at.In(c.File)}
+}

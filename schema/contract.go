@@ -1,0 +1,82 @@
+// Package schema defines toolprobe.yaml: the Go types of a contract, and its parser.
+//
+// It reads a contract as written. Package compile turns one into canonical
+// JSON Schemas, and package lint judges it.
+package schema
+
+// Version is the value of "contract" that this package reads.
+const Version = "v1"
+
+// A Contract describes the tools of an LLM agent.
+type Contract struct {
+	// The address of this format's JSON Schema, for editors. toolprobe ignores it.
+	MetaSchema string `json:"$schema,omitempty"`
+	// The version of the contract format.
+	Version string `json:"contract"`
+	// Schemas that all tools share. Refer to one as {$ref: "#/$defs/NAME"}.
+	Defs Schemas `json:"$defs,omitzero"`
+	// The tools that the agent can call.
+	Tools []Tool `json:"tools"`
+}
+
+// A Tool is one function that a model can call.
+type Tool struct {
+	// The name by which the model calls the tool.
+	Name string `json:"name"`
+	// A name to show to people.
+	Title string `json:"title,omitempty"`
+	// What the tool does and when to use it. The model reads this.
+	Description string `json:"description"`
+	// Hints on how the tool behaves, as MCP defines them.
+	Annotations Annotations `json:"annotations,omitzero"`
+	// Marks the tool for removal: true, or a sunset date and a successor.
+	Deprecated *Deprecation `json:"deprecated,omitempty"`
+	// The schema of each argument, by name. A type name alone is a schema: "city: string".
+	Args Schemas `json:"args,omitzero"`
+	// The arguments that every call must carry.
+	RequiredArgs []string `json:"required_args,omitempty"`
+	// One schema for the whole call, in place of args and required_args.
+	InputSchema Schema `json:"input_schema,omitzero"`
+	// The arguments that no call may carry.
+	ForbiddenArgs []string `json:"forbidden_args,omitempty"`
+	// Requests that should lead to this tool. A {placeholder} names an argument.
+	Triggers []string `json:"triggers,omitempty"`
+	// The schema of a successful result, which is an object.
+	OutputSchema Schema `json:"output_schema,omitzero"`
+	// A typical successful result. It must fit output_schema.
+	MockSuccess Value `json:"mock_success,omitzero"`
+	// The ways in which the tool can fail, and how the agent should recover.
+	MockErrors []MockError `json:"mock_errors,omitempty"`
+}
+
+// Annotations are MCP's hints on how a tool behaves. One that is left out has MCP's default.
+type Annotations struct {
+	// A name to show to people, when the tool has no title of its own.
+	Title string `json:"title,omitempty"`
+	// The tool changes nothing. The default is false.
+	ReadOnlyHint *bool `json:"readOnlyHint,omitempty"`
+	// The tool may delete or overwrite, and not only add. The default is true.
+	DestructiveHint *bool `json:"destructiveHint,omitempty"`
+	// Repeating a call has no further effect. The default is false.
+	IdempotentHint *bool `json:"idempotentHint,omitempty"`
+	// The tool deals with the outside world, such as the web. The default is true.
+	OpenWorldHint *bool `json:"openWorldHint,omitempty"`
+}
+
+// A Deprecation announces that a tool will be removed.
+type Deprecation struct {
+	// The last day on which the tool is promised to exist, as YYYY-MM-DD.
+	Sunset string `json:"sunset,omitempty"`
+	// The name of the tool to use instead.
+	ReplacedBy string `json:"replaced_by,omitempty"`
+}
+
+// A MockError is one way in which a tool can fail.
+type MockError struct {
+	// A short name for the failure, such as "timeout".
+	Name string `json:"name"`
+	// What the tool returns when it fails this way.
+	Response Value `json:"response,omitzero"`
+	// Text that the agent's next reply must contain.
+	ExpectedRecoveryContains *string `json:"expected_recovery_contains,omitempty"`
+}

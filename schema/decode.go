@@ -1,0 +1,172 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/spell"
+)
+
+// Decode fills a Contract from a document that [Read] returned. The first
+// field of the wrong shape is an error, of type *diag.Error, that names file.
+//
+// Unknown keys are passed over, and so are malformed values of the fields that
+// ToolProbe 0.1.0 did not have, since it accepted those files. Lint reports both.
+func Decode(file string, document Value) (*Contract, error) {
+	d := decoder{file: file}
+	contract := d.contract(document.node())
+	if d.err != nil {
+		return nil, d.err
+	}
+	return contract, nil
+}
+
+type decoder struct {
+	file string
+	err  error
+}
+
+// A record is a mapping with its path, such as "tools[0]".
+type record struct {
+	*source.Node
+	path string
+}
+
+func (r record) pathOf(key string) string {
+	return strings.TrimPrefix(r.path+"."+key, ".")
+}
+
+func (d *decoder) fail(at source.Pos, format string, args ...any) {
+	if d.err == nil {
+		d.err = source.Errorf(d.file, at, format, args...)
+	}
+}
+
+func (d *decoder) contract(root *source.Node) *Contract {
+	if !root.Is(source.Mapping) {
+		d.fail(root.Place(), "a contract must be a mapping that starts with 'contract: %s'", Version)
+		return nil
+	}
+	top := record{Node: root}
+	if version := d.required(top, "contract", "; start the file with 'contract: "+Version+"'"); version != nil && version.Str() != Version {
+		d.fail(version.Pos, "contract is %s, but this toolprobe reads %q", jsonvalue.Brief(version.Value()), Version)
+	}
+	contract := &Contract{MetaSchema: root.Get("$schema").Str(), Version: Version, Tools: []Tool{}}
+	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
+		contract.Defs.Value = valueOf(defs)
+	}
+	d.required(top, "tools", "")
+	for _, tool := range d.records(top, "tools") {
+		contract.Tools = append(contract.Tools, d.tool(tool))
+	}
+	return contract
+}
+
+func (d *decoder) tool(r record) Tool {
+	tool := Tool{Name: d.name(r), Title: r.Get("title").Str()}
+	d.required(r, "description", "")
+	tool.Description = d.optional(r, "description", source.String).Str()
+	tool.Annotations = annotations(r.Get("annotations"))
+	tool.Deprecated = deprecation(r.Get("deprecated"))
+	tool.Args.Value = valueOf(d.optional(r, "args", source.Mapping))
+	tool.RequiredArgs = d.texts(r, "required_args")
+	if input := r.Get("input_schema"); input.Is(source.Mapping) {
+		tool.InputSchema.Value = valueOf(input)
+	}
+	tool.ForbiddenArgs = d.texts(r, "forbidden_args")
+	tool.Triggers = d.texts(r, "triggers")
+	tool.OutputSchema.Value = valueOf(d.optional(r, "output_schema", source.Mapping))
+	tool.MockSuccess = valueOf(d.optional(r, "mock_success", source.Mapping))
+	for _, failure := range d.records(r, "mock_errors") {
+		mock := MockError{Name: d.name(failure), Response: valueOf(d.optional(failure, "response", source.Mapping))}
+		if recovery := d.optional(failure, "expected_recovery_contains", source.String); recovery != nil {
+			mock.ExpectedRecoveryContains = new(recovery.Text)
+		}
+		tool.MockErrors = append(tool.MockErrors, mock)
+	}
+	return tool
+}
+
+func annotations(n *source.Node) Annotations {
+	return Annotations{
+		Title:        n.Get("title").Str(),
+		ReadOnlyHint: n.Get("readOnlyHint").Flag(), DestructiveHint: n.Get("destructiveHint").Flag(),
+		IdempotentHint: n.Get("idempotentHint").Flag(), OpenWorldHint: n.Get("openWorldHint").Flag(),
+	}
+}
+
+func deprecation(n *source.Node) *Deprecation {
+	if flag, _ := n.Boolean(); !flag && !n.Is(source.Mapping) {
+		return nil
+	}
+	return &Deprecation{Sunset: n.Get("sunset").Str(), ReplacedBy: n.Get("replaced_by").Str()}
+}
+
+func (d *decoder) required(r record, key, remedy string) *source.Node {
+	n := r.Get(key)
+	if !n.Absent() {
+		return n
+	}
+	for _, member := range r.Each {
+		if _, near := spell.Closest(member.Key, []string{key}); near {
+			d.fail(member.Place(), "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+		}
+	}
+	d.fail(r.PlaceOf(key), "%s is missing%s", r.pathOf(key), remedy)
+	return nil
+}
+
+// optional returns nil for a field that is absent, null or of the wrong kind.
+func (d *decoder) optional(r record, key string, kind source.Kind) *source.Node {
+	n := r.Get(key)
+	if n.Absent() {
+		return nil
+	}
+	if n.Kind != kind {
+		d.wrongKind(n, r.pathOf(key), kind)
+		return nil
+	}
+	return n
+}
+
+func (d *decoder) wrongKind(n *source.Node, path string, kind source.Kind) {
+	remedy := ""
+	if kind == source.String && n.Kind != source.Null {
+		remedy = "; put it in quotes"
+	}
+	d.fail(n.Pos, "%s must be %s, not %s%s", path, kind, n.Kind, remedy)
+}
+
+func (d *decoder) name(r record) string {
+	d.required(r, "name", "")
+	name := d.optional(r, "name", source.String)
+	if name != nil && strings.TrimSpace(name.Text) == "" {
+		d.fail(name.Pos, "%s must not be blank", r.pathOf("name"))
+	}
+	return name.Str()
+}
+
+func (d *decoder) records(r record, key string) (records []record) {
+	for i, item := range d.optional(r, key, source.List).Each {
+		path := fmt.Sprintf("%s[%d]", r.pathOf(key), i)
+		if item.Kind != source.Mapping {
+			d.wrongKind(item, path, source.Mapping)
+		}
+		records = append(records, record{item, path})
+	}
+	return records
+}
+
+func (d *decoder) texts(r record, key string) (texts []string) {
+	for i, item := range d.optional(r, key, source.List).Each {
+		if item.Kind != source.String {
+			d.wrongKind(item, fmt.Sprintf("%s[%d]", r.pathOf(key), i), source.String)
+		} else if strings.TrimSpace(item.Text) == "" {
+			d.fail(item.Pos, "%s[%d] must not be blank", r.pathOf(key), i)
+		}
+		texts = append(texts, item.Text)
+	}
+	return texts
+}
