@@ -146,7 +146,7 @@ func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
 	}
 	changes := keywordChanges(places)
 	if changes == nil {
-		changes = []string{bySide(s, "now also accepts values such as ", "no longer returns values such as ") + jsonvalue.Brief(gained.Value)}
+		changes = []string{bySide(s, "now also accepts other values", "no longer returns some values")}
 	}
 	s.reportf(bySide(s, argWidened, outputNarrowed), at, "%s", strings.Join(changes, "; "))
 }

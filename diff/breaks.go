@@ -33,6 +33,8 @@ type spot struct {
 	// name is set at a property; isItems, at the items of an array.
 	name    *string
 	isItems bool
+	// when words the condition under which the reader's demands apply, if there is one.
+	when string
 }
 
 func (at spot) assuming(facts ...*canon.Schema) spot {
@@ -43,7 +45,7 @@ func (at spot) assuming(facts ...*canon.Schema) spot {
 // inside returns the spot of a part of the value. holding says that the value has such a part.
 func (at spot) inside(where site, writer, reader *shape.Place, holding func(*canon.Schema) *canon.Schema) spot {
 	return spot{
-		site: where, writer: writer, reader: reader, given: writer.Schema(),
+		site: where, writer: writer, reader: reader, given: writer.Schema(), when: at.when,
 		whole: func(goal *canon.Schema) *canon.Schema { return at.whole(canon.All(at.given, holding(goal))) },
 	}
 }
@@ -98,8 +100,8 @@ func (b *breakSearch) test(at spot, demand *canon.Schema, c complaint) bool {
 	switch {
 	case finding != nil:
 	case witness != nil || (knownToOldVersion(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found):
-		if finding = b.reportf(c.rule, c.at, "%s", c.message); finding.Details == nil && c.detail != "" {
-			finding.Details = []string{c.detail}
+		if finding = b.reportf(c.rule, c.at, "%s", c.message); finding.Details == nil {
+			finding.Details = slices.DeleteFunc([]string{c.detail, at.when}, func(line string) bool { return line == "" })
 		}
 	default:
 		question := bySide(b.sideDiff, "old calls still fit", "new results still fit")

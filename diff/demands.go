@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -33,14 +35,28 @@ func (b *breakSearch) explainDemands(at spot, writer, reader *shape.Variant, t c
 	case canon.Array:
 		c.checkArray()
 	}
-	rest := c.rejected(at)
-	if at := mapPair(c.variants, func(v *shape.Variant) source.Pos { return keywordAt(v, "oneOf", "anyOf") }); at != (pair[source.Pos]{}) {
-		rest.at = rest.at.at(at)
-		if _, listed := writer.Values(); !listed {
-			rest.message += ": its alternatives changed"
-		}
+	b.test(c.at.assuming(c.met...), canon.Nothing(), c.leftOver(t))
+}
+
+// leftOver is the complaint for values that meet every single demand, and so fail a union as a whole.
+func (c *demandCheck) leftOver(t canon.Types) complaint {
+	rest := c.rejected(c.at)
+	union := mapPair(c.variants, func(v *shape.Variant) source.Pos { return keywordAt(v, "oneOf", "anyOf") })
+	rest.at = rest.at.at(union)
+	writerHas, readerHas := roles(c.sideDiff, mapPair(union, func(at source.Pos) bool { return at.Line > 0 }))
+	if _, listed := c.writer.Values(); listed || !readerHas {
+		return rest
 	}
-	b.test(c.at.assuming(c.met...), canon.Nothing(), rest)
+	alternatives := fmt.Sprintf("one of %d alternatives", len(c.at.reader.Variants()))
+	switch {
+	case len(c.at.reader.Admitting(t)) > 1 && c.reader.Find(func(s *canon.Schema) bool { return s.OneOf != nil }) != nil && c.reader.Branches != nil:
+		rest.message = bySide(c.sideDiff, "some values now fit", "can now have a value that fitted") + " several alternatives of oneOf, which allows only one"
+	case writerHas:
+		rest.message += ": its alternatives changed"
+	default:
+		rest.message = bySide(c.sideDiff, "must now fit ", "no longer has to fit ") + alternatives
+	}
+	return rest
 }
 
 // put tests a demand, which the first of keywords that each version has locates.
@@ -92,7 +108,7 @@ func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 	}
 	for _, keyword := range slices.Sorted(maps.Keys(demands)) {
 		if !demands[keyword].IsAnything() {
-			c.put(demands[keyword], keyword+" "+c.howChanged(keyword), keyword)
+			c.put(demands[keyword], spell.Quote(keyword)+" "+c.howChanged(keyword), keyword)
 		}
 	}
 	if part.If != nil {
@@ -110,15 +126,27 @@ func (c *demandCheck) howChanged(keyword string) string {
 }
 
 func (c *demandCheck) checkCondition(part *canon.Schema) {
-	for _, branch := range []struct {
-		keyword string
-		demand  *canon.Schema
-	}{{"then", &canon.Schema{If: part.If, Then: part.Then}}, {"else", &canon.Schema{If: part.If, Else: part.Else}}} {
-		c.met = append(c.met, branch.demand)
-		at := c.at.at(versions(c.sideDiff, keywordAt(c.writer, branch.keyword), part.At(branch.keyword)))
-		when := map[string]string{"then": "when ", "else": "unless "}[branch.keyword] + conditionPhrase(part.If)
-		c.test(c.at, branch.demand, c.changed(at, "the rule that applies "+when+" "+c.howChanged(branch.keyword)))
+	written := cmp.Or(c.writer.Find(func(s *canon.Schema) bool {
+		return s.If != nil && canon.Fingerprint(s.If) == canon.Fingerprint(part.If)
+	}), canon.Anything())
+	c.checkCase(part.If, "when "+conditionPhrase(part.If), written.Then, part.Then)
+	c.checkCase(canon.Not(part.If), "unless "+conditionPhrase(part.If), written.Else, part.Else)
+}
+
+// checkCase explains what the reader demands under a condition, given what the writer promises there, if anything.
+func (c *demandCheck) checkCase(condition *canon.Schema, when string, promised, demanded *canon.Schema) {
+	if demanded == nil {
+		return
 	}
+	c.met = append(c.met, &canon.Schema{If: condition, Then: demanded})
+	at := c.at.assuming(condition)
+	at.when, at.name, at.isItems = when, nil, false
+	known := slices.Concat(c.at.writer.Sure, c.writer.Branches)
+	if promised != nil {
+		known = append(known, promised)
+	}
+	at.writer, at.reader = c.atlas.Joint(known), c.atlas.Of(demanded)
+	c.explain(at)
 }
 
 // conditionPhrase words an "if" that tests one property, as most do.
@@ -138,9 +166,13 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 		c.put(&canon.Schema{Dependents: []canon.Dependent{{Name: d.Name, Required: []string{name}}}},
 			spell.Quote(name)+bySide(c.sideDiff, " is now required with ", " no longer always comes with ")+spell.Quote(d.Name), keywords...)
 	}
-	if d.Schema != nil {
-		c.put(&canon.Schema{Dependents: []canon.Dependent{d}}, "the rule that applies when "+spell.Quote(d.Name)+" is given changed", keywords[1:]...)
+	var promised *canon.Schema
+	for _, part := range c.writer.Parts {
+		if i := slices.IndexFunc(part.Dependents, func(own canon.Dependent) bool { return own.Name == d.Name && own.Schema != nil }); i >= 0 {
+			promised = part.Dependents[i].Schema
+		}
 	}
+	c.checkCase(canon.Having(d.Name, canon.Anything()), "when "+spell.Quote(d.Name)+" is given", promised, d.Schema)
 }
 
 // descend explains the part of the value that holding picks out.

@@ -125,9 +125,10 @@ func keywordChanges(places pair[*shape.Place]) (changes []string) {
 	case isListed:
 		changes = append(changes, "now limited to "+jsonvalue.BriefList(news))
 	}
-	typed := mapPair(places, func(p *shape.Place) []*shape.Variant { return p.Admitting(canon.AnyType &^ canon.Null) })
-	if len(typed.old) == 1 && len(typed.new) == 1 {
-		changes = append(changes, variantChanges(pair[*shape.Variant]{typed.old[0], typed.new[0]})...)
+	for _, t := range []canon.Types{canon.String, canon.Number, canon.Object, canon.Array} {
+		for variants := range matched(places, t) {
+			changes = append(changes, without(variantChanges(variants), changes)...)
+		}
 	}
 	return changes
 }

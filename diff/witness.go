@@ -17,7 +17,7 @@ func (s *sideDiff) witness(goal *canon.Schema, found subset.Result) (*diag.Witne
 		if !s.isArgs() {
 			tailor.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}
 		}
-		found.Value = tailor.Dress(found.Value, s.atlas.Of(writer))
+		found.Value = tailor.Dress(tailor.Trim(found.Value), s.atlas.Of(writer))
 	}
 	if found = subset.Confirm(found, writer, reader, &s.validator); found.Status != subset.Found {
 		return nil, found.Doubt

@@ -133,7 +133,7 @@ func (d *decoder) optional(r record, key string, kind source.Kind) *source.Node 
 
 func (d *decoder) wrongKind(n *source.Node, path string, kind source.Kind) {
 	remedy := ""
-	if kind == source.String && n.Kind != source.Null {
+	if kind == source.String && n.Kind != source.Null && n.Kind != source.List {
 		remedy = "; put it in quotes"
 	}
 	d.fail(n.Pos, "%s must be %s, not %s%s", path, kind, n.Kind, remedy)

@@ -51,7 +51,7 @@ func mayBeEmpty(s *canon.Schema) bool {
 		return s.Name != "" || s.Types != 0 || s.Constrains()
 	}
 	if s.Enum != nil {
-		return len(s.Enum) == 0 || !s.Types.OrAny().Has(canon.TypeOf(s.Enum[0])) ||
+		return !s.Types.OrAny().Has(canon.TypeOf(s.Enum[0])) ||
 			s.Limits != nil || s.Pattern != nil || canon.TypeOf(s.Enum[0]).Has(canon.Object|canon.Array)
 	}
 	return limitsMayClash(s) || slices.ContainsFunc(s.Required, func(name string) bool {

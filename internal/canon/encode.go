@@ -35,8 +35,9 @@ func Encode(s *Schema, style Style) jsonvalue.Object {
 	e := encoder{style: style, root: s, names: map[*Schema]string{}, taken: map[string]bool{}}
 	root := e.object(s)
 	var defs jsonvalue.Object
-	for i := 0; i < len(e.targets); i++ {
-		defs.Add(e.names[e.targets[i]], e.schema(e.targets[i]))
+	for len(defs) < len(e.targets) { // Writing one target may add others.
+		target := e.targets[len(defs)]
+		defs.Add(e.names[target], e.schema(target))
 	}
 	e.addKeyed(&root, "$defs", defs)
 	return root

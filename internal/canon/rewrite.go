@@ -11,6 +11,9 @@ func tidy(s *Schema, in scope) {
 	if s.If == nil {
 		s.Then, s.Else = nil, nil
 	}
+	if s.Enum != nil && len(s.Enum) == 0 { // Validators disagree on an empty enum.
+		s.Enum, s.AllOf = nil, append(s.AllOf, Nothing())
+	}
 	if s.Contains == nil {
 		s.Limits = slices.DeleteFunc(s.Limits, isContainsLimit)
 	}

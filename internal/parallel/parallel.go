@@ -9,6 +9,9 @@ import (
 
 // Map returns do(item) for each item, in order. A panic in do is raised again in the caller.
 func Map[In, Out any](items []In, do func(In) Out) []Out {
+	if len(items) == 1 {
+		return []Out{do(items[0])}
+	}
 	results := make([]Out, len(items))
 	var next atomic.Int64
 	var workers sync.WaitGroup

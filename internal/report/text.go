@@ -27,7 +27,7 @@ func writeText(w io.Writer, r *Report) error {
 			continue
 		}
 		fmt.Fprintf(out, "%s %s %s: %s\n", labels[f.Severity], f.Code, OneLine(f.Path), OneLine(f.Message))
-		for _, line := range append([]string{"at " + f.Position.String()}, explanation(f)...) {
+		for _, line := range append([]string{fmt.Sprint("at ", f.Position)}, explanation(f)...) {
 			fmt.Fprintf(out, "  %s\n", OneLine(line))
 		}
 	}

@@ -88,11 +88,7 @@ func (t *Tailor) dressObject(object map[string]any, variant *shape.Variant, mock
 				inner = append(inner, fields[key])
 			}
 		}
-		object[key] = t.dress(object[key], variant.Property(key), inner, func(part any) any {
-			changed := maps.Clone(object)
-			changed[key] = part
-			return whole(changed)
-		})
+		object[key] = t.dress(object[key], variant.Property(key), inner, func(part any) any { return whole(withKey(object, key, part)) })
 	}
 	return object
 }
@@ -106,11 +102,7 @@ func (t *Tailor) dressArray(array []any, variant *shape.Variant, mocks []any, wh
 				inner = append(inner, items[i%len(items)])
 			}
 		}
-		array[i] = t.dress(array[i], variant.Item(i), inner, func(part any) any {
-			changed := slices.Clone(array)
-			changed[i] = part
-			return whole(changed)
-		})
+		array[i] = t.dress(array[i], variant.Item(i), inner, func(part any) any { return whole(withItem(array, i, part)) })
 	}
 	return array
 }

@@ -130,7 +130,7 @@ type Tag struct {
 func (v *Variant) Tags() []Tag {
 	if !v.hasTags {
 		for _, name := range v.Names() {
-			if values, finite := v.Property(name).Values(); finite {
+			if values, finite := v.Property(name).Values(); finite && len(values) > 0 {
 				v.tags = append(v.tags, Tag{name, values})
 			}
 		}

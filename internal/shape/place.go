@@ -76,6 +76,9 @@ func distinct(schemas []*canon.Schema) []*canon.Schema {
 	return kept
 }
 
+// Joint returns the place that all of schemas govern.
+func (a *Atlas) Joint(schemas []*canon.Schema) *Place { return a.place(schemas, nil) }
+
 // Merge returns a place where the schemas of any of places may apply, and none must.
 func (a *Atlas) Merge(places ...*Place) *Place {
 	var all []*canon.Schema

@@ -55,7 +55,7 @@ func decodeUTF16(file string, data []byte, order binary.ByteOrder) (string, erro
 			r, size = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))), 4
 		}
 		if r == 0 || utf16.IsSurrogate(r) || (r == utf8.RuneError && size != 2) {
-			return "", Errorf(file, endOf(text.String()), "the file starts as UTF-16 but is damaged here; save it as UTF-8")
+			return "", Errorf(file, endOf(strings.TrimPrefix(text.String(), "\ufeff")), "the file starts as UTF-16 but is damaged here; save it as UTF-8")
 		}
 		text.WriteRune(r)
 		data = data[size:]

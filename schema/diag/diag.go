@@ -70,6 +70,11 @@ type Finding struct {
 	Text *TextChange `json:"text,omitempty"`
 }
 
+// String returns "FILE:LINE:COLUMN: severity code path: message".
+func (f Finding) String() string {
+	return fmt.Sprintf("%s: %s %s %s: %s", f.Position, f.Severity, f.Code, f.Path, f.Message)
+}
+
 // A TextChange holds both versions of a text.
 type TextChange struct {
 	Before string `json:"before"`

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"toolprobe": main})
+}
+
+func TestScripts(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	groups, err := filepath.Glob(filepath.Join(root, "testdata/script/*"))
+	if err != nil || len(groups) == 0 {
+		t.Fatalf("no scripts: %v", err)
+	}
+	for _, dir := range groups {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Dir: dir, UpdateScripts: *update,
+				Setup: func(env *testscript.Env) error {
+					env.Vars = append(env.Vars, "REPO="+root, "GORACE=atexit_sleep_ms=0",
+						"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+						"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
+					return nil
+				},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit, "keeps": keeps},
+			})
+		})
+	}
+}
+
+// exits STATUS ARG... runs toolprobe and checks its exit status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	err := ts.Exec("toolprobe", args[1:]...)
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = failed.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+	if status == int(exitCannotCheck) && (ts.ReadFile("stdout") != "" || !strings.Contains("\n"+ts.ReadFile("stderr"), "\ntoolprobe: ")) {
+		ts.Fatalf("status 2 must come with a message on standard error and nothing on standard output")
+	}
+}
+
+// commit commits all that is in the current folder's work tree.
+func commit(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(ts.Exec("git", "add", "-A"))
+	ts.Check(ts.Exec("git", "commit", "-q", "--allow-empty", "-m", "change"))
+}
+
+// keeps FILE checks that standard output has each line of FILE, in that order.
+func keeps(ts *testscript.TestScript, _ bool, args []string) {
+	rest := strings.Split(ts.ReadFile("stdout"), "\n")
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		i := slices.Index(rest, strings.TrimSuffix(line, "\n"))
+		if i < 0 {
+			ts.Fatalf("missing or out of order: %s", line)
+		}
+		rest = rest[i+1:]
+	}
+}
