@@ -8,6 +8,8 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
   exclusions:
     rules:
+      # Its callers are the generated packages.
+      - {path: gen/internal/support/, linters: [unused, unparam]}
       - {linters: [errcheck], source: 'defer .*\.Close\(\)'}
 issues:
   max-issues-per-linter: 0

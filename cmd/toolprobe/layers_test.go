@@ -11,15 +11,16 @@ const module = "github.com/toolprobe/toolprobe/"
 
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
-	"schema/diag internal/jsonvalue internal/spell internal/opaque internal/parallel internal/pattern internal/git",
+	"schema/diag internal/jsonvalue internal/spell internal/opaque internal/parallel internal/pattern internal/git internal/atomicfile gen/internal/support",
 	"internal/source",
-	"schema internal/canon internal/report",
-	"internal/validate internal/model internal/schematest",
+	"schema internal/canon internal/report internal/yamlout",
+	"internal/validate internal/model internal/schematest schema/internal/metagen",
 	"internal/subset internal/shape",
-	"internal/provider internal/sample",
-	"compile",
+	"internal/provider internal/sample internal/typemodel",
+	"compile gen/internal/golang",
 	"compile/lint",
-	"diff",
+	"diff gen",
+	"internal/gopackage",
 	"cmd/toolprobe",
 }
 

@@ -42,6 +42,22 @@ func (o *Object) Add(key string, value any) {
 	*o = append(*o, Member{key, value})
 }
 
+// Set replaces the value of key, or appends a member.
+func (o *Object) Set(key string, value any) {
+	if i := slices.IndexFunc(*o, func(m Member) bool { return m.Key == key }); i >= 0 {
+		(*o)[i].Value = value
+	} else {
+		o.Add(key, value)
+	}
+}
+
+// Take removes a member, and returns its value.
+func (o *Object) Take(key string) (any, bool) {
+	value, found := o.Get(key)
+	*o = slices.DeleteFunc(*o, func(m Member) bool { return m.Key == key })
+	return value, found
+}
+
 // String returns v as compact JSON. Equal values give equal strings.
 func String(v any) string {
 	return string(Append(nil, v))

@@ -35,6 +35,7 @@ type Place struct {
 	schema   *canon.Schema
 	variants []*Variant
 	expanded bool
+	either   *Place
 }
 
 // Of returns the place that s governs.
@@ -78,6 +79,15 @@ func distinct(schemas []*canon.Schema) []*canon.Schema {
 
 // Joint returns the place that all of schemas govern.
 func (a *Atlas) Joint(schemas []*canon.Schema) *Place { return a.place(schemas, nil) }
+
+// Either returns the place where at least one of schemas applies.
+func (a *Atlas) Either(schemas []*canon.Schema) *Place {
+	possible := a.place(nil, schemas)
+	if possible.either == nil {
+		possible.either = a.Of(&canon.Schema{AnyOf: possible.Conditional})
+	}
+	return possible.either
+}
 
 // Merge returns a place where the schemas of any of places may apply, and none must.
 func (a *Atlas) Merge(places ...*Place) *Place {

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/gen"
+	"github.com/toolprobe/toolprobe/internal/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/report"
+)
+
+// writeOutput replaces a file, or writes to standard output when there is no path.
+func writeOutput(cmd *cobra.Command, path string, content []byte) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return os.WriteFile(path, content, 0o666) // A device or a pipe cannot be replaced.
+	}
+	if path != "" && path != stdinName {
+		return atomicfile.Write(path, content)
+	}
+	if _, err := cmd.OutOrStdout().Write(content); err != nil {
+		return fmt.Errorf("writing the output: %w", err)
+	}
+	return nil
+}
+
+// reportLintError shows the findings that kept a command from generating anything. It passes other errors on.
+func reportLintError(w io.Writer, err error) error {
+	refusal, ok := errors.AsType[*gen.LintError](err)
+	if !ok {
+		return err
+	}
+	outcome := &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first"}}
+	if err := report.Formats()[0].Write(w, outcome); err != nil {
+		return err
+	}
+	return exitFindings
+}

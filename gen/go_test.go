@@ -1,0 +1,209 @@
+package gen_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/format"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/gen"
+	"github.com/toolprobe/toolprobe/internal/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/schematest"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/validate"
+)
+
+var casesDir = flag.String("cases", "", "a folder with tools.json and values.jsonl, to measure the bindings on")
+
+const ownCases = "../testdata/bindings"
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// newModule generates into a module that has our dependencies' versions and nothing of toolprobe.
+func newModule(t *testing.T, contract *compile.Contract, extra map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	files := map[string][]byte{
+		dir + "/go.mod": regexp.MustCompile(`module .*`).ReplaceAll(must(os.ReadFile("../go.mod")), []byte("module example.com/agent")),
+		dir + "/go.sum": must(os.ReadFile("../go.sum")),
+	}
+	for _, file := range must(gen.Go(contract, gen.GoOptions{Package: "tools", MCPImportPath: "example.com/agent/tools"})) {
+		if !bytes.Equal(must(format.Source(file.Content)), file.Content) || regexp.MustCompile(`(?m)^\s*//(go:| \+build)`).Match(file.Content) {
+			t.Errorf("%s is not gofmt-clean, or has a directive", file.Path)
+		}
+		files[filepath.Join(dir, "tools", file.Path)] = file.Content
+	}
+	for name, from := range extra {
+		files[filepath.Join(dir, name)] = must(os.ReadFile(filepath.Join(ownCases, from)))
+	}
+	if err := atomicfile.Apply(files, nil); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func goCommand(t *testing.T, dir string, input []byte, args ...string) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("go %s: %v\n%s%s", args[0], err, out, &stderr)
+	}
+	return out
+}
+
+type labelledCall struct {
+	Tool, Args string
+	Valid      bool
+}
+
+func decodeLines[T any](data []byte) (all []T) {
+	for line := range bytes.Lines(data) {
+		all = append(all, *new(T))
+		must(0, json.Unmarshal(line, &all[len(all)-1]))
+	}
+	return all
+}
+
+// checkCalls runs calls through generated code. A valid one must reach the handler, with all that is declared unchanged.
+func checkCalls(t *testing.T, contract *compile.Contract, lines []byte) {
+	t.Helper()
+	dir := newModule(t, contract, map[string]string{"main.go": "echo.go.txt"})
+	goCommand(t, dir, nil, "vet", "./tools")
+	replies := decodeLines[struct{ Received, Reply string }](goCommand(t, dir, lines, "run", "."))
+	schemas := map[string]*canon.Schema{}
+	for _, tool := range contract.Tools() {
+		schemas[tool.Name] = schematest.Read(t, string(tool.Args))
+	}
+	agreed, valid, unchanged := 0, 0, 0
+	calls := decodeLines[labelledCall](lines)
+	for i, call := range calls {
+		if call.Valid != (replies[i].Received != "") {
+			t.Errorf("%+v: %s\n%s", call, replies[i].Reply, canon.Fingerprint(schemas[call.Tool]))
+			continue
+		}
+		if agreed++; !call.Valid {
+			continue
+		}
+		place := new(shape.Atlas).Of(schemas[call.Tool])
+		if valid++; keepsDeclared(place, schematest.Value(t, call.Args), schematest.Value(t, replies[i].Received)) {
+			unchanged++
+		} else {
+			t.Errorf("%s: %s came back as %s\n%s", call.Tool, call.Args, replies[i].Received, canon.Fingerprint(schemas[call.Tool]))
+		}
+	}
+	t.Logf("%d of %d verdicts agree; %d of %d valid calls come back unchanged", agreed, len(calls), unchanged, valid)
+}
+
+// keepsDeclared allows only the loss of keys that an object's schema says nothing of.
+func keepsDeclared(place *shape.Place, sent, received any) bool {
+	if jsonvalue.Equal(sent, received) {
+		return true
+	}
+	for _, v := range place.Fitting(sent, new(validate.Validator)) {
+		object, isObject := sent.(map[string]any)
+		kept, _ := received.(map[string]any)
+		list, isList := sent.([]any)
+		keptList, _ := received.([]any)
+		same := (isObject && kept != nil && len(kept) <= len(object)) || (isList && len(list) == len(keptList))
+		for key, value := range object {
+			if again, ok := kept[key]; ok {
+				same = same && keepsDeclared(v.Property(key), value, again)
+			} else {
+				same = same && len(v.Property(key).Sure) == 0
+			}
+		}
+		for i := range list {
+			same = same && keepsDeclared(v.Item(i), list[i], keptList[i])
+		}
+		if same {
+			return true
+		}
+	}
+	return false
+}
+
+func TestLabelledCalls(t *testing.T) {
+	t.Parallel()
+	dir, file := ownCases, "toolprobe.yaml"
+	if *casesDir != "" {
+		dir, file = *casesDir, "tools.json"
+	}
+	checkCalls(t, must(compile.File(filepath.Join(dir, file))), must(os.ReadFile(filepath.Join(dir, "values.jsonl"))))
+}
+
+func TestRandomSchemas(t *testing.T) {
+	t.Parallel()
+	var tools []string
+	var calls []byte
+	universe := schematest.Values()
+	for seed := range schematest.Rounds(40) {
+		g := schematest.NewGenerator(seed)
+		inner := strings.ReplaceAll(jsonvalue.String(g.Schema()), `"#"`, `"#/properties/x"`)
+		text := `{"type":"object","properties":{"x":` + inner + `}}`
+		tools = append(tools, fmt.Sprintf(`{"name":"t%d","inputSchema":%s}`, seed, text))
+		s := schematest.Read(t, text)
+		for range 30 {
+			args := map[string]any{"x": universe[g.IntN(len(universe))]}
+			call := labelledCall{fmt.Sprint("t", seed), jsonvalue.String(args), must(new(validate.Validator).Accepts(s, args))}
+			calls = append(append(calls, must(json.Marshal(call))...), '\n')
+		}
+	}
+	checkCalls(t, must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]"))), calls)
+}
+
+func TestUsage(t *testing.T) {
+	t.Parallel()
+	dir := newModule(t, must(compile.File(ownCases+"/toolprobe.yaml")), map[string]string{"usage_test.go": "usage_test.go.txt"})
+	goCommand(t, dir, nil, "test", ".")
+}
+
+func TestNamesAreStable(t *testing.T) {
+	generate := func(args, otherTools string, previous []gen.File) ([]gen.File, string) {
+		text := "contract: v1\ntools: [" + otherTools + "{name: getUser, description: G., args: {" + args + "}}]"
+		files := must(gen.Go(must(compile.Bytes("c.yaml", []byte(text))), gen.GoOptions{Package: "p", Previous: previous}))
+		var all strings.Builder
+		for _, file := range files {
+			all.Write(file.Content)
+		}
+		return files, strings.Join(strings.Fields(all.String()), " ")
+	}
+	expect := func(code string, wants ...string) {
+		t.Helper()
+		for _, want := range wants {
+			if !strings.Contains(code, want) {
+				t.Errorf("the code lacks %s", want)
+			}
+		}
+	}
+	for _, args := range []string{"userId: string, user_id: string", "user_id: string, userId: string"} {
+		_, code := generate(args, "", nil)
+		expect(code, `("user_id", &x.UserID)`, `("userId", &x.UserID_`)
+	}
+	first, _ := generate("userId: {enum: [MHz]}", "", nil)
+	grown := func(previous []gen.File) ([]gen.File, string) {
+		return generate("user_id: {enum: [a]}, userId: {enum: [mhz, MHZ, M_hz, MHz]}", "{name: get_user, description: G., args: {a: string}}, ", previous)
+	}
+	second, code := grown(first)
+	expect(code, `("userId", &x.UserID)`, `ToolGetUser = "getUser"`, `GetUserUserIDMHz GetUserUserID = "MHz"`, "GetUserArgs holds the arguments of getUser.")
+	if _, again := grown(second); again != code {
+		t.Error("a second run changes the output")
+	}
+}

@@ -1,0 +1,90 @@
+package golang
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolprobe/toolprobe/internal/typemodel"
+)
+
+const commentWidth = 88
+
+// comment writes paragraphs as line comments, each ending its line. A space
+// always follows the slashes, so no text can become a directive.
+func comment(paragraphs ...string) *jen.Statement {
+	code := &jen.Statement{}
+	for _, paragraph := range paragraphs {
+		if paragraph = strings.TrimSpace(printable(paragraph)); paragraph == "" {
+			continue
+		}
+		if len(*code) > 0 {
+			code.Comment("//").Line()
+		}
+		for line := range strings.Lines(paragraph) {
+			for _, piece := range wrap(strings.TrimRight(line, " \n")) {
+				code.Comment(strings.TrimRight("// "+defuse(piece), " ")).Line()
+			}
+		}
+	}
+	return code
+}
+
+// introduce is comment with a first line that is never wrapped, since it is read back.
+func introduce(first string, paragraphs ...string) *jen.Statement {
+	code := jen.Comment("// " + first).Line()
+	if rest := comment(paragraphs...); len(*rest) > 0 {
+		code.Comment("//").Line().Add(rest)
+	}
+	return code
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff':
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// defuse covers the old build constraint, which gofmt and vet obey even after a
+// space, and a quoted directive, which would mislead a search for real ones.
+func defuse(line string) string {
+	line = strings.ReplaceAll(line, "//go:", "// go:")
+	if rest, found := strings.CutPrefix(strings.TrimSpace(line), "+build"); found {
+		return `"+build"` + rest
+	}
+	return line
+}
+
+func wrap(line string) (pieces []string) {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
+	for len(line) > commentWidth && len(indent) < commentWidth/2 {
+		cut := strings.LastIndexByte(line[:commentWidth], ' ')
+		if cut <= len(indent) {
+			break
+		}
+		pieces = append(pieces, line[:cut])
+		line = indent + strings.TrimLeft(line[cut:], " ")
+	}
+	return append(pieces, line)
+}
+
+func deprecation(doc typemodel.Doc) string {
+	if doc.Deprecated {
+		return "Deprecated: the contract marks this for removal."
+	}
+	return ""
+}
+
+// rawJSON writes JSON as a raw string. A backquote can only stand inside a JSON string, where it may be escaped.
+func rawJSON(text string) *jen.Statement {
+	return jen.Id("`" + strings.ReplaceAll(strings.TrimSpace(text), "`", `\u0060`) + "`")
+}

@@ -1,0 +1,84 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Generated identifiers are promised for good, so neither table may change.
+var (
+	initialisms = strings.Fields("ACL API ASCII CPU CSS CSV DNS EOF GUID HTML HTTP HTTPS ID IP JSON MCP PDF RAM RPC SHA SKU SLA SMTP SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML YAML")
+	symbolNames = map[rune]string{
+		'+': "Plus", '-': "Minus", '*': "Star", '/': "Slash", '\\': "Backslash", '%': "Percent", '^': "Caret",
+		'<': "Less", '>': "Greater", '=': "Equal", '!': "Not", '&': "And", '|': "Or", '~': "Tilde", '?': "Question",
+		'$': "Dollar", '@': "At", '#': "Hash", '.': "Dot", ',': "Comma", ':': "Colon", ';': "Semicolon", '_': "Underscore", ' ': "Space",
+	}
+)
+
+// spoken are the symbols that carry meaning even among letters. The others only separate words.
+const spoken = "+*%<>=!&|~$@#"
+
+// camel turns any text into a piece of an identifier, such as "UserID" or "Plus1".
+func camel(text string) string {
+	runes := []rune(text)
+	hasWord := slices.ContainsFunc(runes, isWordRune)
+	var out strings.Builder
+	for i := 0; i < len(runes); {
+		end := i + 1
+		switch r := runes[i]; {
+		case isWordRune(r):
+			for end < len(runes) && isWordRune(runes[end]) && !startsWord(runes, end) {
+				end++
+			}
+			if last, _ := utf8.DecodeLastRuneInString(out.String()); unicode.IsDigit(last) && unicode.IsDigit(r) {
+				out.WriteByte('_') // 1.5 is not 15.
+			}
+			out.WriteString(capitalise(string(runes[i:end])))
+		case !hasWord || strings.ContainsRune(spoken, r) || (r == '-' && i == 0 && unicode.IsDigit(runes[1])):
+			if name, ok := symbolNames[r]; ok {
+				out.WriteString(name)
+			} else {
+				fmt.Fprintf(&out, "U%04X", r)
+			}
+		}
+		i = end
+	}
+	if out.Len() == 0 {
+		return "Empty"
+	}
+	return out.String()
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// startsWord finds the humps of "userId" and "HTMLParser".
+func startsWord(runes []rune, i int) bool {
+	if !unicode.IsUpper(runes[i]) {
+		return false
+	}
+	endsCapitals := i+1 < len(runes) && unicode.IsLower(runes[i+1]) && (runes[i+1] != 's' || (i+2 < len(runes) && unicode.IsLower(runes[i+2])))
+	return !unicode.IsUpper(runes[i-1]) || endsCapitals
+}
+
+func capitalise(word string) string {
+	upper := strings.ToUpper(word)
+	if slices.Contains(initialisms, upper) {
+		return upper
+	}
+	if singular, ok := strings.CutSuffix(upper, "S"); ok && slices.Contains(initialisms, singular) {
+		return singular + "s"
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + strings.ToLower(word[size:])
+}
+
+// exported makes a piece stand at the start of an identifier.
+func exported(piece string) string {
+	if first, _ := utf8.DecodeRuneInString(piece); !unicode.IsUpper(first) {
+		return "X" + piece
+	}
+	return piece
+}

@@ -1,0 +1,116 @@
+package golang
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/internal/sample"
+	"github.com/toolprobe/toolprobe/internal/typemodel"
+)
+
+func (e *emitter) specName(tool typemodel.Tool) *jen.Statement {
+	return jen.Id("spec" + e.names.tools[tool.Name].method.name)
+}
+
+// specsFile holds the contract as data. It comes last, when every pattern is known.
+func (e *emitter) specsFile() *jen.File {
+	f := e.newFile()
+	var all []jen.Code
+	for _, tool := range e.model.Tools {
+		all = append(all, e.specName(tool))
+	}
+	f.Var().Id("allSpecs").Op("=").Index().Op("*").Id("toolSpec").Add(onePerLine("{", "}", all...)).Line()
+	for _, tool := range e.model.Tools {
+		f.Var().Add(e.specName(tool)).Op("=").Id("newToolSpec").Call(jen.Id("toolSpec").Add(onePerLine("{", "}", e.spec(tool)...))).Line()
+	}
+	var matchers []jen.Code
+	for _, source := range slices.Sorted(maps.Keys(e.patterns)) {
+		expression, linear := e.patterns[source].Translation()
+		e.backtracks = e.backtracks || !linear
+		matcher := map[bool]string{true: "linearPattern", false: "backtrackingPattern"}[linear]
+		matchers = append(matchers, jen.Lit(source).Op(":").Id(matcher).Call(jen.Id("`"+expression+"`")))
+	}
+	if matchers != nil {
+		f.Var().Id("contractPatterns").Op("=").Id("patternTable").Add(onePerLine("{", "}", matchers...))
+	}
+	return f
+}
+
+func entry(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
+
+func rawMessage(text string) jen.Code {
+	return jen.Qual("encoding/json", "RawMessage").Call(rawJSON(text))
+}
+
+func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
+	definition := []jen.Code{entry("Name", jen.Id(e.names.tools[tool.Name].constant.name))}
+	for _, member := range provider.MCPDefinition(tool.Tool)[1:] {
+		if text, ok := member.Value.(string); ok {
+			definition = append(definition, entry(camel(member.Key), jen.Lit(text)))
+		} else {
+			definition = append(definition, entry(camel(member.Key), rawMessage(string(jsonvalue.Indent(member.Value)))))
+		}
+	}
+	fields := []jen.Code{entry("Definition", jen.Id("Definition").Add(onePerLine("{", "}", definition...)))}
+	if schema, differs := e.checkable(tool.Args); differs {
+		fields = append(fields, entry("args", schema))
+	}
+	if output := tool.Output(); output != nil {
+		if schema, differs := e.checkable(output); differs {
+			fields = append(fields, entry("output", schema))
+		}
+		if result, ok := sample.Result(tool.Tool); ok {
+			fields = append(fields, entry("mockSuccess", rawJSON(jsonvalue.String(result))))
+		}
+	}
+	var failures []jen.Code
+	for _, failure := range tool.MockErrors {
+		failures = append(failures, onePerLine("{", "}",
+			entry("Name", jen.Lit(failure.Name)),
+			entry("Response", rawMessage(jsonvalue.String(failure.Response))),
+			entry("ExpectedRecovery", jen.Lit(failure.RecoveryText())),
+		))
+	}
+	if failures != nil {
+		fields = append(fields, entry("mockErrors", jen.Index().Id("MockError").Add(onePerLine("{", "}", failures...))))
+	}
+	return fields
+}
+
+// checkable returns s in a form that the validator's compiler reads rightly, and whether that took changes.
+func (e *emitter) checkable(s *canon.Schema) (code *jen.Statement, differs bool) {
+	hasPatterns := false
+	for _, part := range s.Reachable() {
+		if part.Pattern != nil {
+			e.patterns[part.Pattern.Source], hasPatterns = part.Pattern, true
+		}
+		for _, p := range part.PatternProperties {
+			e.patterns[p.Pattern.Source], hasPatterns = p.Pattern, true
+		}
+	}
+	rewritten := canon.Rewrite(canon.Encode(s, canon.Meaning), func(schema jsonvalue.Object, _ []string) jsonvalue.Object {
+		_, byPattern := schema.Get("patternProperties")
+		for i, member := range schema {
+			count, _ := member.Value.(json.Number)
+			switch _, err := strconv.ParseInt(string(count), 10, 32); {
+			case member.Key == "pattern" || member.Key == "patternProperties" || (member.Key == "additionalProperties" && byPattern):
+				schema[i].Key, differs = "x-"+member.Key, true
+			case count != "" && err != nil && canon.Bound(member.Key).Governs() != canon.Number:
+				schema[i].Value, differs = json.Number("2147483647"), true // The compiler lets larger counts overflow.
+			}
+		}
+		return schema
+	})
+	fields := []jen.Code{entry("text", rawJSON(jsonvalue.String(rewritten)))}
+	if hasPatterns {
+		fields = append(fields, entry("extend", jen.Id("contractPatterns").Dot("extend")))
+	}
+	return jen.Op("&").Id("lazySchema").Add(onePerLine("{", "}", fields...)), differs
+}

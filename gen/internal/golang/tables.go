@@ -1,0 +1,65 @@
+package golang
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/typemodel"
+)
+
+// onePerLine lays out the arguments of a call, or the elements of a literal.
+func onePerLine(open, closing string, items ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: open, Close: closing, Separator: ",", Multi: len(items) > 0}, items...)
+}
+
+// jsonFile ties each struct to its JSON, away from the declarations that people read.
+func (e *emitter) jsonFile() *jen.File {
+	f := e.newFile()
+	constructors := map[typemodel.Kind]string{typemodel.Record: "objectOf", typemodel.Tuple: "tupleOf", typemodel.Union: "unionOf"}
+	for _, t := range e.model.Declared {
+		if constructors[t.Kind] == "" {
+			continue
+		}
+		named := e.names.types[t]
+		members := make([]jen.Code, len(t.Fields))
+		for i := range t.Fields {
+			members[i] = e.member(f, t, i)
+		}
+		table := jen.Id(constructors[t.Kind]).Add(onePerLine("(", ")", members...))
+		if named.rest != nil {
+			table.Dot(map[bool]string{true: "withPartialRest", false: "withRest"}[t.RestIsPartial]).Call(jen.Op("&").Id("x").Dot(named.rest.name))
+		}
+		receiver := jen.Id("x").Op("*").Id(named.name)
+		f.Func().Params(receiver).Id("jsonTable").Params().Id("jsonTable").Block(jen.Return(table)).Line()
+		f.Add(comment("MarshalJSON implements json.Marshaler.")).
+			Func().Params(jen.Id("x").Id(named.name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+			Block(jen.Return(jen.Id("marshalValue").Call(jen.Op("&").Id("x")))).Line()
+		f.Add(comment("UnmarshalJSON implements json.Unmarshaler.")).
+			Func().Params(receiver).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
+			Block(jen.Return(jen.Id("unmarshalValue").Call(jen.Id("data"), jen.Id("x")))).Line()
+	}
+	return f
+}
+
+func (e *emitter) member(f *jen.File, t *typemodel.Type, i int) jen.Code {
+	field, named := t.Fields[i], e.names.types[t]
+	constructor := "optionalField"
+	switch {
+	case field.Tag != nil:
+		return jen.Id("tagField").Call(jen.Lit(field.Name), rawJSON(jsonvalue.String(field.Tag)))
+	case t.Kind == typemodel.Union:
+		constructor = "variantField"
+	case field.Conditional:
+		constructor = "conditionalField"
+	case field.Required:
+		constructor = "requiredField"
+	}
+	member := jen.Id(constructor).Call(jen.Lit(field.Name), jen.Op("&").Id("x").Dot(named.fields[i].name))
+	if field.Guard != nil {
+		guard := "guard" + named.name + "_" + named.fields[i].name
+		schema, _ := e.checkable(field.Guard)
+		f.Var().Id(guard).Op("=").Add(schema).Line()
+		member.Dot("guardedBy").Call(jen.Id(guard))
+	}
+	return member
+}

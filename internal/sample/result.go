@@ -1,0 +1,52 @@
+package sample
+
+import (
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/internal/validate"
+)
+
+// Result returns a successful result of a tool that has an output schema, ready
+// for output: its mock_success, or else a value that the validator has accepted.
+func Result(tool *model.Tool) (any, bool) {
+	var validator validate.Validator
+	output := tool.Output()
+	place := new(shape.Atlas).Of(output)
+	if tool.MockSuccess != nil {
+		return place.InOrder(tool.MockSuccess, &validator), true
+	}
+	var solver subset.Solver
+	// A result with its optional fields shows an agent more than the smallest one does.
+	for _, goal := range []*canon.Schema{canon.All(output, filled(place, 3)), output} {
+		found := solver.Find(goal)
+		if found.Status != subset.Found {
+			continue
+		}
+		tailor := Tailor{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, output) }}
+		result := tailor.Dress(found.Value, place)
+		if accepted, _ := validator.Accepts(output, result); accepted {
+			return place.InOrder(result, &validator), true
+		}
+	}
+	return nil, false
+}
+
+// filled asks for every declared property and for an item in each array, down to a depth.
+func filled(place *shape.Place, depth int) *canon.Schema {
+	wish := canon.Anything()
+	if depth == 0 || len(place.Variants()) != 1 {
+		return wish
+	}
+	switch v := place.Variants()[0]; v.Types &^ canon.Null {
+	case canon.Object:
+		wish.Required = v.Names()
+		for _, name := range v.Names() {
+			wish.Properties = append(wish.Properties, canon.Property{Name: name, Schema: filled(v.Property(name), depth-1)})
+		}
+	case canon.Array:
+		wish.Contains = filled(v.Item(0), depth-1)
+	}
+	return wish
+}

@@ -1,0 +1,110 @@
+// Command metagen reflects the meta-schemas from the Go types that the parsers
+// fill. It reads doc comments from source, so it runs under go generate, in package schema.
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolprobe/toolprobe/schema"
+)
+
+const schemaPackage = "github.com/toolprobe/toolprobe/schema"
+
+func main() {
+	files, err := generate()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for path, content := range files {
+		if err := os.WriteFile(path, content, 0o666); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func generate() (map[string][]byte, error) {
+	contract, err := contractSchema()
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract} {
+		text, err := json.MarshalIndent(meta, "", "  ")
+		if err != nil {
+			return nil, err
+		}
+		files[path] = append(text, '\n')
+	}
+	return files, nil
+}
+
+func ref(name string) *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/" + name} }
+
+func typed(name string) *jsonschema.Schema { return &jsonschema.Schema{Type: name} }
+
+func anyOf(branches ...*jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{AnyOf: branches}
+}
+
+func mapOf(values *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", AdditionalProperties: values}
+}
+
+func listOf(items *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "array", Items: items}
+}
+
+func nonBlank() *jsonschema.Schema { return &jsonschema.Schema{Type: "string", Pattern: `\S`} }
+
+func extensionKeys() map[string]*jsonschema.Schema {
+	return map[string]*jsonschema.Schema{"^x-": {Description: "A key of your own. toolprobe ignores it."}}
+}
+
+func contractSchema() (*jsonschema.Schema, error) {
+	reflector := jsonschema.Reflector{Anonymous: true, ExpandedStruct: true, Mapper: func(t reflect.Type) *jsonschema.Schema {
+		return map[reflect.Type]*jsonschema.Schema{
+			reflect.TypeFor[schema.Schema]():  ref("SchemaObject"),
+			reflect.TypeFor[schema.Schemas](): mapOf(ref("Schema")),
+			reflect.TypeFor[schema.Value]():   typed("object"),
+			reflect.TypeFor[bool]():           ref("Boolean"),
+			reflect.TypeFor[[]string]():       listOf(nonBlank()),
+		}[t]
+	}}
+	if err := reflector.AddGoComments(schemaPackage, "."); err != nil {
+		return nil, err
+	}
+	meta := reflector.Reflect(&schema.Contract{})
+	meta.Properties.Value("contract").Enum = []any{schema.Version}
+	tool := meta.Definitions["Tool"]
+	for _, named := range []*jsonschema.Schema{tool, meta.Definitions["MockError"]} {
+		named.Properties.Value("name").Pattern = `\S`
+	}
+	deprecated := tool.Properties.Value("deprecated")
+	deprecated.Ref, deprecated.AnyOf = "", []*jsonschema.Schema{ref("Boolean"), ref("Deprecation")}
+	meta.Definitions["Deprecation"].Properties.Value("sunset").Pattern = `^\d{4}-\d\d-\d\d$`
+	relax(meta)
+	for _, object := range meta.Definitions {
+		relax(object)
+	}
+	addSchemaDefinitions(meta.Definitions)
+	return meta, nil
+}
+
+// relax allows what the parser does: x- keys, and null for an optional field.
+func relax(object *jsonschema.Schema) {
+	object.PatternProperties = extensionKeys()
+	for key, field := range object.Properties.FromOldest() {
+		description := strings.ReplaceAll(field.Description, "\n", " ")
+		if field.Description = ""; !slices.Contains(object.Required, key) {
+			*field = *anyOf(new(*field), typed("null"))
+		}
+		field.Description = description
+	}
+}
