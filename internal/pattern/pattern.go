@@ -71,6 +71,27 @@ func (p *Pattern) Translation() (expression string, linear bool) {
 	return translate(p.root, linear), linear
 }
 
+// Factors splits a pattern that starts with ^ and lookaheads into patterns that
+// a text must all match, and others that it must not. Each is far smaller to decide.
+func (p *Pattern) Factors() (match, avoid []*Pattern) {
+	terms := p.root.subs
+	if p.root.op != opSequence || len(terms) < 2 || terms[0].op != opStart || terms[1].op != opAhead || p.root.has(opBackref) {
+		return []*Pattern{p}, nil
+	}
+	anchored := func(rest ...*node) *Pattern {
+		root := sequence(append([]*node{{op: opStart}}, rest...)...)
+		return &Pattern{Source: translate(root, false), root: root}
+	}
+	for terms = terms[1:]; len(terms) > 0 && terms[0].op == opAhead; terms = terms[1:] {
+		if terms[0].negated {
+			avoid = append(avoid, anchored(terms[0].subs...))
+		} else {
+			match = append(match, anchored(terms[0].subs...))
+		}
+	}
+	return append(match, anchored(terms...)), avoid
+}
+
 func (p *Pattern) compile() {
 	if !p.root.has(opAhead, opBehind, opBackref) {
 		// regexp also refuses counts over 1,000.

@@ -55,14 +55,15 @@ func Formats() []Format {
 }
 
 func writeJSON(w io.Writer, r *Report) error {
-	return encodeJSON(w, struct {
+	return EncodeJSON(w, struct {
 		Findings []diag.Finding `json:"findings"`
 		Summary  Summary        `json:"summary"`
 		Notes    []string       `json:"notes,omitempty"`
 	}{append([]diag.Finding{}, r.Findings...), r.Summary(), append(r.Notes, r.Hints...)})
 }
 
-func encodeJSON(w io.Writer, document any) error {
+// EncodeJSON writes a document of any Go type as indented JSON.
+func EncodeJSON[Document any](w io.Writer, document Document) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

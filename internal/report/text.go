@@ -52,7 +52,7 @@ func writeText(w io.Writer, r *Report) error {
 func explanation(f diag.Finding) []string {
 	lines := append([]string{}, f.Details...)
 	if f.Witness != nil {
-		lines = append(lines, witnessLead(f.Witness)+": "+shorten(string(f.Witness.Value), longestWitness))
+		lines = append(lines, witnessLead(f.Witness)+": "+Witness(f.Witness.Value))
 	}
 	return lines
 }
@@ -63,6 +63,9 @@ func witnessLead(w *diag.Witness) string {
 	}
 	return "old readers reject this result"
 }
+
+// Witness returns as much of a value as people want to read.
+func Witness(value []byte) string { return shorten(string(value), longestWitness) }
 
 // shorten cuts the middle out of a long text.
 func shorten(text string, longest int) string {

@@ -189,7 +189,18 @@ func (e *engine) hasSize(types canon.Types, least int) formula {
 }
 
 func (e *engine) matches(p *pattern.Pattern, origin *canon.Schema) formula {
-	return e.intern(node{identity: identity{kind: kindMatches, types: canon.String, text: p.Source}, pattern: p, origin: origin})
+	atom := func(p *pattern.Pattern) formula {
+		return e.intern(node{identity: identity{kind: kindMatches, types: canon.String, text: p.Source}, pattern: p, origin: origin})
+	}
+	all := always
+	match, avoid := p.Factors()
+	for _, factor := range match {
+		all = e.both(all, atom(factor))
+	}
+	for _, factor := range avoid {
+		all = e.both(all, atom(factor).not())
+	}
+	return all
 }
 
 func (e *engine) field(name string, value formula) formula {

@@ -1,5 +1,12 @@
 package subset
 
+import (
+	"maps"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+)
+
 // A matching gives each item of an array a value of its own. It is a bipartite
 // matching between items and values, whose values are solved for on demand.
 type matching struct {
@@ -14,7 +21,9 @@ type matching struct {
 type supply struct {
 	values []supplied
 	// rest is the goal less those values.
-	rest formula
+	goal, rest formula
+	// unseen gives, for a key, the values that no object so far has under it.
+	unseen map[string]formula
 }
 
 type supplied struct {
@@ -45,11 +54,33 @@ func (m *matching) pop() {
 
 func (m *matching) valueAt(item int) Result { return m.chosen[item].result }
 
+// extend adds one more value to a supply. An object with a new value under one
+// key is new, and is much quicker to find than one that avoids each earlier object.
+func (m *matching) extend(from *supply) (result Result) {
+	for _, key := range slices.Sorted(maps.Keys(from.unseen)) {
+		if result = m.solve(m.both(from.goal, m.field(key, from.unseen[key]))); result.Status == Found {
+			break
+		}
+	}
+	if result.Status != Found {
+		if result = m.solve(from.rest); result.Status != Found {
+			return result
+		}
+	}
+	from.values = append(from.values, supplied{m.idOf(result.Value), result})
+	from.rest = m.both(from.rest, m.oneOfValues(result.Value).not())
+	object, _ := result.Value.(map[string]any)
+	for _, member := range jsonvalue.Sorted(object) {
+		from.unseen[member.Key] = m.both(from.unseen[member.Key], m.oneOfValues(member.Value).not())
+	}
+	return result
+}
+
 // assign finds a free value for item, or else takes one whose owner can move.
 func (m *matching) assign(item int, tried map[valueID]bool) Result {
 	from := m.supplies[m.goals[item]]
 	if from == nil {
-		from = &supply{rest: m.goals[item]}
+		from = &supply{goal: m.goals[item], rest: m.goals[item], unseen: map[string]formula{}}
 		m.supplies[m.goals[item]] = from
 	}
 	take := func(v supplied) Result {
@@ -60,11 +91,9 @@ func (m *matching) assign(item int, tried map[valueID]bool) Result {
 	var best Result
 	for i := 0; ; i++ {
 		if i == len(from.values) {
-			if best = m.solve(from.rest); best.Status != Found {
+			if best = m.extend(from); best.Status != Found {
 				break
 			}
-			from.values = append(from.values, supplied{m.idOf(best.Value), best})
-			from.rest = m.both(from.rest, m.oneOfValues(best.Value).not())
 		}
 		if _, owned := m.owner[from.values[i].id]; !owned {
 			return take(from.values[i])

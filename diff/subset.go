@@ -1,0 +1,119 @@
+package diff
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/sample"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/internal/validate"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Schema is a JSON Schema of draft 4 or later, in JSON or YAML.
+type Schema struct {
+	// File names the schema in errors and reasons.
+	File string
+	Data []byte
+}
+
+// Verdict answers whether one schema includes another. The zero Verdict is Unknown.
+type Verdict int
+
+// The verdicts.
+const (
+	Unknown Verdict = iota // neither proved nor refuted
+	Yes                    // proved: every value fits
+	No                     // Inclusion.Witness does not fit
+)
+
+// String returns "unknown", "yes" or "no".
+func (v Verdict) String() string { return [...]string{"unknown", "yes", "no"}[v] }
+
+// MarshalText implements encoding.TextMarshaler.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// An Inclusion is the answer of [Subset]. Its JSON form is that of the command's "--format json".
+type Inclusion struct {
+	Verdict Verdict `json:"verdict"`
+	// Witness is set with No: a value that the validator accepts under a and rejects under b.
+	Witness json.RawMessage `json:"witness,omitempty"`
+	// Reason says why b rejects the witness, or why and where the answer is unknown.
+	Reason string `json:"reason"`
+	// Warnings tell of faults that did not affect the verdict, and of an a that accepts nothing.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+type readSchema struct {
+	file string
+	*canon.Document
+}
+
+// Subset decides whether b accepts every value that a does. It is plain
+// inclusion, with none of the conventions that [Compare] adds for tools.
+// An error, of type *diag.Error, says that a schema is malformed where it matters.
+func Subset(a, b Schema) (Inclusion, error) {
+	var both []readSchema
+	for _, written := range []Schema{a, b} {
+		root, err := source.Parse(written.File, written.Data)
+		if err != nil {
+			return Inclusion{}, err
+		}
+		if _, isFlag := root.Boolean(); !isFlag && root.Kind != source.Mapping {
+			return Inclusion{}, source.Errorf(written.File, root.Pos, "a schema must be an object or a boolean, not %s", root.Kind)
+		}
+		both = append(both, readSchema{written.File, canon.Read(root, canon.Options{})})
+	}
+	var solver subset.Solver
+	var validator validate.Validator
+	goal := canon.All(both[0].Root, canon.Not(both[1].Root))
+	result := solver.Find(goal)
+	place := new(shape.Atlas).Of(both[0].Root)
+	if result.Status == subset.Found {
+		tailor := sample.Tailor{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, goal) }}
+		result.Value = tailor.Dress(result.Value, place)
+	}
+	answer := Inclusion{Warnings: slices.Concat(both[0].warnings(), both[1].warnings())}
+	switch result = subset.Confirm(result, both[0].Root, both[1].Root, &validator); result.Status {
+	case subset.Empty:
+		if answer.Verdict = Yes; solver.Find(both[0].Root).Status == subset.Empty {
+			answer.Warnings = append(answer.Warnings, a.File+" accepts no value at all, so it is included in anything")
+		}
+	case subset.Found:
+		answer.Verdict, answer.Witness = No, jsonvalue.Append(nil, place.InOrder(result.Value, &validator))
+		if problems, _ := validator.Problems(both[1].Root, result.Value); len(problems) > 0 {
+			answer.Reason = problems[0].String()
+		}
+	default:
+		return explainDoubt(answer, result.Doubt, both)
+	}
+	return answer, nil
+}
+
+func (s readSchema) warnings() (lines []string) {
+	for _, fault := range s.Faults {
+		lines = append(lines, fault.Pos.In(s.file).String()+": "+fault.Message)
+	}
+	return lines
+}
+
+func explainDoubt(answer Inclusion, doubt subset.Doubt, schemas []readSchema) (Inclusion, error) {
+	answer.Reason = doubt.Reason
+	for _, s := range schemas {
+		if doubt.Schema == nil || !slices.Contains(s.Root.Reachable(), doubt.Schema) {
+			continue
+		}
+		at := doubt.Schema.At(doubt.Keyword).In(s.file)
+		answer.Reason = at.String() + ": " + doubt.Reason
+		for _, fault := range s.Faults {
+			if fault.Kind == canon.Invalid && doubt.Schema.Unread != nil && int(fault.Pos.Line) >= at.Line {
+				return Inclusion{}, &diag.Error{Position: fault.Pos.In(s.file), Cause: fault.Message}
+			}
+		}
+	}
+	return answer, nil
+}
