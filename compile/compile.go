@@ -63,8 +63,8 @@ func compileDocument(file string, root *source.Node) (*model.Contract, error) {
 		if list, ok := provider.Read(root, !isYAML); ok {
 			return compileList(file, root, list), nil
 		}
-		if !isYAML || !root.Is(source.Mapping) {
-			return nil, source.Errorf(file, root.Place(), "expected a contract, which starts with 'contract: v1', or an MCP tool list")
+		if !isYAML || root.Get("tools") == nil {
+			return nil, source.Errorf(file, root.Place(), "expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}
 	}
 	return compileContract(file, root)

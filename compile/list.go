@@ -12,15 +12,18 @@ import (
 
 func compileList(file string, root *source.Node, list provider.List) *model.Contract {
 	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache)}
-	tools := parallel.Map(list.Definitions, func(d provider.Definition) *model.Tool { return compileDefinition(d, opts) })
+	tools := parallel.Map(list.Definitions, func(d model.Definition) *model.Tool { return compileDefinition(d, opts) })
 	return &model.Contract{File: file, Format: list.Format, Source: root, Tools: tools, Skipped: list.Skipped}
 }
 
-func compileDefinition(d provider.Definition, opts canon.Options) *model.Tool {
+func compileDefinition(d model.Definition, opts canon.Options) *model.Tool {
 	tool := &model.Tool{
-		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil,
-		Name: d.Source.Get("name").Str(), Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
+		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: new(d),
+		Name: d.Name, Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
 		Annotations: hints(d.Annotations),
+	}
+	if d.Standardise != nil {
+		d.Input, d.Output = d.Standardise(d.Input), d.Standardise(d.Output)
 	}
 	if !d.Output.Absent() {
 		tool.Result = canon.Read(d.Output, opts)

@@ -31,7 +31,7 @@ func (s *sideDiff) assumptions() *canon.Schema {
 	c := conventions{&s.atlas, map[[2]*shape.Place]*canon.Schema{}}
 	writer, reader := roles(s, mapPair(s.schemas, s.atlas.Of))
 	assumed := c.forVariants(writer, s.atlas.Merge(reader), s.isArgs())
-	if s.isArgs() {
+	if s.isArgs() || writer.MeantAsObject() {
 		return canon.All(assumed, &canon.Schema{Types: canon.Object})
 	}
 	return assumed

@@ -18,20 +18,24 @@ import (
 )
 
 // Options adjust [Compare]. The zero value is ready to use.
-type Options struct{}
+type Options struct {
+	// Targets names providers, as for lint. A tool that one of them took before and now rejects is an error.
+	Targets []string
+}
 
 // Compare returns the changes from before to after, tool by tool in the order
 // of their names. It does not lint either version.
-func Compare(before, after *compile.Contract, _ Options) []diag.Finding {
+func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	versions := pair[*model.Contract]{open(before), open(after)}
 	tools := mapPair(versions, (*model.Contract).ByName)
 	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
 	slices.Sort(names)
-	return slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
+	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
 		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}}
 		d.compare()
 		return d.sorted()
 	})...)
+	return append(changes, newlyRejected(versions, opts.Targets)...)
 }
 
 func open(contract *compile.Contract) *model.Contract {

@@ -36,6 +36,8 @@ var (
 	changedRecovery = breaking("changed-recovery", "A mock error expects another recovery text.")
 	unprovenChange  = breaking("unproven-change", "A schema changed, and neither a proof of compatibility nor a breaking example was found.")
 
+	rejectedByProvider = breaking("newly-rejected", "A provider named with --target took the tool before, or the tool is new, and now rejects it.")
+
 	removedRequiredArg  = risky("removed-required-arg", "An argument is no longer required.")
 	removedForbiddenArg = risky("removed-forbidden-arg", "An argument is no longer forbidden.")
 	removedMockError    = risky("removed-mock-error", "A mock error without a recovery expectation is gone.")
@@ -62,7 +64,7 @@ func Rules() []diag.Rule {
 	return []diag.Rule{
 		removedTool, removedArg, addedRequiredArg, addedForbiddenArg, argTypeChanged, argNarrowed, removedProperty,
 		addedRequiredProperty, addedItemsSchema, removedTrigger, outputTypeChanged, outputWidened, removedRequiredProperty,
-		removedItemsSchema, addedClosedProperty, removedRecovery, changedRecovery, unprovenChange,
+		removedItemsSchema, addedClosedProperty, removedRecovery, changedRecovery, unprovenChange, rejectedByProvider,
 		removedRequiredArg, removedForbiddenArg, removedMockError, changedDefault, changedFormat, lessSafeHint, schemaCollapsed,
 		addedTool, addedArg, addedProperty, addedOutputSchema, addedTrigger, argWidened, outputNarrowed,
 		changedDescription, changedAnnotation, changedMock, respeltSchema,

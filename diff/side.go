@@ -69,12 +69,17 @@ func (d *toolDiff) compareArguments() {
 
 func (d *toolDiff) compareOutput() {
 	output, at := mapPair(d.tools, (*model.Tool).Output), d.field("output_schema", rankOutput, "")
+	formats := mapPair(d.contracts, func(c *model.Contract) model.Format { return c.Format })
 	switch {
-	case !d.contracts.old.Format.HoldsOutput || !d.contracts.new.Format.HoldsOutput || (output.old == nil && output.new == nil):
-		return
 	case output.old == nil:
-		d.reportf(addedOutputSchema, at.at(pair[source.Pos]{new: output.new.Source.Place()}), "an output schema was added")
+		if output.new != nil && (formats.old.HoldsOutput || formats.old == formats.new) {
+			d.reportf(addedOutputSchema, at.at(pair[source.Pos]{new: output.new.Source.Place()}), "an output schema was added")
+		}
 		return
+	case output.new == nil && !formats.new.HoldsOutput && formats.old != formats.new:
+		return
+	case output.new == nil && d.contracts.new.IsContract() && !d.atlas.Of(output.old).MeantAsObject():
+		return // A contract cannot hold such an output.
 	case output.new == nil:
 		output.new = &canon.Schema{Types: canon.Object}
 	}
@@ -87,12 +92,17 @@ func (d *toolDiff) compareOutput() {
 func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	places := mapPair(declared, s.atlas.Of)
 	s.walkDeclared(places, s.compareNames)
-	s.findBreaks()
+	if s.findBreaks(); len(s.broken) == 0 && slices.ContainsFunc(places.old.Variants(), mayDeclareMore) && !canon.Equal(unreadPart(declared.old), unreadPart(declared.new)) {
+		s.reportf(unprovenChange, s.root, "cannot tell whether anything was removed: the old schema could not be read")
+	}
 	s.walkDeclared(places, s.compareAnnotations)
 	if len(s.findings) == first {
 		s.reportf(respeltSchema, s.root, "the schema is written differently, with no effect on callers")
 	}
 }
+
+// unreadPart keeps only what could not be read of a root.
+func unreadPart(root *canon.Schema) *canon.Schema { return &canon.Schema{Unread: root.Unread} }
 
 // compareArgumentLists covers what 0.1.0 reported of required_args and forbidden_args, where inclusion does not.
 func (s *sideDiff) compareArgumentLists() {

@@ -30,19 +30,24 @@ FILE is toolprobe.yaml unless named.`,
 		Args: takes(1, 2),
 	}
 	reporting := addReporting(cmd)
+	targets := addTargets(cmd, "also report what these providers newly reject")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		v, err := loadVersions(cmd, args)
 		if err != nil {
 			return err
 		}
-		outcome := &report.Report{Title: "ToolProbe diff against " + args[0], Findings: lint.Check(v.after, lint.Options{})}
+		var linting lint.Options
+		if v.before == nil {
+			linting.Targets = *targets // Every tool is new.
+		}
+		outcome := &report.Report{Title: "ToolProbe diff against " + args[0], Findings: lint.Check(v.after, linting)}
 		if v.before == nil {
 			if outcome.Summary().Errors == 0 {
 				outcome.Notes = []string{v.newFileNote}
 			}
 			return reporting.finish(cmd, outcome)
 		}
-		changes := diff.Compare(v.before, v.after, diff.Options{})
+		changes := diff.Compare(v.before, v.after, diff.Options{Targets: *targets})
 		outcome.Findings = append(outcome.Findings, changes...)
 		if v.hints != nil && slices.ContainsFunc(changes, func(f diag.Finding) bool { return f.Severity == diag.SeverityError }) {
 			outcome.Hints = v.hints()

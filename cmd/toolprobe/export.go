@@ -2,40 +2,77 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/provider"
 )
 
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE] --as FORMAT",
-		Short: "Write the tools as JSON Schemas",
-		Long: `With --as jsonschema, -o DIR gets TOOL.args.schema.json and TOOL.output.schema.json
+		Short: "Write the tools for a provider, or as JSON Schemas",
+		Long: `Export writes definitions that a provider accepts, and names on standard error
+whatever it could not carry over.
+
+With --as jsonschema, -o DIR gets TOOL.args.schema.json and TOOL.output.schema.json
 for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one bundle.`,
-		Example: `  toolprobe export --as jsonschema -o schemas`,
-		Args:    takes(0, 1),
+		Example: `  toolprobe export --as openai --strict -o tools.json
+  toolprobe export server.json --as gemini
+  toolprobe export --as jsonschema -o schemas`,
+		Args: takes(0, 1),
 	}
-	format := addChoice(cmd, "as", "the format to write", "jsonschema")
+	format := addChoice(cmd, "as", "the format to write", append([]string{"jsonschema"}, provider.FormatNames()...)...)
 	format.value = ""
 	cmd.Flags().Lookup("as").DefValue = ""
 	output := cmd.Flags().StringP("output", "o", "", "write to this `PATH`, not to standard output")
 	asYAML := cmd.Flags().Bool("yaml", false, "write YAML, not JSON")
+	strict := cmd.Flags().Bool("strict", false, "write the provider's strict form")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if format.value == "" {
 			return usageError(cmd, "--as is needed: one of %s", format.Type())
+		}
+		if *strict && format.value == "jsonschema" {
+			return usageError(cmd, "jsonschema has no strict mode")
 		}
 		contract, err := compileInput(cmd, fileArg(args, 0))
 		if err != nil {
 			return err
 		}
-		// Standard output is for the export alone.
-		return reportLintError(cmd.ErrOrStderr(), exportSchemas(cmd, contract, *output, gen.SchemaOptions{YAML: *asYAML}))
+		if format.value == "jsonschema" {
+			err = exportSchemas(cmd, contract, *output, gen.SchemaOptions{YAML: *asYAML})
+		} else {
+			err = exportDefinitions(cmd, contract, *output, gen.DefinitionOptions{Format: format.value, Strict: *strict, YAML: *asYAML})
+		}
+		return reportLintError(cmd.ErrOrStderr(), err) // Standard output is for the export alone.
 	}
 	return cmd
+}
+
+func exportDefinitions(cmd *cobra.Command, contract *compile.Contract, output string, opts gen.DefinitionOptions) error {
+	export, err := gen.Definitions(contract, opts)
+	if err != nil {
+		return err
+	}
+	var messages []string
+	places := map[string][]string{}
+	for _, w := range export.Warnings {
+		if places[w.Message] == nil {
+			messages = append(messages, w.Message)
+		}
+		places[w.Message] = append(places[w.Message], strings.TrimSuffix(w.Tool+"."+w.Path, "."))
+	}
+	for _, message := range messages {
+		if where := strings.Join(places[message], ", "); where != "" {
+			message += " (" + where + ")"
+		}
+		warn(cmd, message)
+	}
+	return writeOutput(cmd, output, export.Content)
 }
 
 func exportSchemas(cmd *cobra.Command, contract *compile.Contract, output string, opts gen.SchemaOptions) error {

@@ -20,7 +20,7 @@ var layers = []string{
 	"compile gen/internal/golang",
 	"compile/lint",
 	"diff gen",
-	"internal/gopackage",
+	"internal/gopackage internal/importer",
 	"cmd/toolprobe",
 }
 

@@ -14,9 +14,10 @@ func newLintCommand() *cobra.Command {
 		Long: `Lint reports every fault of each FILE in one run.
 FILE is toolprobe.yaml unless named, and - is standard input.`,
 		Example: `  toolprobe lint
-  toolprobe lint tools.json --format json`,
+  toolprobe lint tools.json --target openai,gemini`,
 	}
 	reporting := addReporting(cmd)
+	targets := addTargets(cmd, "also check what these providers reject")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		outcome := &report.Report{Title: "ToolProbe lint"}
 		for i := range max(len(files), 1) {
@@ -24,7 +25,7 @@ FILE is toolprobe.yaml unless named, and - is standard input.`,
 			if err != nil {
 				return err
 			}
-			outcome.Findings = append(outcome.Findings, lint.Check(contract, lint.Options{})...)
+			outcome.Findings = append(outcome.Findings, lint.Check(contract, lint.Options{Targets: *targets})...)
 		}
 		return reporting.finish(cmd, outcome)
 	}

@@ -59,7 +59,7 @@ Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 		RunE:          needsSubcommand,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newSchemaCommand())
+	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newImportCommand(), newSchemaCommand())
 	return root
 }
 

@@ -27,6 +27,10 @@ func writeOutput(cmd *cobra.Command, path string, content []byte) error {
 	return nil
 }
 
+func warn(cmd *cobra.Command, message string) {
+	fmt.Fprintf(cmd.ErrOrStderr(), "toolprobe: warning: %s\n", report.OneLine(message))
+}
+
 // reportLintError shows the findings that kept a command from generating anything. It passes other errors on.
 func reportLintError(w io.Writer, err error) error {
 	refusal, ok := errors.AsType[*gen.LintError](err)

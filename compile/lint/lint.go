@@ -17,13 +17,18 @@ import (
 )
 
 // Options adjust [Check]. The zero value applies the rules that hold for every provider.
-type Options struct{}
+type Options struct {
+	// Targets adds the limits of providers: any of [Targets], or "all". Other names are ignored.
+	Targets []string
+}
 
 // Check returns the findings of the file as a whole, then those of each tool in file order.
-func Check(contract *compile.Contract, _ Options) []diag.Finding {
+func Check(contract *compile.Contract, opts Options) []diag.Finding {
 	c := opaque.Open(opaque.Box[model.Contract](*contract))
 	whole := pass{contract: c}
 	whole.checkFile()
+	rejections := rejectionsByTool(c, opts.Targets)
+	whole.reportRejections(rejections[nil])
 
 	first := make(map[string]*model.Tool, len(c.Tools))
 	for _, tool := range slices.Backward(c.Tools) {
@@ -33,6 +38,7 @@ func Check(contract *compile.Contract, _ Options) []diag.Finding {
 		p := pass{contract: c, tool: tool}
 		p.checkDuplicate(first[tool.Name])
 		p.checkTool()
+		p.reportRejections(rejections[tool])
 		return p.findings
 	})
 	return append(whole.findings, slices.Concat(byTool...)...)

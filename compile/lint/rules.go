@@ -1,6 +1,13 @@
 package lint
 
-import "github.com/toolprobe/toolprobe/schema/diag"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
 
 func errorRule(code, summary string) diag.Rule {
 	return diag.Rule{Code: code, Severity: diag.SeverityError, Summary: summary}
@@ -38,12 +45,24 @@ var (
 	missingRecovery        = warningRule("missing-recovery-expectation", "A mock error does not say how the agent should recover.")
 )
 
+// Each is a warning where the evidence for the limit is uncertain.
+var providerRules = map[provider.Topic]diag.Rule{
+	provider.TopicName:        errorRule("provider-name", "A target rejects the name of a tool or a property."),
+	provider.TopicDescription: errorRule("provider-description", "A target rejects a tool's description, or its lack of one."),
+	provider.TopicRoot:        errorRule("provider-root", "A target rejects the root of a schema."),
+	provider.TopicKeyword:     errorRule("provider-keyword", "A target rejects a keyword, or needs one that is missing."),
+	provider.TopicPattern:     errorRule("provider-pattern", "A target cannot run a pattern."),
+	provider.TopicObject:      errorRule("provider-object", "A target rejects an open object, or an optional property."),
+	provider.TopicSize:        errorRule("provider-size", "A schema, or the request as a whole, is past a target's limit."),
+}
+
 // Rules returns every rule that [Check] applies.
 func Rules() []diag.Rule {
-	return []diag.Rule{
+	byCode := func(a, b diag.Rule) int { return cmp.Compare(a.Code, b.Code) }
+	return append([]diag.Rule{
 		duplicateTool, invalidTool, builtInTool, misspeltKey, unknownKey, ignoredValue, emptyDescription, invalidDeprecation,
 		missingArgs, invalidArgSchema, requiredArgMissing, requiredForbiddenOverlap, unknownTriggerField,
 		invalidOutputSchema, invalidDefinition, unresolvedRef, invalidDefault, invalidExample, unsatisfiableSchema,
 		mockMismatch, duplicateMockError, emptyMockErrorResponse, missingRecovery,
-	}
+	}, slices.SortedFunc(maps.Values(providerRules), byCode)...)
 }

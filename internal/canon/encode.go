@@ -13,8 +13,8 @@ import (
 // MetaSchema is the "$schema" of a canonical schema.
 const MetaSchema = "https://json-schema.org/draft/2020-12/schema"
 
-// unreadKeyword holds, in the output, the keywords that could not be understood.
-const unreadKeyword = "x-toolprobe-unread"
+// UnreadKeyword holds, in the output, the keywords that could not be understood.
+const UnreadKeyword = "x-toolprobe-unread"
 
 // Style says what an encoding is for.
 type Style uint8
@@ -43,6 +43,12 @@ func Encode(s *Schema, style Style) jsonvalue.Object {
 	return root
 }
 
+// EncodeApart is [Encode] without "$defs": it calls the target of each reference what name says.
+func EncodeApart(s *Schema, style Style, name func(target *Schema) string) jsonvalue.Object {
+	e := encoder{style: style, name: name}
+	return e.object(s)
+}
+
 // Standalone is [Encode] with "$schema", for a file of its own.
 func Standalone(s *Schema, style Style) jsonvalue.Object {
 	return append(jsonvalue.Object{{Key: "$schema", Value: MetaSchema}}, Encode(s, style)...)
@@ -59,6 +65,7 @@ type encoder struct {
 	targets []*Schema
 	names   map[*Schema]string
 	taken   map[string]bool
+	name    func(*Schema) string
 }
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
@@ -68,16 +75,23 @@ func DefinitionRef(name string) string {
 	return "#/$defs/" + url.PathEscape(pointerEscaper.Replace(name))
 }
 
+// SuggestedName is what to call s in "$defs", unless that name is taken.
+func (s *Schema) SuggestedName() string {
+	if s.Name == "" && s.Source != nil && !strings.HasSuffix(strings.ToLower(s.Source.Key), "schema") {
+		return cmp.Or(s.Source.Key, "Schema")
+	}
+	return cmp.Or(s.Name, "Schema")
+}
+
 func (e *encoder) ref(target *Schema) string {
 	if target == e.root {
 		return "#"
 	}
+	if e.name != nil {
+		return DefinitionRef(e.name(target))
+	}
 	if _, ok := e.names[target]; !ok {
-		wanted := target.Name
-		if wanted == "" && target.Source != nil && !strings.HasSuffix(strings.ToLower(target.Source.Key), "schema") {
-			wanted = target.Source.Key
-		}
-		wanted = cmp.Or(wanted, "Schema")
+		wanted := target.SuggestedName()
 		name := wanted
 		for n := 2; e.taken[name]; n++ {
 			name = wanted + strconv.Itoa(n)
@@ -143,7 +157,7 @@ func (e *encoder) object(s *Schema) jsonvalue.Object {
 		for _, note := range s.Unread {
 			unread[note.Keyword] = note.Value
 		}
-		out.Add(unreadKeyword, unread)
+		out.Add(UnreadKeyword, unread)
 	}
 	return out
 }

@@ -183,6 +183,8 @@ func (r *reader) schema(n *source.Node, in scope) *Schema {
 
 func (r *reader) notASchema(n *source.Node) string {
 	switch {
+	case r.Dialect != Contract && strings.HasPrefix(n.Str(), "{"):
+		return "the schema is JSON inside a string; it must be the object itself"
 	case r.Dialect != Contract:
 		return "a schema must be an object, not " + n.Kind.String()
 	case n.Kind == source.Null:

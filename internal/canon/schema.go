@@ -20,7 +20,7 @@ import (
 type Schema struct {
 	// Source is what the user wrote. It is nil for a schema made by code.
 	Source *source.Node
-	// Name is the key of a definition, or a made-up one for another target of a reference.
+	// Name is the key of a definition.
 	Name string
 
 	// Never marks the schema false.

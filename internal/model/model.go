@@ -26,7 +26,7 @@ type Contract struct {
 // A Format is a kind of file, with what it can hold.
 type Format struct {
 	Name string
-	// HoldsOutput and HoldsHints are true where a tool can have an output schema and annotations.
+	// HoldsOutput and HoldsHints are true where tools usually carry their output schemas and annotations.
 	HoldsOutput, HoldsHints bool
 }
 
@@ -45,6 +45,22 @@ type Skipped struct {
 	Reason  string
 }
 
+// A Definition is a tool as a provider's format has it. Any node but Source may be nil.
+type Definition struct {
+	Index           int
+	Name, Namespace string
+	// Provider is whose format it is in, or "" when nothing tells.
+	Provider string
+	// Source is the mapping that holds the tool's name and description.
+	Source                     *source.Node
+	Input, Output, Annotations *source.Node
+	// NeedsInput is set where the format has no way to leave the argument schema out.
+	NeedsInput bool
+	Strict     bool
+	// Standardise, when set, turns the format's own dialect into JSON Schema.
+	Standardise func(*source.Node) *source.Node
+}
+
 // A Tool is one compiled tool.
 type Tool struct {
 	// Index is the tool's position in the file.
@@ -54,8 +70,8 @@ type Tool struct {
 	Name, Title, Description string
 	Annotations              schema.Annotations
 	Deprecated               *schema.Deprecation
-	// Strict is a provider's "strict: true".
-	Strict bool
+	// Definition is set for a tool of a provider's format.
+	Definition *Definition
 
 	// Input is the argument schema as declared. Args is that, with Forbidden ruled out.
 	Input *canon.Document

@@ -1,53 +1,62 @@
-// Package provider knows the tool formats of model providers and of MCP.
+// Package provider knows the tool formats of MCP and of model providers: how
+// to recognise and read each, how to write it, and what its provider rejects.
+//
+// Each provider has a file, which ends in the table of its limits.
 package provider
 
 import (
 	"slices"
 
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
 )
 
-// A List is the tool definitions found in a file.
-type List struct {
-	Format      model.Format
-	Definitions []Definition
-	Skipped     []model.Skipped
+// A Format is one way to write tool definitions.
+type Format struct {
+	model.Format
+	// provider is the target whose limits apply to the format.
+	provider string
+	// read recognises an entry of a tool list by the keys that only this format has.
+	read func(entry *source.Node) (model.Definition, bool)
+	// write returns one entry, and wrap the document around all of them.
+	write func(w *writer) jsonvalue.Object
+	wrap  func(entries []any) any
+	// strict is nil for a format without a strict mode.
+	strict *strictMode
 }
 
-// A Definition is one tool as a provider's format has it. Any node but Source may be nil.
-type Definition struct {
-	Index int
-	// Source is the mapping that holds the tool's name and description.
-	Source        *source.Node
-	Input, Output *source.Node
-	Annotations   *source.Node
+// formats are in the order in which they are tried on an entry.
+func formats() []*Format {
+	return []*Format{bedrockFormat, mcpFormat, openAIChatFormat, anthropicFormat, geminiFormat, openAIResponsesFormat}
 }
 
-var mcpFormat = model.Format{Name: "mcp", HoldsOutput: true, HoldsHints: true}
+// FormatNames lists the formats that [Export] writes.
+func FormatNames() []string {
+	return []string{"mcp", "openai", "openai-responses", "anthropic", "gemini", "bedrock"}
+}
 
-// Read finds the tools in a document. With lenient set, entries need not have a schema to be recognised.
-func Read(root *source.Node, lenient bool) (List, bool) {
-	entries := root
-	if root.Is(source.Mapping) {
-		entries = root.Get("tools")
+func formatNamed(name string) *Format {
+	all := formats()
+	if i := slices.IndexFunc(all, func(f *Format) bool { return f.Name == name }); i >= 0 {
+		return all[i]
 	}
-	if !entries.Is(source.List) {
-		return List{}, false
-	}
-	recognised := func(entry source.Node) bool {
-		return entry.Get("inputSchema") != nil || (lenient && entry.Get("name") != nil)
-	}
-	if !slices.ContainsFunc(entries.Items, recognised) && (!lenient || len(entries.Items) > 0) {
-		return List{}, false
-	}
-	list := List{Format: mcpFormat}
-	for i, entry := range entries.Each {
-		if entry.Get("name").Str() == "" {
-			list.Skipped = append(list.Skipped, model.Skipped{Index: i, Pos: entry.Place(), Reason: "the tool has no name"})
-			continue
+	return nil
+}
+
+func inTools(entries []any) any { return jsonvalue.Object{{Key: "tools", Value: entries}} }
+
+// either returns the first of keys that n has, not counting a null, which is how Python's SDKs write "unset".
+func either(n *source.Node, keys ...string) *source.Node {
+	for _, key := range keys {
+		if member := n.Get(key); !member.Absent() {
+			return member
 		}
-		list.Definitions = append(list.Definitions, Definition{i, entry, entry.Get("inputSchema"), entry.Get("outputSchema"), entry.Get("annotations")})
 	}
-	return list, true
+	return nil
+}
+
+func isTrue(n *source.Node) bool {
+	flag, _ := n.Boolean()
+	return flag
 }

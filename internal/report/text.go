@@ -22,12 +22,17 @@ func writeText(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	title := OneLine(r.Title)
 	fmt.Fprintf(out, "%s\n%s\n", title, strings.Repeat("=", utf8.RuneCountInString(title)))
-	for _, f := range r.Findings {
+	for _, g := range grouped(r.Findings) {
+		f := g.Finding
 		if f.Severity == diag.SeverityInfo && !r.Verbose {
 			continue
 		}
 		fmt.Fprintf(out, "%s %s %s: %s\n", labels[f.Severity], f.Code, OneLine(f.Path), OneLine(f.Message))
-		for _, line := range append([]string{fmt.Sprint("at ", f.Position)}, explanation(f)...) {
+		lines := append([]string{fmt.Sprint("at ", f.Position)}, explanation(f)...)
+		if g.repeats != nil {
+			lines = append(lines, wrapped(fmt.Sprintf("and %d more like it, in", len(g.repeats)), g.elsewhere())...)
+		}
+		for _, line := range lines {
 			fmt.Fprintf(out, "  %s\n", OneLine(line))
 		}
 	}

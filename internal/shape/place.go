@@ -134,6 +134,13 @@ func (p *Place) IsAnything() bool {
 	})
 }
 
+// MeantAsObject reports whether p allows objects alone, or declares properties and only lacks its type.
+func (p *Place) MeantAsObject() bool {
+	return !slices.ContainsFunc(p.Variants(), func(v *Variant) bool {
+		return v.Types != canon.Object && (v.Types != canon.AnyType || !v.DeclaresAny())
+	})
+}
+
 // Noted returns the schema nearest the surface that has an annotation, or nil.
 // It looks into a union only when that has one branch besides null.
 func (p *Place) Noted(keyword string) *canon.Schema {

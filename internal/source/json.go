@@ -26,14 +26,26 @@ type jsonParser struct {
 	open []Node
 }
 
+// parseJSON reads JSON Lines as a list.
 func parseJSON(file, text string) (*Node, error) {
 	p := &jsonParser{file: file, text: text, pos: Pos{1, 1}}
 	root, err := p.value(0)
 	if err != nil {
 		return nil, err
 	}
-	if p.skipSpace(); p.offset < len(p.text) {
-		return nil, p.expected("the end of the file")
+	lines := Node{Kind: List, Pos: root.Pos, Items: []Node{root}}
+	for endLine := p.pos.Line; p.skipSpace() != 0; endLine = p.pos.Line {
+		if p.pos.Line == endLine || p.text[p.offset] != '{' || root.Kind != Mapping {
+			return nil, p.expected("the end of the file")
+		}
+		next, err := p.value(0)
+		if err != nil {
+			return nil, err
+		}
+		lines.Items = append(lines.Items, next)
+	}
+	if len(lines.Items) > 1 {
+		return &lines, nil
 	}
 	return &root, nil
 }

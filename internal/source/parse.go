@@ -60,7 +60,7 @@ func Parse(file string, data []byte) (*Node, error) {
 	if len(data) > MaxBytes {
 		return nil, Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	text, err := decodeText(file, data)
+	text, err := Text(file, data)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func Parse(file string, data []byte) (*Node, error) {
 	if !isSyntax {
 		return root, err
 	}
-	if strings.EqualFold(filepath.Ext(file), ".json") {
+	if strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".json") {
 		return nil, syntax.error
 	}
 	return parseYAML(file, text)

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// decodeText returns data as UTF-8 without a byte-order mark. It reads UTF-16
+// Text returns data as UTF-8 without a byte-order mark. It reads UTF-16
 // too, which is what Windows PowerShell's ">" writes.
-func decodeText(file string, data []byte) (string, error) {
+func Text(file string, data []byte) (string, error) {
 	var text string
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}), bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}):

@@ -88,8 +88,8 @@ func (o Origin) below(step string) Origin {
 
 func (b *builder) root(s *canon.Schema, origin Origin, allowed canon.Types) Use {
 	place := b.atlas.Of(s)
-	if place.Types() == canon.AnyType && slices.ContainsFunc(place.Variants(), (*shape.Variant).DeclaresAny) {
-		allowed = canon.Object // The type was left out, not left open.
+	if place.MeantAsObject() {
+		allowed = canon.Object
 	}
 	use := b.useAs(place, origin, allowed)
 	use.Type.IsDeclared = use.Type.Kind != Any

@@ -34,15 +34,19 @@ func Ordered(v any) ([]byte, error) {
 }
 
 func readsBack(text []byte, v any) bool {
+	return sameValue(text, jsonvalue.Append(nil, v))
+}
+
+func sameValue(text, other []byte) bool {
 	written, err := source.Parse("output.yaml", text)
 	if err != nil {
 		return false
 	}
-	meant, err := source.Parse("output.json", jsonvalue.Append(nil, v))
+	meant, err := source.Parse("output.yaml", other)
 	return err == nil && jsonvalue.Equal(written.Value(), meant.Value())
 }
 
-// Write renders a tree in this project's layout.
+// Write renders a tree in this project's layout. It breaks no line that the tree does not.
 func Write(root *yaml.Node) ([]byte, error) {
 	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
 }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/internal/provider"
+)
+
+// A choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("it must be one of %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}
+
+// addChoice adds a flag whose default is the first of allowed.
+func addChoice(cmd *cobra.Command, name, usage string, allowed ...string) *choice {
+	c := &choice{allowed[0], allowed}
+	cmd.Flags().Var(c, name, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
+	return c
+}
+
+// A targetList is a flag that takes providers, separated by commas.
+type targetList []string
+
+func (l *targetList) String() string { return strings.Join(*l, ",") }
+func (l *targetList) Type() string   { return "NAME,..." }
+
+func (l *targetList) Set(value string) error {
+	*l = append(*l, strings.Split(strings.ReplaceAll(value, " ", ""), ",")...)
+	return provider.ValidateTargets(*l)
+}
+
+func addTargets(cmd *cobra.Command, usage string) *targetList {
+	targets, names := new(targetList), append(provider.TargetNames(), "all")
+	cmd.Flags().Var(targets, "target", usage+": "+strings.Join(names, ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("target", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+		completions := make([]string, len(names))
+		for i, name := range names {
+			completions[i] = earlier + name
+		}
+		return completions, cobra.ShellCompDirectiveNoFileComp
+	}))
+	return targets
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/importer"
+	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+func newImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Write a contract from a provider's tool definitions",
+		Long: `Import writes a contract from the tool definitions of MCP, OpenAI, Anthropic,
+Gemini or Bedrock. When -o names a contract that exists, its schemas are updated,
+and its triggers, mocks and comments stay.`,
+		Example: `  toolprobe import tools.json -o toolprobe.yaml`,
+		Args:    takes(1, 1),
+	}
+	output := cmd.Flags().StringP("output", "o", "", "write or update this `FILE`, not standard output")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if strings.HasPrefix(filepath.Ext(*output), ".json") {
+			return usageError(cmd, "import writes YAML, so name a .yaml file")
+		}
+		list, err := compileInput(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		return importList(cmd, list, *output)
+	}
+	return cmd
+}
+
+func importList(cmd *cobra.Command, list *compile.Contract, output string) error {
+	var existing []byte
+	if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() {
+		if existing, err = source.ReadFile(output); err != nil {
+			return err
+		}
+	}
+	result, err := importer.Import(list, output, existing)
+	if err != nil {
+		return err
+	}
+	if err := writeOutput(cmd, output, result.Contract); err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		warn(cmd, warning)
+	}
+	faults := slices.DeleteFunc(lint.Check(list, lint.Options{}), func(f diag.Finding) bool {
+		if f.Code == "built-in-tool" {
+			warn(cmd, f.Message+", so it is left out")
+		}
+		return f.Severity != diag.SeverityError
+	})
+	if len(faults) == 0 {
+		return nil
+	}
+	outcome := &report.Report{Title: "ToolProbe lint", Findings: faults, Hints: []string{"the contract was written, but these faults came with the tools"}}
+	if err := report.Formats()[0].Write(cmd.ErrOrStderr(), outcome); err != nil {
+		return err
+	}
+	return exitFindings
+}

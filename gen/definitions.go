@@ -1,0 +1,78 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/internal/yamlout"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// DefinitionOptions adjust [Definitions].
+type DefinitionOptions struct {
+	// Format is mcp, openai, openai-responses, anthropic, gemini or bedrock.
+	Format string
+	// Strict writes the provider's strict form, where it has one.
+	Strict bool
+	// YAML writes YAML in place of JSON.
+	YAML bool
+}
+
+// An Export is tool definitions for a provider.
+type Export struct {
+	// Content is the part of a request that holds the tools.
+	Content []byte
+	// Warnings name what could not be carried over, and limits that the tools pass only when all are sent at once.
+	Warnings []Warning
+}
+
+// A Warning is one thing to know about an [Export].
+type Warning struct {
+	// Tool and Path, such as "args.date", are empty where they do not apply.
+	Tool, Path string
+	Message    string
+}
+
+// Definitions writes the tools as a provider accepts them. Lint errors, and
+// faults that no export can mend, such as a tool's name, give a *[LintError].
+func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, error) {
+	c, err := checked(contract)
+	if err == nil {
+		err = fullyRead(c)
+	}
+	if err != nil {
+		return Export{}, err
+	}
+	document, losses, err := provider.Export(c.Tools, opts.Format, opts.Strict)
+	if err != nil {
+		return Export{}, err
+	}
+	var export Export
+	for _, loss := range losses {
+		export.Warnings = append(export.Warnings, Warning{loss.Tool, loss.Path, "not carried over: " + loss.What})
+	}
+	var refusals []diag.Finding
+	rules := lint.Rules()
+	for _, r := range provider.CheckExport(c, opts.Format, opts.Strict) {
+		if r.Tool == nil {
+			export.Warnings = append(export.Warnings, Warning{Message: r.Message()})
+		} else if r.Limit.Certain() {
+			rule := rules[slices.IndexFunc(rules, func(rule diag.Rule) bool { return rule.Code == "provider-"+string(r.Limit.Topic) })]
+			refusal := c.Finding(rule, r.Tool.Name, r.Tool.LintPath()+r.Path, r.Pos, r.Message())
+			refusal.Details = r.Details()
+			refusals = append(refusals, refusal)
+		}
+	}
+	if refusals != nil {
+		return Export{}, &LintError{refusals}
+	}
+	if opts.YAML {
+		export.Content, err = yamlout.Ordered(document)
+	} else {
+		export.Content = jsonvalue.Indent(document)
+	}
+	return export, err
+}

@@ -1,0 +1,192 @@
+// Package importer writes a contract from a provider's tool list, or brings an
+// existing contract up to date with one. It invents no text, and checks that
+// what it wrote compiles to the schemas that it was given.
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
+	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/internal/yamlout"
+	"github.com/toolprobe/toolprobe/schema"
+)
+
+// A Result is a contract, with what its reader should know.
+type Result struct {
+	Contract []byte
+	Warnings []string
+}
+
+type importer struct {
+	list     *model.Contract
+	defs     definitions
+	warnings []string
+	// written pairs each imported tool with its entry in the contract.
+	written []writtenTool
+}
+
+type writtenTool struct {
+	*model.Tool
+	entry jsonvalue.Object
+}
+
+func open(contract *compile.Contract) *model.Contract {
+	return opaque.Open(opaque.Box[model.Contract](*contract))
+}
+
+// Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
+func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
+	im := &importer{list: open(list)}
+	if im.list.IsContract() {
+		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
+	}
+	var text []byte
+	var err error
+	if strings.TrimSpace(string(existing)) == "" {
+		text, err = im.create()
+	} else {
+		text, err = im.update(file, existing)
+	}
+	if err == nil {
+		err = im.verify(file, text)
+	}
+	return Result{text, im.warnings}, err
+}
+
+func (im *importer) warnf(format string, args ...any) {
+	im.warnings = append(im.warnings, fmt.Sprintf(format, args...))
+}
+
+func (im *importer) create() ([]byte, error) {
+	im.writeTools()
+	contract := jsonvalue.Object{{Key: "contract", Value: schema.Version}}
+	if len(im.defs.written) > 0 {
+		contract.Add("$defs", im.defs.written)
+	}
+	tools := []any{}
+	for _, tool := range im.written {
+		tools = append(tools, tool.entry)
+	}
+	contract.Add("tools", tools)
+	return yamlout.Document(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: schema.EditorLine, Content: []*yaml.Node{yamlout.Tidy(contract)}})
+}
+
+func (im *importer) writeTools() {
+	for _, tool := range im.list.Tools {
+		if isNoSchema(tool.Input.Root) {
+			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
+		} else {
+			im.written = append(im.written, writtenTool{tool, im.entry(tool)})
+		}
+	}
+}
+
+func isNoSchema(s *canon.Schema) bool {
+	return slices.ContainsFunc(s.Unread, func(n canon.Note) bool { return n.Keyword == "schema" })
+}
+
+func fitsContract(output *canon.Schema) bool { return new(shape.Atlas).Of(output).MeantAsObject() }
+
+// standardKeys are the keys of a definition that the fields of a contract cover.
+var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
+	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
+
+func (im *importer) entry(tool *model.Tool) jsonvalue.Object {
+	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
+	if tool.Title != "" {
+		entry.Add("title", tool.Title)
+	}
+	entry.Add("description", tool.Description)
+	if annotations := provider.Annotations(tool); len(annotations) > 0 {
+		entry.Add("annotations", annotations)
+	}
+	im.addArguments(&entry, tool.Input.Root)
+	if output := tool.Output(); output != nil && fitsContract(output) {
+		entry.Add("output_schema", im.defs.root(output))
+	} else if output != nil {
+		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
+	}
+	for _, member := range tool.Source.Each {
+		if !slices.Contains(standardKeys, member.Key) && member != tool.Definition.Output && !member.Absent() {
+			entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(member.Key, "_"), "x-"), member.Ordered())
+		}
+	}
+	return entry
+}
+
+// addArguments uses args and required_args where they say all that the schema does.
+func (im *importer) addArguments(entry *jsonvalue.Object, root *canon.Schema) {
+	rest := *root
+	var forbidden []string
+	rest.Properties = slices.DeleteFunc(slices.Clone(root.Properties), func(p canon.Property) bool {
+		if p.Schema.IsNothing() {
+			forbidden = append(forbidden, p.Name)
+		}
+		return p.Schema.IsNothing()
+	})
+	input := im.defs.root(&rest)
+	properties, _ := input.Get("properties")
+	isPlain := len(rest.Properties) > 0 && !slices.ContainsFunc(input, func(m jsonvalue.Member) bool {
+		return m.Key != "properties" && m.Key != "required" && (m.Key != "type" || m.Value != "object")
+	})
+	if !isPlain {
+		entry.Add("input_schema", input)
+	} else if entry.Add("args", properties); len(rest.Required) > 0 {
+		required, _ := input.Get("required")
+		entry.Add("required_args", required)
+	}
+	if forbidden != nil {
+		entry.Add("forbidden_args", jsonvalue.Strings(forbidden))
+	}
+}
+
+// verify asks the engine whether each schema came through with its meaning.
+func (im *importer) verify(file string, text []byte) error {
+	compiled, err := compile.Bytes(file, text)
+	if err != nil {
+		return fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
+	}
+	now, last := open(compiled).ByName(), im.list.ByName()
+	for _, tool := range im.written {
+		if last[tool.Name] != tool.Tool {
+			continue
+		}
+		again := now[tool.Name]
+		same := again != nil && (again.Description == tool.Description || tool.Description == "") &&
+			equivalent(canon.All(tool.Args, banning(again.Forbidden)), again.Args)
+		if output := tool.Output(); same && output != nil && fitsContract(output) {
+			same = again.Output() != nil && equivalent(output, again.Output())
+		}
+		if !same {
+			return fmt.Errorf("tool %s would change its meaning, so nothing was written; if it uses YAML's << or an alias, write it out first", spell.Quote(tool.Name))
+		}
+	}
+	return nil
+}
+
+func banning(names []string) *canon.Schema {
+	ban := canon.Anything()
+	for _, name := range names {
+		ban.Properties = append(ban.Properties, canon.Property{Name: name, Schema: canon.Nothing()})
+	}
+	return ban
+}
+
+// equivalent is false only with a counterexample, since a malformed keyword is carried over as it is.
+func equivalent(a, b *canon.Schema) bool {
+	var solver subset.Solver
+	objects := &canon.Schema{Types: canon.Object}
+	return solver.Find(objects, a, canon.Not(b)).Status != subset.Found && solver.Find(objects, b, canon.Not(a)).Status != subset.Found
+}

@@ -1,0 +1,126 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/yamlout"
+)
+
+// update changes only what the list says differently. Triggers, mocks, comments and other tools stay.
+func (im *importer) update(file string, existing []byte) ([]byte, error) {
+	compiled, err := compile.Bytes(file, existing)
+	if err != nil {
+		return nil, err
+	}
+	contract := open(compiled)
+	if !contract.IsContract() {
+		return nil, fmt.Errorf("%s is no contract, so it is not overwritten", file)
+	}
+	editor, err := yamlout.Edit(file, existing)
+	if err != nil {
+		return nil, err
+	}
+	current, incoming := contract.ByName(), im.list.ByName()
+	for _, tool := range contract.Tools {
+		if incoming[tool.Name] == nil {
+			im.warnf("tool %s is not in %s; it stays until you remove it", spell.Quote(tool.Name), im.list.File)
+		}
+		im.reserveKept(tool, incoming[tool.Name])
+	}
+	im.writeTools()
+
+	tools := editor.Own(editor.Root, "tools", yaml.SequenceNode)
+	for _, tool := range im.written {
+		if old := current[tool.Name]; old == nil {
+			editor.Append(tools, tool.entry)
+		} else {
+			im.updateTool(editor, editor.OwnItem(tools, old.Index), old, tool)
+		}
+	}
+	for _, def := range im.defs.written {
+		if editor.Get(editor.Root, "$defs") == nil {
+			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
+		}
+		editor.Set(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "")
+	}
+	return editor.Bytes()
+}
+
+// sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
+func sameArguments(old, now *model.Tool) bool {
+	return canon.Equal(old.Input.Root, now.Input.Root) || canon.Equal(old.Args, now.Args)
+}
+
+func (im *importer) keepsOutput(old, now *model.Tool) bool {
+	if now.Output() == nil {
+		return !im.list.Format.HoldsOutput
+	}
+	return canon.Equal(old.Output(), now.Output())
+}
+
+// reserveKept protects the shared definitions that a schema which stays refers to.
+func (im *importer) reserveKept(old, now *model.Tool) {
+	var kept []*canon.Schema
+	if now == nil || sameArguments(old, now) {
+		kept = old.Args.Reachable()
+	}
+	if old.Output() != nil && (now == nil || im.keepsOutput(old, now)) {
+		kept = append(kept, old.Output().Reachable()...)
+	}
+	for _, s := range kept {
+		if s.Name != "" && !slices.ContainsFunc(slices.Concat(old.Input.Defs, definitionsOf(old.Result)), func(d canon.Definition) bool { return d.Schema == s }) {
+			im.defs.reserve(s.Name, contentOf(s))
+		}
+	}
+}
+
+func definitionsOf(doc *canon.Document) []canon.Definition {
+	if doc == nil {
+		return nil
+	}
+	return doc.Defs
+}
+
+func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *model.Tool, tool writtenTool) {
+	previous := "name"
+	sync := func(key string, stays bool) {
+		if value, has := tool.entry.Get(key); !stays && has {
+			editor.Set(entry, key, value, previous)
+		} else if !stays {
+			editor.Remove(entry, key)
+		}
+		if editor.Get(entry, key) != nil {
+			previous = key
+		}
+	}
+	sync("title", !im.list.Format.HoldsHints)
+	sync("description", tool.Description == "")
+	sync("annotations", !im.list.Format.HoldsHints)
+
+	argumentsStay := sameArguments(old, tool.Tool)
+	if _, whole := tool.entry.Get("input_schema"); !argumentsStay {
+		editor.Reshape(entry, "args", "input_schema", "properties", whole)
+	}
+	for _, key := range []string{"args", "required_args", "input_schema"} {
+		sync(key, argumentsStay)
+	}
+	if listed, ok := tool.entry.Get("forbidden_args"); ok {
+		names := jsonvalue.Strings(old.Forbidden)
+		for _, name := range listed.([]any) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		editor.Set(entry, "forbidden_args", names, previous)
+	}
+	sync("triggers", true)
+	sync("output_schema", im.keepsOutput(old, tool.Tool))
+}

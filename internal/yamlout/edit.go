@@ -1,0 +1,217 @@
+package yamlout
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/source"
+)
+
+// An Editor changes parts of a YAML file, and keeps its comments and the rest as they are.
+// It never changes a value that has an anchor, since aliases mean that value.
+type Editor struct {
+	// Root is the file's top-level mapping.
+	Root *yaml.Node
+
+	document *yaml.Node
+	original []byte
+	changed  bool
+}
+
+// Edit opens the content of a file whose top level is a mapping.
+func Edit(file string, content []byte) (*Editor, error) {
+	text, err := source.Text(file, content)
+	if err != nil {
+		return nil, err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\r\n", "\n")), &document); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode { // It holds only comments.
+		document = yaml.Node{Kind: yaml.DocumentNode, HeadComment: strings.TrimSpace(text), Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
+	}
+	return &Editor{Root: document.Content[0], document: &document, original: content}, nil
+}
+
+// Bytes returns the file, which is the very same when nothing was changed.
+func (e *Editor) Bytes() ([]byte, error) {
+	if !e.changed {
+		return e.original, nil
+	}
+	restoreAnchors(e.document, map[*yaml.Node]bool{})
+	text, err := Document(e.document)
+	if bytes.Contains(e.original, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return text, err
+}
+
+// restoreAnchors moves an anchored value that was replaced to its first alias.
+func restoreAnchors(n *yaml.Node, defined map[*yaml.Node]bool) {
+	defined[n] = true
+	for i, child := range n.Content {
+		if child.Kind == yaml.AliasNode && !defined[child.Alias] {
+			n.Content[i] = child.Alias
+		}
+		if child.Value == "<<" && child.Tag == "!!merge" {
+			child.Tag = "" // Or it would be written out.
+		}
+		restoreAnchors(n.Content[i], defined)
+	}
+}
+
+func indexOf(mapping *yaml.Node, key string) int {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// Get returns the value of a key, or nil.
+func (e *Editor) Get(mapping *yaml.Node, key string) *yaml.Node {
+	if i := indexOf(mapping, key); i >= 0 {
+		return mapping.Content[i+1]
+	}
+	return nil
+}
+
+// private returns a copy of n that no alias means, or n itself when none does.
+func private(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	} else if n.Anchor == "" {
+		return n
+	}
+	var clone func(*yaml.Node) *yaml.Node
+	clone = func(n *yaml.Node) *yaml.Node {
+		copied := *n
+		copied.Anchor, copied.Content = "", nil
+		for _, child := range n.Content {
+			copied.Content = append(copied.Content, clone(child))
+		}
+		return &copied
+	}
+	return clone(n)
+}
+
+// Own returns the list or mapping under key, safe to change. It adds an empty one if there is none.
+func (e *Editor) Own(mapping *yaml.Node, key string, kind yaml.Kind) *yaml.Node {
+	if indexOf(mapping, key) < 0 {
+		mapping.Content = append(mapping.Content, Node(key), &yaml.Node{})
+	}
+	own := e.OwnItem(mapping, indexOf(mapping, key)+1)
+	if own.Kind != kind || len(own.Content) == 0 {
+		mapping.Content[indexOf(mapping, key)].LineComment += own.LineComment
+		*own = yaml.Node{Kind: kind}
+	}
+	return own
+}
+
+// OwnItem returns an item of a list, safe to change.
+func (e *Editor) OwnItem(list *yaml.Node, index int) *yaml.Node {
+	list.Content[index] = private(list.Content[index])
+	return list.Content[index]
+}
+
+// Append adds an item to a list.
+func (e *Editor) Append(list *yaml.Node, item any) {
+	list.Content, e.changed = append(list.Content, Tidy(item)), true
+}
+
+// Remove deletes a key, if it is there.
+func (e *Editor) Remove(mapping *yaml.Node, key string) {
+	if i := indexOf(mapping, key); i >= 0 {
+		mapping.Content, e.changed = slices.Delete(mapping.Content, i, i+2), true
+	}
+}
+
+// Set gives a key a value, and keeps whatever of the old value is the same.
+// A new key goes after the key named after, or else at the end.
+func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {
+	fresh := Tidy(jsonvalue.Object{{Key: key, Value: value}}).Content
+	if i := indexOf(mapping, key); i >= 0 {
+		mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1])
+		return
+	}
+	at := len(mapping.Content)
+	if i := indexOf(mapping, after); i >= 0 {
+		at = i + 2
+	}
+	mapping.Content, e.changed = slices.Insert(mapping.Content, at, fresh...), true
+}
+
+// Reshape moves the value of flat to nested.inner, or back, so that Set finds its comments there.
+func (e *Editor) Reshape(mapping *yaml.Node, flat, nested, inner string, toNested bool) {
+	from, to := nested, flat
+	if toNested {
+		from, to = flat, nested
+	}
+	i := indexOf(mapping, from)
+	if i < 0 || indexOf(mapping, to) >= 0 {
+		return
+	}
+	value := mapping.Content[i+1]
+	if toNested {
+		value = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{Node(inner), value}}
+	} else if value = e.Get(private(value), inner); value == nil {
+		return
+	}
+	mapping.Content[i].Value, mapping.Content[i+1], e.changed = to, value, true
+}
+
+// merge returns what should stand in the place of old, under key if it has one.
+func (e *Editor) merge(key, old, fresh *yaml.Node) *yaml.Node {
+	if sameNode(old, fresh) {
+		return old
+	}
+	e.changed = true
+	if old = private(old); old.Kind == fresh.Kind && old.Kind != yaml.ScalarNode {
+		step := map[yaml.Kind]int{yaml.MappingNode: 2, yaml.SequenceNode: 1}[old.Kind]
+		for i := 0; i < len(fresh.Content); i += step {
+			if step == 1 {
+				if j := slices.IndexFunc(old.Content, func(item *yaml.Node) bool { return sameNode(item, fresh.Content[i]) }); j >= 0 {
+					fresh.Content[i] = old.Content[j]
+				} else if i < len(old.Content) && old.Content[i].Kind == yaml.MappingNode {
+					fresh.Content[i] = e.merge(nil, old.Content[i], fresh.Content[i])
+				}
+			} else if j := indexOf(old, fresh.Content[i].Value); j >= 0 {
+				fresh.Content[i], fresh.Content[i+1] = old.Content[j], e.merge(old.Content[j], old.Content[j+1], fresh.Content[i+1])
+			}
+		}
+		if fresh.Style &= old.Style; len(fresh.Content) == 0 {
+			fresh.Style = yaml.FlowStyle
+		}
+	}
+	fresh.HeadComment, fresh.FootComment = old.HeadComment, old.FootComment
+	// A comment at the end of a line belongs to the value only while that stays on the line.
+	switch onOneLine := fresh.Kind == yaml.ScalarNode || fresh.Style == yaml.FlowStyle; {
+	case key == nil:
+		fresh.LineComment = old.LineComment
+	case onOneLine:
+		fresh.LineComment, key.LineComment = cmp.Or(old.LineComment, key.LineComment), ""
+	default:
+		key.LineComment = cmp.Or(key.LineComment, old.LineComment)
+	}
+	return fresh
+}
+
+// sameNode takes a type's name and {type: NAME} as the same, as a contract does.
+func sameNode(a, b *yaml.Node) bool {
+	if a.Kind == yaml.AliasNode {
+		a = a.Alias
+	}
+	if a.Kind == yaml.MappingNode && b.Kind == yaml.ScalarNode && len(a.Content) == 2 && a.Content[0].Value == "type" {
+		a = a.Content[1]
+	}
+	isText := func(n *yaml.Node) bool { return n.ShortTag() == "!!str" }
+	return a.Kind == b.Kind && a.Value == b.Value && isText(a) == isText(b) && slices.EqualFunc(a.Content, b.Content, sameNode)
+}
