@@ -46,7 +46,11 @@ func File(path string) (*Contract, error) {
 // Bytes compiles YAML or JSON, which it tells from a tool list by its content.
 // The file's name is used in positions. Its errors are of type *diag.Error.
 func Bytes(file string, data []byte) (*Contract, error) {
-	root, err := source.Parse(file, data)
+	text, err := source.Text(file, data)
+	if err != nil {
+		return nil, err
+	}
+	root, err := source.ParseText(file, text)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +58,7 @@ func Bytes(file string, data []byte) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
+	compiled.Text = text
 	return new(Contract(opaque.Wrap(compiled))), nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/internal/spell"
 	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/schema"
 )
 
 // compareAnnotations reports, for one place, the changes that break no value.
@@ -27,6 +28,9 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Pos { return declaredAt(v, name) }))
 			if objects.old.Declares(name) {
 				s.compareDefault(objects, name, inside)
+				if s.isArgs() {
+					s.compareDeprecation(inside, mapPair(objects, func(v *shape.Variant) *schema.Deprecation { return deprecationOf(v.Property(name)) }))
+				}
 			} else if len(olds) == 1 || len(objects.old.Tags()) > 0 || !slices.ContainsFunc(olds, func(v *shape.Variant) bool { return v.Declares(name) }) {
 				s.reportAdded(objects.new, name, at, inside)
 			}
@@ -82,14 +86,13 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 	if !s.isArgs() || old == nil || objects.old.Requires(name) || objects.new.Requires(name) {
 		rule = changedAnnotation // No call relied on the old default, or those that did fail anyway.
 	}
-	switch at = at.at(mapPair(defaults, noted.at)); {
-	case old == nil:
-		s.reportf(rule, at, "default %s was added", jsonvalue.Brief(now))
-	case now == nil:
-		s.reportf(rule, at, "default %s was removed", jsonvalue.Brief(old))
-	default:
-		s.reportf(rule, at, "default changed from %s to %s", jsonvalue.Brief(old), jsonvalue.Brief(now))
+	change := "changed from " + jsonvalue.Brief(old) + " to " + jsonvalue.Brief(now)
+	if old == nil {
+		change = jsonvalue.Brief(now) + " was added"
+	} else if now == nil {
+		change = jsonvalue.Brief(old) + " was removed"
 	}
+	bind(s.reportf(rule, at.at(mapPair(defaults, noted.at)), "default %s", change), jsonvalue.String(old), jsonvalue.String(now))
 }
 
 // compareFormats warns when the reader expects a format that the writer does not promise.

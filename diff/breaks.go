@@ -103,15 +103,27 @@ func (b *breakSearch) test(at spot, demand *canon.Schema, c complaint) bool {
 		if finding = b.reportf(c.rule, c.at, "%s", c.message); finding.Details == nil {
 			finding.Details = slices.DeleteFunc([]string{c.detail, at.when}, func(line string) bool { return line == "" })
 		}
+		b.bindTo(finding, at, c.rule)
 	default:
 		question := bySide(b.sideDiff, "old calls still fit", "new results still fit")
-		b.reportf(unprovenChange, at.site, "cannot tell whether %s: %s", question, doubt.Reason).Details = b.locate(doubt)
+		finding = b.reportf(unprovenChange, at.site, "cannot tell whether %s: %s", question, doubt.Reason)
+		finding.Details = b.locate(doubt)
+		b.bindTo(finding, at, unprovenChange)
 		return true
 	}
 	if finding.Witness == nil {
 		finding.Witness = witness
 	}
 	return true
+}
+
+// bindTo adds both schemas of the spot to a fingerprint, unless the message says all about the change.
+func (b *breakSearch) bindTo(finding *diag.Finding, at spot, rule diag.Rule) {
+	if bind(finding, at.when); !slices.Contains([]diag.Rule{addedRequiredArg, addedRequiredProperty, removedRequiredProperty}, rule) {
+		bind(finding, canon.Fingerprint(at.writer.Schema()), canon.Fingerprint(at.reader.Schema()))
+	} else {
+		bind(finding, finding.Details...)
+	}
 }
 
 // knownToOldVersion lists the codes that ToolProbe 0.1.0 gave even when another

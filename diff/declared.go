@@ -139,7 +139,7 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 				continue
 			}
 			if partners(old, olds, news) != nil || s.stillAccepted(old, name, places.new) {
-				s.reportRemoved(at, name, pair[source.Pos]{declaredAt(old, name), keywordAt(heirs[0], "properties")})
+				s.reportRemoved(at, name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
 	}
@@ -161,11 +161,21 @@ func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape
 	return s.solver.Find(goal...).Status != subset.Empty
 }
 
-func (s *sideDiff) reportRemoved(object site, name string, pos pair[source.Pos]) {
-	at := s.propertySite(object, name).at(pos)
+func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
+	at := s.propertySite(object, name).at(pair[source.Pos]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
 	rule, noun := removedProperty, "property"
 	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
 		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}
 	}
-	s.gone[at.path] = s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
+	if s.gone[at.path] != nil {
+		return
+	}
+	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
+	s.gone[at.path] = finding
+	if s.isArgs() && s.judgeRemoval(finding, deprecationOf(objects.old.Property(name))) {
+		return
+	}
+	if successor, ok := renamedProperty(objects, name); ok {
+		finding.Details = append(finding.Details, renameHint(successor))
+	}
 }

@@ -9,6 +9,7 @@ package diff
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/model"
@@ -21,6 +22,8 @@ import (
 type Options struct {
 	// Targets names providers, as for lint. A tool that one of them took before and now rejects is an error.
 	Targets []string
+	// Now is when sunset dates are judged. The zero value is the clock's time.
+	Now time.Time
 }
 
 // Compare returns the changes from before to after, tool by tool in the order
@@ -30,8 +33,12 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	tools := mapPair(versions, (*model.Contract).ByName)
 	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
 	slices.Sort(names)
+	if opts.Now.IsZero() {
+		opts.Now = time.Now()
+	}
+	successors, today := renamedTools(versions, tools), opts.Now.UTC().Format(time.DateOnly)
 	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
-		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}}
+		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}, successor: successors[name], today: today}
 		d.compare()
 		return d.sorted()
 	})...)

@@ -36,6 +36,7 @@ var (
 	changedRecovery = breaking("changed-recovery", "A mock error expects another recovery text.")
 	unprovenChange  = breaking("unproven-change", "A schema changed, and neither a proof of compatibility nor a breaking example was found.")
 
+	earlierSunset      = breaking("earlier-sunset", "The date on which a deprecated tool or argument may go was moved earlier, or dropped.")
 	rejectedByProvider = breaking("newly-rejected", "A provider named with --target took the tool before, or the tool is new, and now rejects it.")
 
 	removedRequiredArg  = risky("removed-required-arg", "An argument is no longer required.")
@@ -56,6 +57,7 @@ var (
 	changedDescription = harmless("changed-description", "A description changed. It breaks no call, but it steers the model.")
 	changedAnnotation  = harmless("changed-annotation", "A title, a hint or another annotation changed.")
 	changedMock        = harmless("changed-mock", "A mock was added or changed.")
+	changedDeprecation = harmless("changed-deprecation", "A tool or an argument was deprecated, or its deprecation changed without harm.")
 	respeltSchema      = harmless("respelt-schema", "A schema is written differently, with no effect on callers.")
 )
 
@@ -64,9 +66,9 @@ func Rules() []diag.Rule {
 	return []diag.Rule{
 		removedTool, removedArg, addedRequiredArg, addedForbiddenArg, argTypeChanged, argNarrowed, removedProperty,
 		addedRequiredProperty, addedItemsSchema, removedTrigger, outputTypeChanged, outputWidened, removedRequiredProperty,
-		removedItemsSchema, addedClosedProperty, removedRecovery, changedRecovery, unprovenChange, rejectedByProvider,
+		removedItemsSchema, addedClosedProperty, removedRecovery, changedRecovery, unprovenChange, earlierSunset, rejectedByProvider,
 		removedRequiredArg, removedForbiddenArg, removedMockError, changedDefault, changedFormat, lessSafeHint, schemaCollapsed,
 		addedTool, addedArg, addedProperty, addedOutputSchema, addedTrigger, argWidened, outputNarrowed,
-		changedDescription, changedAnnotation, changedMock, respeltSchema,
+		changedDescription, changedAnnotation, changedMock, changedDeprecation, respeltSchema,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -71,6 +72,7 @@ func (d *toolDiff) reportf(rule diag.Rule, at site, format string, args ...any) 
 	key := findingKey{rule.Code, at.path, fmt.Sprintf(format, args...)}
 	if d.reported[key] == nil {
 		finding := &orderedFinding{d.contracts.new.Finding(rule, d.name, at.path, at.pos.new, key.message), at.order}
+		finding.Fingerprint = model.Fingerprint(key.code, key.path, key.message)
 		if at.pos.old.Line > 0 {
 			finding.Before = at.pos.old.In(d.contracts.old.File)
 		}
@@ -80,6 +82,11 @@ func (d *toolDiff) reportf(rule diag.Rule, at site, format string, args ...any) 
 		d.findings, d.reported[key] = append(d.findings, finding), &finding.Finding
 	}
 	return d.reported[key]
+}
+
+// bind ties a finding to what its message may leave out, so that accepting it accepts no other change.
+func bind(finding *diag.Finding, substance ...string) {
+	finding.Fingerprint = model.Fingerprint(append([]string{finding.Fingerprint}, substance...)...)
 }
 
 // reportRemoval is reportf for something that only the old file can show.

@@ -28,7 +28,7 @@ func newlyRejected(contracts pair[*model.Contract], targets []string) (findings 
 		if key := [2]string{path, r.Message()}; r.Limit.Certain() && !wasRejected[subjectOf(r)] && !seen[key] {
 			seen[key] = true
 			finding := contracts.new.Finding(rejectedByProvider, tool, path, r.Pos, r.Message())
-			finding.Details = r.Details()
+			finding.Details, finding.Fingerprint = r.Details(), model.Fingerprint(finding.Code, path, finding.Message)
 			findings = append(findings, finding)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/spell"
 	"github.com/toolprobe/toolprobe/internal/subset"
 	"github.com/toolprobe/toolprobe/internal/validate"
+	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -20,6 +21,10 @@ type toolDiff struct {
 	contracts pair[*model.Contract]
 	name      string
 	tools     pair[*model.Tool]
+	// successor is the new tool that a removed one evidently became, or nil.
+	successor *model.Tool
+	// today is a date, as YYYY-MM-DD.
+	today string
 
 	findings []*orderedFinding
 	reported map[findingKey]*diag.Finding
@@ -50,8 +55,14 @@ func (d *toolDiff) compare() {
 		return
 	case d.tools.new == nil:
 		at := d.site().at(pair[source.Pos]{new: d.contracts.new.Source.PlaceOf("tools")})
-		d.reportRemoval(removedTool, at, "tool %s was removed", spell.Quote(d.name))
-		return
+		finding := d.reportRemoval(removedTool, at, "tool %s was removed", spell.Quote(d.name))
+		if d.successor != nil {
+			finding.Details = append(finding.Details, renameHint(d.successor.Name))
+		}
+		if d.judgeRemoval(finding, d.tools.old.Deprecated) || d.successor == nil {
+			return
+		}
+		d.tools.new = d.successor
 	}
 	d.compareDescription(d.field("description", rankTool, ""), mapPair(d.tools, func(t *model.Tool) string { return t.Description }))
 	if d.contracts.old.Format.HoldsHints && d.contracts.new.Format.HoldsHints {
@@ -60,6 +71,7 @@ func (d *toolDiff) compare() {
 	d.compareArguments()
 	d.compareOutput()
 	if d.contracts.old.IsContract() && d.contracts.new.IsContract() {
+		d.compareDeprecation(d.field("deprecated", rankTool, ""), mapPair(d.tools, func(t *model.Tool) *schema.Deprecation { return t.Deprecated }))
 		d.compareTriggers()
 		d.compareMocks()
 	}
@@ -67,8 +79,9 @@ func (d *toolDiff) compare() {
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {
 	if text.old != text.new {
-		d.reportf(changedDescription, at, "description %s", howChanged(text.old != "", text.new != "")).
-			Text = &diag.TextChange{Before: text.old, After: text.new}
+		finding := d.reportf(changedDescription, at, "description %s", howChanged(text.old != "", text.new != ""))
+		finding.Text = &diag.TextChange{Before: text.old, After: text.new}
+		bind(finding, text.old, text.new)
 	}
 }
 
@@ -139,7 +152,7 @@ func (d *toolDiff) compareTriggers() {
 }
 
 func (d *toolDiff) compareMocks() {
-	if old, now := d.tools.old.MockSuccess, d.tools.new.MockSuccess; !jsonvalue.Equal(old, now) {
+	if old, now := d.tools.old.MockSuccess, d.tools.new.MockSuccess; !jsonvalue.Equal(old, now) || (old == nil) != (now == nil) {
 		d.reportf(changedMock, d.field("mock_success", rankMocks, ""), "mock_success %s", howChanged(old != nil, now != nil))
 	}
 	mocks := mapPair(d.tools, func(t *model.Tool) map[string]model.MockError {
@@ -164,8 +177,9 @@ func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	case recovery.old != "" && recovery.new == "":
 		d.reportRemoval(removedRecovery, at(rankRemovedRecovery, recoveryKey), "recovery expectation for %s was removed", quoted)
 	case recovery.old != "" && recovery.old != recovery.new:
-		d.reportf(changedRecovery, at(rankChangedRecovery, recoveryKey).then("."+name, rankTool, ""), "recovery expectation for %s changed", quoted).
-			Details = []string{"from " + spell.Quote(recovery.old) + " to " + spell.Quote(recovery.new)}
+		finding := d.reportf(changedRecovery, at(rankChangedRecovery, recoveryKey).then("."+name, rankTool, ""), "recovery expectation for %s changed", quoted)
+		finding.Details = []string{"from " + spell.Quote(recovery.old) + " to " + spell.Quote(recovery.new)}
+		bind(finding, recovery.old, recovery.new)
 	case mock.new.Source == nil:
 		d.reportRemoval(removedMockError, at(rankMocks, "name"), "mock error %s was removed", quoted)
 	case mock.old.Source == nil || recovery.old != recovery.new || !jsonvalue.Equal(mock.old.Response, mock.new.Response):

@@ -63,11 +63,11 @@ type Annotations struct {
 	OpenWorldHint *bool `json:"openWorldHint,omitempty"`
 }
 
-// A Deprecation announces that a tool will be removed.
+// A Deprecation announces that a tool or an argument will be removed.
 type Deprecation struct {
-	// The last day on which the tool is promised to exist, as YYYY-MM-DD.
+	// The day from which it may be removed, as YYYY-MM-DD.
 	Sunset string `json:"sunset,omitempty"`
-	// The name of the tool to use instead.
+	// The name of what to use instead.
 	ReplacedBy string `json:"replaced_by,omitempty"`
 }
 

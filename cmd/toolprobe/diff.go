@@ -1,14 +1,11 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/report"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 func newDiffCommand() *cobra.Command {
@@ -26,33 +23,54 @@ Old calls must still fit the new arguments, and new results the old output.
 FILE is toolprobe.yaml unless named.`,
 		Example: `  toolprobe diff HEAD~1
   toolprobe diff origin/main... agent/toolprobe.yaml
-  toolprobe diff old.json new.json --format json`,
+  toolprobe diff old.json new.json --format markdown
+  toolprobe diff origin/main... --accept "No client sends more than 6 seats"`,
 		Args: takes(1, 2),
 	}
-	reporting := addReporting(cmd)
+	gate := addGate(cmd)
 	targets := addTargets(cmd, "also report what these providers newly reject")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		policy, err := gate.policyFor(fileArg(args, 1))
+		if err != nil {
+			return err
+		}
 		v, err := loadVersions(cmd, args)
 		if err != nil {
 			return err
 		}
-		var linting lint.Options
+		outcome := &report.Report{Title: "ToolProbe diff against " + args[0]}
 		if v.before == nil {
-			linting.Targets = *targets // Every tool is new.
+			err = reportNewFile(outcome, policy, v, policy.targets(targets))
+		} else {
+			err = reportChanges(outcome, policy, v, diff.Options{Targets: policy.targets(targets), Now: policy.now})
 		}
-		outcome := &report.Report{Title: "ToolProbe diff against " + args[0], Findings: lint.Check(v.after, linting)}
-		if v.before == nil {
-			if outcome.Summary().Errors == 0 {
-				outcome.Notes = []string{v.newFileNote}
-			}
-			return reporting.finish(cmd, outcome)
+		if err != nil {
+			return err
 		}
-		changes := diff.Compare(v.before, v.after, diff.Options{Targets: *targets})
-		outcome.Findings = append(outcome.Findings, changes...)
-		if v.hints != nil && slices.ContainsFunc(changes, func(f diag.Finding) bool { return f.Severity == diag.SeverityError }) {
-			outcome.Hints = v.hints()
-		}
-		return reporting.finish(cmd, outcome)
+		return gate.finish(cmd, outcome, v.after)
 	}
 	return cmd
+}
+
+func reportNewFile(outcome *report.Report, policy *policy, v versions, targets []string) error {
+	err := policy.judge(outcome, "", lint.Check(v.after, lint.Options{Targets: targets}))
+	if outcome.Summary().Errors == 0 {
+		outcome.Notes = []string{v.newFileNote}
+	}
+	return err
+}
+
+func reportChanges(outcome *report.Report, policy *policy, v versions, opts diff.Options) error {
+	// A fault of the file is no change, so diff's --accept leaves it for lint's.
+	if err := policy.judge(outcome, "", lint.Check(v.after, lint.Options{})); err != nil {
+		return err
+	}
+	lintErrors := outcome.Summary().Errors
+	changes := diff.Compare(v.before, v.after, opts)
+	outcome.Bump = diff.Bump(changes)
+	err := policy.judge(outcome, "diff", changes)
+	if v.hints != nil && outcome.Summary().Errors > lintErrors {
+		outcome.Hints = append(v.hints(), outcome.Hints...)
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,7 @@ It never overwrites a file that it did not generate.`,
 	name := cmd.Flags().String("package", "", "the package's `NAME`; by default that of DIR")
 	withMCP := cmd.Flags().Bool("mcp", false, "add a sub-package for the official MCP Go SDK")
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the files are stale")
+	lintReport := &reporting{format: addFormat(cmd), failOn: &choice{value: "error"}}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *dir == "" {
 			return usageError(cmd, "-o DIR is needed")
@@ -53,8 +55,11 @@ It never overwrites a file that it did not generate.`,
 			return err
 		}
 		files, err := gen.Go(contract, opts)
+		if refusal, ok := errors.AsType[*gen.LintError](err); ok {
+			return lintReport.finish(cmd, refusalReport(refusal), contract)
+		}
 		if err != nil {
-			return reportLintError(cmd.OutOrStdout(), err)
+			return err
 		}
 		if !*check {
 			return folder.Replace(files)

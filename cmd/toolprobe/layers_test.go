@@ -14,14 +14,15 @@ var layers = []string{
 	"schema/diag internal/jsonvalue internal/spell internal/opaque internal/parallel internal/pattern internal/git internal/atomicfile gen/internal/support",
 	"internal/source",
 	"schema internal/canon internal/report internal/yamlout",
-	"internal/validate internal/model internal/schematest schema/internal/metagen",
+	"internal/validate internal/model internal/schematest",
 	"internal/subset internal/shape",
 	"internal/provider internal/sample internal/typemodel",
-	"compile gen/internal/golang",
+	"compile gen/internal/golang internal/config",
 	"compile/lint",
 	"diff gen",
 	"internal/gopackage internal/importer",
-	"cmd/toolprobe",
+	"internal/rulebook",
+	"cmd/toolprobe schema/internal/metagen",
 }
 
 func TestPackagesImportDownward(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/report"
 )
@@ -16,18 +17,28 @@ FILE is toolprobe.yaml unless named, and - is standard input.`,
 		Example: `  toolprobe lint
   toolprobe lint tools.json --target openai,gemini`,
 	}
-	reporting := addReporting(cmd)
+	gate := addGate(cmd)
 	targets := addTargets(cmd, "also check what these providers reject")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		outcome := &report.Report{Title: "ToolProbe lint"}
+		var contracts []*compile.Contract
 		for i := range max(len(files), 1) {
 			contract, err := compileInput(cmd, fileArg(files, i))
 			if err != nil {
 				return err
 			}
-			outcome.Findings = append(outcome.Findings, lint.Check(contract, lint.Options{Targets: *targets})...)
+			contracts = append(contracts, contract)
 		}
-		return reporting.finish(cmd, outcome)
+		for i, contract := range contracts {
+			policy, err := gate.policyFor(fileArg(files, i))
+			if err == nil {
+				err = policy.judge(outcome, "lint", lint.Check(contract, lint.Options{Targets: policy.targets(targets)}))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return gate.finish(cmd, outcome, contracts...)
 	}
 	return cmd
 }

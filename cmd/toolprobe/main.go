@@ -59,8 +59,20 @@ Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 		RunE:          needsSubcommand,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newImportCommand(), newSchemaCommand())
+	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newImportCommand(), newSchemaCommand(),
+		newInitCommand(), newRulesCommand(), newVersionCommand())
+	addCompletionExamples(root)
 	return root
+}
+
+// addCompletionExamples gives cobra's own commands the examples that ours have.
+func addCompletionExamples(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  source <(toolprobe completion bash)"
+	for _, shell := range completion.Commands() {
+		shell.Example = "  toolprobe completion " + shell.Name()
+	}
 }
 
 func needsSubcommand(cmd *cobra.Command, args []string) error {

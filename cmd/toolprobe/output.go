@@ -31,14 +31,17 @@ func warn(cmd *cobra.Command, message string) {
 	fmt.Fprintf(cmd.ErrOrStderr(), "toolprobe: warning: %s\n", report.OneLine(message))
 }
 
+func refusalReport(refusal *gen.LintError) *report.Report {
+	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first"}}
+}
+
 // reportLintError shows the findings that kept a command from generating anything. It passes other errors on.
 func reportLintError(w io.Writer, err error) error {
 	refusal, ok := errors.AsType[*gen.LintError](err)
 	if !ok {
 		return err
 	}
-	outcome := &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first"}}
-	if err := report.Formats()[0].Write(w, outcome); err != nil {
+	if err := report.Formats()[0].Write(w, refusalReport(refusal)); err != nil {
 		return err
 	}
 	return exitFindings

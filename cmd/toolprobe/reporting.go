@@ -1,12 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
 	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/rulebook"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -17,28 +26,85 @@ type reporting struct {
 }
 
 func addReporting(cmd *cobra.Command) *reporting {
-	var formats []string
-	for _, format := range report.Formats() {
-		formats = append(formats, format.Name)
-	}
 	r := &reporting{
-		format: addChoice(cmd, "format", "how to write the report", formats...),
+		format: addFormat(cmd),
 		failOn: addChoice(cmd, "fail-on", "the mildest finding that makes the exit status 1", "error", "warning", "info", "never"),
 	}
 	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "show infos too")
 	return r
 }
 
-// finish writes the report, and returns the exit status that it calls for.
-func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report) error {
-	threshold := diag.Severity(r.failOn.value)
+func addFormat(cmd *cobra.Command) *choice {
+	var formats []string
+	for _, format := range report.Formats() {
+		formats = append(formats, format.Name)
+	}
+	return addChoice(cmd, "format", "how to write the report", formats...)
+}
+
+// threshold is empty for "never".
+func (r *reporting) threshold() diag.Severity {
+	return diag.Severity(strings.TrimSuffix(r.failOn.value, "never"))
+}
+
+func (r *reporting) fails(f diag.Finding) bool {
+	return r.threshold() != "" && f.Accepted == nil && f.Severity.AtLeast(r.threshold())
+}
+
+func modelOf(contract *compile.Contract) *model.Contract {
+	return opaque.Open(opaque.Box[model.Contract](*contract))
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// finish writes the report on the checked files, and returns the exit status that it calls for.
+func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report, checked ...*compile.Contract) error {
 	// A run never fails for something that it does not show.
-	outcome.Verbose = r.verbose || threshold == diag.SeverityInfo
+	outcome.Verbose, outcome.FailOn = r.verbose || r.threshold() == diag.SeverityInfo, r.threshold()
+	outcome.Version, outcome.Help = versionString(), ruleHelp
+	if isTerminal(os.Stdout) {
+		outcome.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		outcome.SourceLine = sourceLines(checked)
+	}
+	if slices.Contains([]string{"github", "sarif", "gitlab"}, r.format.value) {
+		for i, f := range outcome.Findings {
+			outcome.Findings[i].File = fromCheckoutRoot(f.File)
+		}
+	}
 	if err := report.Formats()[slices.Index(r.format.allowed, r.format.value)].Write(cmd.OutOrStdout(), outcome); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
-	if threshold != "never" && slices.ContainsFunc(outcome.Findings, func(f diag.Finding) bool { return f.Severity.AtLeast(threshold) }) {
+	if slices.ContainsFunc(outcome.Findings, r.fails) {
 		return exitFindings
 	}
 	return nil
+}
+
+func ruleHelp(code string) report.RuleHelp {
+	entry, _ := rulebook.Find(code)
+	return report.RuleHelp{Rule: entry.Rule, Text: entry.Text(), Markdown: entry.Markdown()}
+}
+
+func sourceLines(checked []*compile.Contract) func(diag.Position) string {
+	lines := map[string][]string{}
+	for _, contract := range checked {
+		lines[modelOf(contract).File] = strings.Split(modelOf(contract).Text, "\n")
+	}
+	return func(at diag.Position) string {
+		if at.Line < 1 || at.Line > len(lines[at.File]) {
+			return ""
+		}
+		return lines[at.File][at.Line-1]
+	}
+}
+
+// fromCheckoutRoot names a file as CI services want it, even when the job runs in a sub-folder.
+func fromCheckoutRoot(file string) string {
+	root := cmp.Or(os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR"), ".")
+	root, _ = filepath.Abs(root)
+	absolute, _ := filepath.Abs(file)
+	if name, err := filepath.Rel(root, absolute); err == nil && filepath.IsLocal(name) {
+		file = name
+	}
+	return filepath.ToSlash(file)
 }

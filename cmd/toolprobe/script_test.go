@@ -35,7 +35,7 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir: dir, UpdateScripts: *update,
 				Setup: func(env *testscript.Env) error {
-					env.Vars = append(env.Vars, "REPO="+root, "GORACE=atexit_sleep_ms=0",
+					env.Vars = append(env.Vars, "REPO="+root, "GORACE=atexit_sleep_ms=0", "SOURCE_DATE_EPOCH=1893456000", // 2030-01-01
 						"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 						"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
 					return nil

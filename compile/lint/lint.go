@@ -3,7 +3,9 @@ package lint
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/model"
@@ -41,7 +43,24 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 		p.reportRejections(rejections[tool])
 		return p.findings
 	})
-	return append(whole.findings, slices.Concat(byTool...)...)
+	findings := append(whole.findings, slices.Concat(byTool...)...)
+	for i := range findings {
+		findings[i].Fingerprint = fingerprint(findings[i])
+	}
+	return findings
+}
+
+// positional matches what changes when lines or tools merely move, and the date of a provider's limit.
+var positional = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^tools\[\d+\]|^also at \d+:\d+: |^it is first defined on line \d+$|^\w+, checked .*`)
+})
+
+func fingerprint(f diag.Finding) string {
+	parts := append([]string{f.Code, f.Path, f.Message}, f.Details...)
+	for i, part := range parts {
+		parts[i] = positional().ReplaceAllString(part, "")
+	}
+	return model.Fingerprint(parts...)
 }
 
 // A pass checks one tool, or the rest of the file when tool is nil.

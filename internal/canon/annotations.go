@@ -1,6 +1,9 @@
 package canon
 
 import (
+	"strings"
+	"time"
+
 	"github.com/toolprobe/toolprobe/internal/source"
 )
 
@@ -8,6 +11,10 @@ import (
 // out with a warning, since it changes nothing that the schema accepts.
 func (r *reader) annotation(s *Schema, member *source.Node, in scope) {
 	value, wanted := member.Value(), ""
+	if member.Key == "deprecated" && member.Kind == source.Mapping && r.Dialect == Contract {
+		r.deprecation(s, member)
+		return
+	}
 	switch member.Key {
 	case "contentSchema":
 		in.inPlace = false
@@ -40,6 +47,27 @@ func (r *reader) annotation(s *Schema, member *source.Node, in scope) {
 		return
 	}
 	s.Notes = append(s.Notes, Note{member.Key, value})
+}
+
+// The keywords that hold what a contract writes as "deprecated: {sunset, replaced_by}".
+const (
+	SunsetKeyword     = "x-sunset"
+	ReplacedByKeyword = "x-replaced-by"
+)
+
+func (r *reader) deprecation(s *Schema, member *source.Node) {
+	s.Notes = append(s.Notes, Note{member.Key, true})
+	for _, field := range member.Each {
+		switch _, err := time.Parse(time.DateOnly, field.Str()); {
+		case field.Absent() || strings.HasPrefix(field.Key, "x-"):
+		case field.Key == "sunset" && err == nil:
+			s.Notes = append(s.Notes, Note{SunsetKeyword, field.Text})
+		case field.Key == "replaced_by" && field.Kind == source.String:
+			s.Notes = append(s.Notes, Note{ReplacedByKeyword, field.Text})
+		default:
+			r.fault(Invalid, field.Place(), "deprecated takes sunset, a date such as 2030-01-31, and replaced_by, a name")
+		}
+	}
 }
 
 // Examples returns the values that s offers as typical: its examples, then its default.

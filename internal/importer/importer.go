@@ -48,7 +48,7 @@ func open(contract *compile.Contract) *model.Contract {
 
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
 func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
-	im := &importer{list: open(list)}
+	im := &importer{list: open(list), defs: newDefinitions()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}

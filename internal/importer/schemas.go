@@ -12,37 +12,26 @@ import (
 // definitions gathers the targets of references into one top-level $defs, each content once.
 type definitions struct {
 	written jsonvalue.Object
-	// byContent gives the name of each definition; taken, the content that has each name.
-	byContent, taken map[string]string
-	names            map[*canon.Schema]string
+	// taken gives the schema that has each name.
+	taken map[string]*canon.Schema
+	names map[*canon.Schema]string
 }
 
-func contentOf(s *canon.Schema) string {
-	return s.SuggestedName() + jsonvalue.String(canon.Encode(s, canon.Canonical))
+func newDefinitions() definitions {
+	return definitions{taken: map[string]*canon.Schema{}, names: map[*canon.Schema]string{}}
 }
 
-// reserve keeps a name for one content.
-func (d *definitions) reserve(name, content string) {
-	if d.taken == nil {
-		d.byContent, d.taken, d.names = map[string]string{}, map[string]string{}, map[*canon.Schema]string{}
-	}
-	d.taken[name], d.byContent[content] = content, name
-}
-
+// name numbers the definitions that share a name and differ.
 func (d *definitions) name(target *canon.Schema) string {
 	if name, ok := d.names[target]; ok {
 		return name
 	}
-	content := contentOf(target)
-	name, known := d.byContent[content]
-	if !known {
-		name = target.SuggestedName()
-		for n := 2; d.taken[name] != ""; n++ {
-			name = target.SuggestedName() + strconv.Itoa(n)
-		}
-		d.reserve(name, content)
+	name := target.SuggestedName()
+	for n := 2; d.taken[name] != nil && !canon.Equal(d.taken[name], target); n++ {
+		name = target.SuggestedName() + strconv.Itoa(n)
 	}
-	if d.names[target] = name; !known {
+	if d.names[target] = name; d.taken[name] == nil {
+		d.taken[name] = target
 		d.written.Add(name, nil) // In place before those that it refers to.
 		encoded := shorthand(d.encode(target, false))
 		d.written.Set(name, encoded)

@@ -77,7 +77,7 @@ func (im *importer) reserveKept(old, now *model.Tool) {
 	}
 	for _, s := range kept {
 		if s.Name != "" && !slices.ContainsFunc(slices.Concat(old.Input.Defs, definitionsOf(old.Result)), func(d canon.Definition) bool { return d.Schema == s }) {
-			im.defs.reserve(s.Name, contentOf(s))
+			im.defs.taken[s.Name] = s
 		}
 	}
 }

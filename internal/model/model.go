@@ -3,9 +3,11 @@
 package model
 
 import (
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -15,6 +17,8 @@ import (
 type Contract struct {
 	File   string
 	Format Format
+	// Text is the file's content, in UTF-8.
+	Text   string
 	Source *source.Node
 	Tools  []*Tool
 	// Shared holds a contract's top-level $defs, or is nil.
@@ -133,4 +137,9 @@ func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Pos, mes
 		at = c.Source.Place()
 	}
 	return diag.Finding{Severity: rule.Severity, Code: rule.Code, Tool: tool, Path: path, Message: message, Position: at.In(c.File)}
+}
+
+// Fingerprint condenses what identifies a finding. Users store the result, so the recipe may not change.
+func Fingerprint(parts ...string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(jsonvalue.String(jsonvalue.Strings(parts)))))
 }

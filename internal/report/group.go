@@ -24,7 +24,7 @@ func grouped(findings []diag.Finding) (groups []group) {
 		code, message, place, detail string
 	}
 	keyOf := func(f diag.Finding) sameness {
-		details := slices.DeleteFunc(slices.Clone(f.Details), func(line string) bool { return strings.HasSuffix(line, f.Before.String()) && f.Before.Line > 0 })
+		details := slices.DeleteFunc(slices.Concat(f.Details, acceptance(f)), func(line string) bool { return strings.HasSuffix(line, f.Before.String()) && f.Before.Line > 0 })
 		return sameness{f.Severity, f.Code, f.Message, f.Path[strings.LastIndexByte(f.Path, '.')+1:], strings.Join(details, "\n")}
 	}
 	tools := map[sameness]map[string]bool{}
@@ -49,16 +49,23 @@ func grouped(findings []diag.Finding) (groups []group) {
 	return groups
 }
 
+// withinTool returns what follows the tool's name in a finding's path.
+func withinTool(f diag.Finding) string {
+	if rest, ok := strings.CutPrefix(f.Path, "tools."+f.Tool); ok && f.Tool != "" {
+		return rest
+	}
+	if _, rest, ok := strings.Cut(f.Path, "]("+f.Tool+")"); ok {
+		return rest
+	}
+	return f.Path
+}
+
 // elsewhere names each repeat by its tool, and by its path too where that differs.
 func (g group) elsewhere() []string {
-	within := func(f diag.Finding) string {
-		_, rest, _ := strings.Cut(strings.TrimPrefix(f.Path, "tools"), f.Tool)
-		return strings.TrimPrefix(rest, ")")
-	}
 	names := make([]string, len(g.repeats))
 	for i, f := range g.repeats {
-		if names[i] = f.Tool; within(f) != within(g.Finding) {
-			names[i] += within(f)
+		if names[i] = f.Tool; withinTool(f) != withinTool(g.Finding) {
+			names[i] += withinTool(f)
 		}
 	}
 	return names

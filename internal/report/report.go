@@ -3,8 +3,13 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"regexp"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -19,6 +24,27 @@ type Report struct {
 	Hints []string
 	// Verbose shows infos in the text format, which otherwise hides them.
 	Verbose bool
+	// FailOn is the mildest severity that fails the run, or empty when none does.
+	FailOn diag.Severity
+	// Bump is the version bump that a diff calls for, or empty.
+	Bump string
+	// Version is toolprobe's, and Help explains a rule. SARIF carries both.
+	Version string
+	Help    func(code string) RuleHelp
+	// SourceLine returns the line of a position. It is set for a terminal, as Colour may be.
+	SourceLine func(diag.Position) string
+	Colour     bool
+}
+
+// RuleHelp explains a rule.
+type RuleHelp struct {
+	diag.Rule
+	Text, Markdown string
+}
+
+// shown returns the findings that formats for people and CI list.
+func (r *Report) shown() []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Finding) bool { return f.Severity == diag.SeverityInfo && !r.Verbose })
 }
 
 // Summary counts findings by severity.
@@ -26,15 +52,19 @@ type Summary struct {
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
 	Infos    int `json:"infos"`
+	// Accepted findings are counted here alone.
+	Accepted int `json:"accepted,omitempty"`
 }
 
 // Summary counts the report's findings.
 func (r *Report) Summary() (s Summary) {
 	for _, f := range r.Findings {
-		switch f.Severity {
-		case diag.SeverityError:
+		switch {
+		case f.Accepted != nil:
+			s.Accepted++
+		case f.Severity == diag.SeverityError:
 			s.Errors++
-		case diag.SeverityWarning:
+		case f.Severity == diag.SeverityWarning:
 			s.Warnings++
 		default:
 			s.Infos++
@@ -51,21 +81,36 @@ type Format struct {
 
 // Formats lists the formats, the default first.
 func Formats() []Format {
-	return []Format{{"text", writeText}, {"json", writeJSON}}
+	return []Format{
+		{"text", writeText}, {"json", writeJSON}, {"github", writeGitHub}, {"sarif", writeSARIF},
+		{"junit", writeJUnit}, {"gitlab", writeGitLab}, {"markdown", writeMarkdown},
+	}
 }
 
 func writeJSON(w io.Writer, r *Report) error {
 	return EncodeJSON(w, struct {
 		Findings []diag.Finding `json:"findings"`
 		Summary  Summary        `json:"summary"`
+		Bump     string         `json:"bump,omitempty"`
 		Notes    []string       `json:"notes,omitempty"`
-	}{append([]diag.Finding{}, r.Findings...), r.Summary(), append(r.Notes, r.Hints...)})
+	}{append([]diag.Finding{}, r.Findings...), r.Summary(), r.Bump, slices.Concat(r.Notes, r.Hints)})
 }
 
 // EncodeJSON writes a document of any Go type as indented JSON.
 func EncodeJSON[Document any](w io.Writer, document Document) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	// These can only stand inside strings, where an escape means the same and steers nothing.
+	_, err := w.Write(steering.ReplaceAllFunc(text.Bytes(), func(match []byte) []byte {
+		last, size := utf8.DecodeLastRune(match)
+		return fmt.Appendf(slices.Clip(match[:len(match)-size]), `\u%04x`, last)
+	}))
+	return err
 }
+
+var steering = regexp.MustCompile(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|##(vso)?\[`)

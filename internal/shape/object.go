@@ -20,7 +20,7 @@ func (v *Variant) Names() []string {
 	}
 	for _, s := range schemas {
 		for _, p := range s.Properties {
-			if !seen[p.Name] && !p.Schema.IsNothing() {
+			if !seen[p.Name] && !p.Schema.IsNothing() && s.Types.OrAny().Has(canon.Object) {
 				seen[p.Name] = true
 				v.names = append(v.names, p.Name)
 			}

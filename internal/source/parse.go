@@ -57,13 +57,15 @@ func FileError(path string, err error) error {
 // Parse reads one YAML or JSON document. The file's name is used in errors,
 // which are of type *diag.Error, and a ".json" file must be strict JSON.
 func Parse(file string, data []byte) (*Node, error) {
-	if len(data) > MaxBytes {
-		return nil, Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
-	}
 	text, err := Text(file, data)
 	if err != nil {
 		return nil, err
 	}
+	return ParseText(file, text)
+}
+
+// ParseText is [Parse] on what [Text] returned.
+func ParseText(file, text string) (*Node, error) {
 	if start := strings.TrimLeft(text, " \t\r\n"); start == "" || (start[0] != '{' && start[0] != '[') {
 		return parseYAML(file, text)
 	}

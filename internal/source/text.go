@@ -13,6 +13,8 @@ import (
 func Text(file string, data []byte) (string, error) {
 	var text string
 	switch {
+	case len(data) > MaxBytes:
+		return "", Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}), bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}):
 		return "", Errorf(file, Pos{1, 1}, "the file is UTF-32; save it as UTF-8")
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), startsWithWideASCII(data, 1):

@@ -9,6 +9,9 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
+// EmptyFile is the cause of the error for a file without a value.
+const EmptyFile = "the file is empty"
+
 // A yamlReader turns the YAML library's tree into ours: it expands aliases
 // and merge keys, and types scalars by YAML 1.2.
 type yamlReader struct {
@@ -47,7 +50,7 @@ func parseYAML(file, text string) (*Node, error) {
 		}
 	}
 	if content == nil {
-		return nil, Errorf(file, Pos{1, 1}, "the file is empty")
+		return nil, Errorf(file, Pos{1, 1}, EmptyFile)
 	}
 	reader := yamlReader{file: file, anchored: map[*yaml.Node]*anchoredValue{}}
 	root, err := reader.read(content, 0)

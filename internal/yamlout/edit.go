@@ -59,6 +59,7 @@ func restoreAnchors(n *yaml.Node, defined map[*yaml.Node]bool) {
 	for i, child := range n.Content {
 		if child.Kind == yaml.AliasNode && !defined[child.Alias] {
 			n.Content[i] = child.Alias
+			child.Alias.HeadComment, child.Alias.LineComment, child.Alias.FootComment = child.HeadComment, child.LineComment, child.FootComment
 		}
 		if child.Value == "<<" && child.Tag == "!!merge" {
 			child.Tag = "" // Or it would be written out.

@@ -68,7 +68,7 @@ func isInline(n *yaml.Node) bool {
 }
 
 var (
-	foldedHeader = regexp.MustCompile(`(: |- )>-$`)
+	foldedHeader = regexp.MustCompile(`(: |- )>-( #.*)?$`)
 	// A line may be folded only at a lone space.
 	foldPoint = regexp.MustCompile(`\S \S`)
 )

@@ -68,6 +68,17 @@ type Finding struct {
 	Witness *Witness `json:"witness,omitempty"`
 	// Text is set when a description changed.
 	Text *TextChange `json:"text,omitempty"`
+	// Fingerprint identifies this exact fault or change, wherever its lines move.
+	Fingerprint string `json:"fingerprint"`
+	// Accepted is set when a configuration file approves the finding, which then fails nothing.
+	Accepted *Acceptance `json:"accepted,omitempty"`
+}
+
+// An Acceptance approves a finding.
+type Acceptance struct {
+	Reason string `json:"reason"`
+	// Expires is the last day of the approval, as YYYY-MM-DD, or empty.
+	Expires string `json:"expires,omitempty"`
 }
 
 // String returns "FILE:LINE:COLUMN: severity code path: message".

@@ -36,7 +36,7 @@ func (e *emitter) toolDeprecation(tool typemodel.Tool) string {
 	}
 	text := "Deprecated: the contract marks this tool for removal"
 	if tool.Deprecated.Sunset != "" {
-		text += " after " + tool.Deprecated.Sunset
+		text += " from " + tool.Deprecated.Sunset
 	}
 	if successor := e.names.tools[tool.Deprecated.ReplacedBy]; successor != nil {
 		text += ". Use " + successor.method.name + " instead"

@@ -53,7 +53,7 @@ func schemaKeywords() []keyword {
 		{"examples", typed("array"), "Typical values. Witnesses are built from them."},
 		{"format", note, "The kind of text, such as date or email. It is a hint, and is not checked."},
 		{"nullable", flag, "Also allow null."},
-		{"deprecated", flag, "Marks the value for removal."},
+		{"deprecated", anyOf(flag, ref("Deprecation")), "Marks the value for removal: true, or a sunset date and a successor."},
 
 		{"minimum", number, "The least number allowed."},
 		{"maximum", number, "The greatest number allowed."},

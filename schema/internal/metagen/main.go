@@ -34,8 +34,12 @@ func generate() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	settings, err := configSchema()
+	if err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
-	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract} {
+	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract, "../internal/config/toolprobe.config.schema.json": settings} {
 		text, err := json.MarshalIndent(meta, "", "  ")
 		if err != nil {
 			return nil, err

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/internal/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/config"
+	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/rulebook"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A gate holds the flags of a command whose findings a configuration file can adjust and approve.
+type gate struct {
+	*reporting
+	cmd        *cobra.Command
+	configPath string
+	approval   diag.Acceptance
+}
+
+func addGate(cmd *cobra.Command) *gate {
+	g := &gate{reporting: addReporting(cmd), cmd: cmd}
+	cmd.Flags().StringVar(&g.configPath, "config", "", "the configuration `FILE`; by default "+config.FileName+" beside the contract, or else here")
+	cmd.Flags().StringVar(&g.approval.Reason, "accept", "", "approve what fails now, for this `REASON`, in the configuration file")
+	cmd.Flags().StringVar(&g.approval.Expires, "expires", "", "with --accept, the last `DATE` of the approval, as YYYY-MM-DD")
+	return g
+}
+
+// now honours SOURCE_DATE_EPOCH, so that a run can be repeated.
+func now() (time.Time, error) {
+	setting := os.Getenv("SOURCE_DATE_EPOCH")
+	if setting == "" {
+		return time.Now().UTC(), nil
+	}
+	seconds, err := strconv.ParseInt(setting, 10, 64)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH must be a number of seconds, not %q", setting)
+	}
+	return time.Unix(seconds, 0).UTC(), nil
+}
+
+// A policy is a gate with the configuration of one checked file.
+type policy struct {
+	*gate
+	*config.File
+	checked string
+	now     time.Time
+}
+
+func (g *gate) policyFor(file string) (*policy, error) {
+	p := &policy{gate: g, checked: file}
+	var err error
+	if p.now, err = now(); err != nil {
+		return nil, err
+	}
+	accepting := g.cmd.Flags().Changed("accept")
+	switch _, dateErr := time.Parse(time.DateOnly, g.approval.Expires); {
+	case accepting && strings.TrimSpace(g.approval.Reason) == "":
+		return nil, usageError(g.cmd, "--accept needs a reason")
+	case g.approval.Expires != "" && (!accepting || dateErr != nil || g.approval.Expires < p.today()):
+		return nil, usageError(g.cmd, "--expires goes with --accept, and takes a date that has not passed, such as 2030-01-31")
+	}
+	path := g.configPath
+	if path == "" {
+		beside := filepath.Join(filepath.Dir(file), config.FileName)
+		if path = beside; !exists(beside) && (exists(config.FileName) || !exists(file)) {
+			path = config.FileName
+		}
+	}
+	if !exists(path) && (g.configPath == "" || accepting) {
+		p.File = &config.File{Path: path}
+		return p, nil
+	}
+	content, err := source.ReadFile(path)
+	if err == nil {
+		p.File, err = config.Parse(path, content, rulebook.Codes())
+	}
+	return p, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (p *policy) today() string { return p.now.Format(time.DateOnly) }
+
+// targets prefers the flag to the configuration.
+func (p *policy) targets(flag *targetList) []string {
+	if len(*flag) > 0 {
+		return *flag
+	}
+	return p.Targets
+}
+
+// judge adds findings to the report as the configuration has them, after --accept has had its say.
+// command names whose rules they are; when it is empty, they are only passing through.
+func (p *policy) judge(outcome *report.Report, command string, findings []diag.Finding) error {
+	judged := p.Apply(findings, p.today())
+	threshold := cmp.Or(p.threshold(), diag.SeverityError)
+	pending := slices.DeleteFunc(slices.Clone(judged), func(f diag.Finding) bool { return f.Accepted != nil || !f.Severity.AtLeast(threshold) })
+	if p.approval.Reason != "" && command != "" && len(pending) > 0 {
+		content, err := p.Accept(p.checked, pending, p.approval)
+		if err == nil {
+			p.File, err = config.Parse(p.Path, content, rulebook.Codes())
+		}
+		if err == nil {
+			err = atomicfile.Write(p.Path, content)
+		}
+		if err != nil {
+			return err
+		}
+		judged = p.Apply(findings, p.today())
+		outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
+	} else if command == "diff" && slices.ContainsFunc(pending, p.fails) {
+		outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+p.Path)
+	}
+	outcome.Findings = append(outcome.Findings, judged...)
+	if len(p.Accepted) > 0 && command != "" {
+		rules := rulebook.All()
+		outcome.Hints = append(outcome.Hints, p.Stale(p.checked, findings, func(code string) bool {
+			return slices.ContainsFunc(rules, func(rule rulebook.Entry) bool { return rule.Code == code && rule.Command == command })
+		})...)
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/internal/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/schema"
+)
+
+//go:embed starter.yaml
+var starterContract []byte
+
+func newInitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "init [FILE]",
+		Short:   "Write a starter contract, and the schema that editors use",
+		Example: "  toolprobe init\n  toolprobe init agent/toolprobe.yaml",
+		Args:    takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			contract := fileArg(args, 0)
+			if exists(contract) {
+				return fmt.Errorf("%s exists already, and init overwrites nothing", contract)
+			}
+			files, written := map[string][]byte{contract: starterContract}, contract
+			if meta := filepath.Join(filepath.Dir(contract), "toolprobe.schema.json"); !exists(meta) {
+				files[meta], written = schema.MetaSchema(), contract+" and "+meta
+			}
+			if err := atomicfile.Apply(files, nil); err != nil {
+				return err
+			}
+			return writeOutput(cmd, "", []byte(report.OneLine("Wrote "+written+". Describe your tools, then run 'toolprobe lint'.")+"\n"))
+		},
+	}
+}

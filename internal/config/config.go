@@ -1,0 +1,55 @@
+// Package config reads and writes toolprobe.config.yaml: severities, targets and accepted findings.
+package config
+
+import _ "embed"
+
+// FileName is the configuration's name when none is given.
+const FileName = "toolprobe.config.yaml"
+
+// Version is the value of "config" that this package reads and writes.
+const Version = "v1"
+
+// A Config adjusts what toolprobe reports.
+type Config struct {
+	// The address of this format's JSON Schema, for editors. toolprobe ignores it.
+	MetaSchema string `json:"$schema,omitempty"`
+	// The version of this format.
+	Version string `json:"config,omitempty"`
+	// The providers whose limits are checked when --target is not given.
+	Targets []string `json:"targets,omitempty"`
+	// The severity of each rule that should not have its own: error, warning, info or off.
+	Rules map[string]string `json:"rules,omitempty"`
+	// Findings that were approved. toolprobe writes these when it is run with --accept.
+	Accepted []Entry `json:"accepted,omitempty"`
+}
+
+// An Entry approves one finding.
+type Entry struct {
+	// The finding's code.
+	Code string `json:"code"`
+	// The finding's path, for readers.
+	Path string `json:"path,omitempty"`
+	// The finding's message, for readers.
+	Message string `json:"message,omitempty"`
+	// The file that was checked, relative to this one.
+	File string `json:"file,omitempty"`
+	// Identifies the exact change, so that the entry approves no other.
+	Fingerprint string `json:"fingerprint"`
+	// Why the finding is acceptable.
+	Reason string `json:"reason"`
+	// The last day on which the entry applies, as YYYY-MM-DD.
+	Expires string `json:"expires,omitempty"`
+
+	line int
+}
+
+// Levels lists what a rule may be set to.
+func Levels() []string { return []string{"error", "warning", "info", off} }
+
+const off = "off"
+
+//go:embed toolprobe.config.schema.json
+var metaSchema string
+
+// MetaSchema returns the JSON Schema of the file, for editors.
+func MetaSchema() []byte { return []byte(metaSchema) }

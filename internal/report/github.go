@@ -1,0 +1,34 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes workflow commands, which GitHub Actions shows on the lines of a pull request.
+func writeGitHub(w io.Writer, r *Report) error {
+	out := bufio.NewWriter(w)
+	for _, f := range r.shown() {
+		level := string(f.Severity)
+		if f.Accepted != nil || f.Severity == diag.SeverityInfo {
+			level = "notice"
+		}
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
+			level, commandProperty.Replace(OneLine(f.File)), f.Line, f.Column, f.Code, commandData.Replace(describe(f)))
+	}
+	fmt.Fprintf(out, "%s: %s\n", OneLine(r.Title), r.counts())
+	for _, note := range slices.Concat(r.Hints, r.Notes) {
+		fmt.Fprintf(out, "Note: %s\n", OneLine(note))
+	}
+	return out.Flush()
+}

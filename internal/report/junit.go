@@ -1,0 +1,63 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Failure *junitOutcome `xml:"failure"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit makes a test case of each finding. It fails when it fails the run, and is skipped when accepted.
+func writeJUnit(w io.Writer, r *Report) error {
+	suite := junitSuite{Name: OneLine(r.Title)}
+	for _, f := range r.shown() {
+		test := junitCase{Name: OneLine(f.Code + " " + f.Path + ": " + f.Message), Class: "toolprobe." + OneLine(f.Tool), File: OneLine(f.File), Line: f.Line}
+		switch outcome := (&junitOutcome{OneLine(f.Message), describe(f)}); {
+		case f.Accepted != nil:
+			test.Skipped = outcome
+			suite.Skipped++
+		case f.Severity == diag.SeverityError || (r.FailOn != "" && f.Severity.AtLeast(r.FailOn)):
+			test.Failure = outcome
+			suite.Failures++
+		default:
+			test.Output = string(f.Severity) + ": " + outcome.Text
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	if suite.Cases == nil { // Some services take an empty suite for a failure.
+		suite.Cases = []junitCase{{Name: "no issues found", Class: "toolprobe"}}
+	}
+	suite.Tests = len(suite.Cases)
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name   `xml:"testsuites"`
+		Suite   junitSuite `xml:"testsuite"`
+	}{Suite: suite}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
