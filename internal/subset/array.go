@@ -61,7 +61,7 @@ func (e *engine) buildArray(atoms []formula, concrete bool) Result {
 		}
 		needed = max(needed, c.least)
 	}
-	if g.length.least > g.length.most {
+	if g.length.least > g.length.most || slices.ContainsFunc(g.counters, g.isUnreachable) {
 		return Result{Status: Empty}
 	}
 	if max(g.length.least, needed) > MaxWitnessSize {
@@ -109,18 +109,38 @@ func (g *arrayGoal) add(atom formula) {
 
 func (c counter) capped() bool { return c.most < anySize().most }
 
-// classesAt lists the inhabited classes of a position, those that add to more counters first.
-func (g *arrayGoal) classesAt(position int) []class {
-	position = min(position, g.prefix)
-	if classes, ok := g.classes[position]; ok {
-		return classes
-	}
+func (g *arrayGoal) goalAt(position int) formula {
 	goal := g.at[position]
 	for _, c := range g.every {
 		if position >= c.from {
 			goal = g.both(goal, c.member)
 		}
 	}
+	return goal
+}
+
+// isUnreachable reports whether a counter needs an item that no position can hold.
+func (g *arrayGoal) isUnreachable(c counter) bool {
+	for position := c.from; position <= g.prefix && c.least > 0; position++ {
+		if !g.isEmpty(g.both(g.goalAt(position), c.member)) {
+			return false
+		}
+	}
+	return c.least > 0
+}
+
+// hasRoomToSpare reports whether each counter can have items of its own, so that none need serve two.
+func (g *arrayGoal) hasRoomToSpare() bool {
+	return g.distinct == nil && g.length.most == anySize().most && !slices.ContainsFunc(g.counters, counter.capped)
+}
+
+// classesAt lists the inhabited classes of a position, those that add to more counters first.
+func (g *arrayGoal) classesAt(position int) []class {
+	position = min(position, g.prefix)
+	if classes, ok := g.classes[position]; ok {
+		return classes
+	}
+	oneEach := position == g.prefix && g.hasRoomToSpare()
 	var classes []class
 	var divide func(c class, next int)
 	divide = func(c class, next int) {
@@ -128,7 +148,7 @@ func (g *arrayGoal) classesAt(position int) []class {
 		case g.isEmpty(c.goal):
 		case next == len(g.counters):
 			classes = append(classes, c)
-		case position < g.counters[next].from:
+		case position < g.counters[next].from || (oneEach && c.counts != nil):
 			divide(c, next+1)
 		default:
 			counted := g.counters[next]
@@ -139,7 +159,7 @@ func (g *arrayGoal) classesAt(position int) []class {
 			divide(c, next+1)
 		}
 	}
-	divide(class{goal: goal}, 0)
+	divide(class{goal: g.goalAt(position)}, 0)
 	g.classes[position] = classes
 	return classes
 }

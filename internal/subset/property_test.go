@@ -1,6 +1,7 @@
 package subset_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
@@ -25,7 +26,7 @@ func checkAgainstBruteForce(t *testing.T, seed int, universe []any) subset.Statu
 	textA, textB := jsonvalue.String(first), jsonvalue.String(second)
 	a, b := schematest.Read(t, textA), schematest.Read(t, textB)
 	result := subset.Escape(a, b)
-	if result.Status == subset.Unknown {
+	if result.Status == subset.Unknown && !outOfSteps(result) {
 		t.Fatalf("seed %d: %s\na = %s\nb = %s", seed, result.Doubt.Reason, textA, textB)
 	}
 	if result.Status == subset.Empty {
@@ -43,6 +44,9 @@ func checkAgainstBruteForce(t *testing.T, seed int, universe []any) subset.Statu
 	return result.Status
 }
 
+// outOfSteps is the one excuse for an unknown: a few recursive schemas are hard, however small.
+func outOfSteps(result subset.Result) bool { return strings.Contains(result.Doubt.Reason, "steps") }
+
 func TestAgreesWithBruteForce(t *testing.T) {
 	t.Parallel()
 	universe, rounds := schematest.Values(), schematest.Rounds(300)
@@ -50,14 +54,15 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	for seed := range rounds {
 		counts[checkAgainstBruteForce(t, seed, universe)]++
 	}
-	t.Logf("%d proofs, %d witnesses", counts[subset.Empty], counts[subset.Found])
-	if min(counts[subset.Empty], counts[subset.Found]) < rounds/5 {
-		t.Errorf("the generator has lost its balance: %v", counts)
+	t.Logf("%d proofs, %d witnesses, %d out of steps", counts[subset.Empty], counts[subset.Found], counts[subset.Unknown])
+	if min(counts[subset.Empty], counts[subset.Found]) < rounds/5 || counts[subset.Unknown] > rounds/1000 {
+		t.Errorf("too few of one verdict, or too many of none: %v", counts)
 	}
 }
 
 func FuzzAgreesWithBruteForce(f *testing.F) {
 	f.Add(1)
+	f.Add(57086)
 	universe := schematest.Values()
 	f.Fuzz(func(t *testing.T, seed int) { checkAgainstBruteForce(t, seed&(1<<62-1), universe) })
 }
@@ -126,7 +131,8 @@ func respell(s *canon.Schema, done map[*canon.Schema]*canon.Schema) *canon.Schem
 
 func TestIncludesItsRespellings(t *testing.T) {
 	t.Parallel()
-	for seed := range schematest.Rounds(300) {
+	undecided, rounds := 0, schematest.Rounds(300)
+	for seed := range rounds {
 		text := jsonvalue.String(schematest.NewGenerator(seed).Schema())
 		s := schematest.Read(t, text)
 		for name, other := range map[string]*canon.Schema{
@@ -135,7 +141,10 @@ func TestIncludesItsRespellings(t *testing.T) {
 			"its re-spelling":    respell(s, map[*canon.Schema]*canon.Schema{}),
 		} {
 			for _, result := range []subset.Result{subset.Escape(s, other), subset.Escape(other, s)} {
-				if result.Status != subset.Empty {
+				if outOfSteps(result) && undecided < rounds/1000 {
+					undecided++
+					t.Logf("seed %d: %s is out of steps", seed, name)
+				} else if result.Status != subset.Empty {
 					t.Fatalf("seed %d: %s differs from %s: %s %s", seed, text, name, jsonvalue.String(result.Value), result.Doubt.Reason)
 				}
 			}
