@@ -29,6 +29,7 @@ FILE is toolprobe.yaml unless named.`,
 	}
 	gate := addGate(cmd)
 	targets := addTargets(cmd, "also report what these providers newly reject")
+	logs := cmd.Flags().StringArray("calls", nil, "count the calls in this `LOG` that would fail")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		policy, err := gate.policyFor(fileArg(args, 1))
 		if err != nil {
@@ -43,6 +44,9 @@ FILE is toolprobe.yaml unless named.`,
 			err = reportNewFile(outcome, policy, v, policy.targets(targets))
 		} else {
 			err = reportChanges(outcome, policy, v, diff.Options{Targets: policy.targets(targets), Now: policy.now})
+		}
+		if err == nil && v.before != nil && *logs != nil {
+			err = addImpact(cmd, outcome, v, *logs)
 		}
 		if err != nil {
 			return err

@@ -104,13 +104,13 @@ func (p *policy) targets(flag *targetList) []string {
 }
 
 // judge adds findings to the report as the configuration has them, after --accept has had its say.
-// command names whose rules they are; when it is empty, they are only passing through.
+// command names whose findings they are; when it is empty, they are only passing through.
 func (p *policy) judge(outcome *report.Report, command string, findings []diag.Finding) error {
 	judged := p.Apply(findings, p.today())
 	threshold := cmp.Or(p.threshold(), diag.SeverityError)
 	pending := slices.DeleteFunc(slices.Clone(judged), func(f diag.Finding) bool { return f.Accepted != nil || !f.Severity.AtLeast(threshold) })
 	if p.approval.Reason != "" && command != "" && len(pending) > 0 {
-		content, err := p.Accept(p.checked, pending, p.approval)
+		content, err := p.Accept(p.checked, command, pending, p.approval)
 		if err == nil {
 			p.File, err = config.Parse(p.Path, content, rulebook.Codes())
 		}
@@ -122,15 +122,12 @@ func (p *policy) judge(outcome *report.Report, command string, findings []diag.F
 		}
 		judged = p.Apply(findings, p.today())
 		outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
-	} else if command == "diff" && slices.ContainsFunc(pending, p.fails) {
+	} else if (command == "diff" || command == "verify") && slices.ContainsFunc(pending, p.fails) {
 		outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+p.Path)
 	}
 	outcome.Findings = append(outcome.Findings, judged...)
-	if len(p.Accepted) > 0 && command != "" {
-		rules := rulebook.All()
-		outcome.Hints = append(outcome.Hints, p.Stale(p.checked, findings, func(code string) bool {
-			return slices.ContainsFunc(rules, func(rule rulebook.Entry) bool { return rule.Code == code && rule.Command == command })
-		})...)
+	if command != "" {
+		outcome.Hints = append(outcome.Hints, p.Stale(p.checked, command, findings)...)
 	}
 	return nil
 }

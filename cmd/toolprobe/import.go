@@ -18,20 +18,30 @@ import (
 
 func newImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "import FILE",
-		Short: "Write a contract from a provider's tool definitions",
+		Use:   "import FILE | --url URL | -- COMMAND...",
+		Short: "Write a contract from tool definitions or a live MCP server",
 		Long: `Import writes a contract from the tool definitions of MCP, OpenAI, Anthropic,
 Gemini or Bedrock. When -o names a contract that exists, its schemas are updated,
 and its triggers, mocks and comments stay.`,
-		Example: `  toolprobe import tools.json -o toolprobe.yaml`,
-		Args:    takes(1, 1),
+		Example: `  toolprobe import tools.json -o toolprobe.yaml
+  toolprobe import -o toolprobe.yaml -- ./my-server --stdio`,
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write or update this `FILE`, not standard output")
+	server := addServerFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if strings.HasPrefix(filepath.Ext(*output), ".json") {
 			return usageError(cmd, "import writes YAML, so name a .yaml file")
 		}
-		list, err := compileInput(cmd, args[0])
+		var list *compile.Contract
+		var err error
+		switch files, command := splitAtDash(cmd, args); {
+		case len(files) == 1 && command == nil && server.url == "":
+			list, err = compileInput(cmd, files[0])
+		case len(files) == 0 && (command != nil || server.url != ""):
+			list, err = server.capture(cmd, command)
+		default:
+			err = usageError(cmd, "name one source: a FILE, --url URL, or -- COMMAND")
+		}
 		if err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ var layers = []string{
 	"compile/lint",
 	"diff gen",
 	"internal/gopackage internal/importer",
+	"internal/mcp internal/replay internal/verify",
 	"internal/rulebook",
 	"cmd/toolprobe schema/internal/metagen",
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/internal/mcp"
 	"github.com/toolprobe/toolprobe/internal/report"
 )
 
@@ -41,6 +42,12 @@ func run(args []string, stderr io.Writer) (status int) {
 		return int(status)
 	}
 	fmt.Fprintf(stderr, "toolprobe: %s\n", report.OneLine(err.Error()))
+	if server, ok := errors.AsType[*mcp.ServerError](err); ok && len(server.Stderr) > 0 {
+		fmt.Fprintln(stderr, "  its standard error ends with:")
+		for _, line := range server.Stderr {
+			fmt.Fprintf(stderr, "  | %s\n", report.OneLine(line))
+		}
+	}
 	return int(exitCannotCheck)
 }
 
@@ -60,7 +67,7 @@ Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newImportCommand(), newSchemaCommand(),
-		newInitCommand(), newRulesCommand(), newVersionCommand())
+		newVerifyCommand(), newMockCommand(), newReplayCommand(), newInitCommand(), newRulesCommand(), newVersionCommand())
 	addCompletionExamples(root)
 	return root
 }

@@ -27,7 +27,7 @@ func TestRuleExamples(t *testing.T) {
 				var out bytes.Buffer
 				root := newRootCommand()
 				root.SetOut(&out)
-				root.SetArgs(append(strings.Fields(rule.Args), "--format", "json", "--fail-on", "never"))
+				root.SetArgs(slices.Insert(strings.Fields(rule.Args), 1, "--format", "json", "--fail-on", "never"))
 				var report struct{ Findings []diag.Finding }
 				if err := root.Execute(); err != nil || json.Unmarshal(out.Bytes(), &report) != nil {
 					t.Fatalf("%v\n%s", err, content)

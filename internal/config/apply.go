@@ -55,10 +55,10 @@ func (f *File) relative(file string) string {
 	return filepath.ToSlash(file)
 }
 
-// Stale points out the entries for file that match none of its findings, among those whose code was looked for.
-func (f *File) Stale(file string, findings []diag.Finding, lookedFor func(code string) bool) (lines []string) {
+// Stale points out the entries for a file and a command that match none of its findings.
+func (f *File) Stale(file, command string, findings []diag.Finding) (lines []string) {
 	for _, e := range f.Accepted {
-		if (e.File == "" || e.File == f.relative(file)) && lookedFor(e.Code) && !slices.ContainsFunc(findings, e.matches) {
+		if (e.File == "" || e.File == f.relative(file)) && e.Command == command && !slices.ContainsFunc(findings, e.matches) {
 			lines = append(lines, fmt.Sprintf("stale: the acceptance of %s %s matches nothing here; once it is merged, remove it (%s:%d)", e.Code, e.Path, f.Path, e.line))
 		}
 	}
@@ -66,7 +66,7 @@ func (f *File) Stale(file string, findings []diag.Finding, lookedFor func(code s
 }
 
 // Accept returns the file's content with entries for findings in the checked file. Comments stay.
-func (f *File) Accept(file string, findings []diag.Finding, approval diag.Acceptance) ([]byte, error) {
+func (f *File) Accept(file, command string, findings []diag.Finding, approval diag.Acceptance) ([]byte, error) {
 	editor, err := yamlout.Edit(f.Path, f.content)
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func (f *File) Accept(file string, findings []diag.Finding, approval diag.Accept
 			index = len(list.Content)
 			editor.Append(list, jsonvalue.Object{
 				{Key: "code", Value: finding.Code}, {Key: "path", Value: finding.Path}, {Key: "message", Value: finding.Message},
-				{Key: "file", Value: f.relative(file)}, {Key: "fingerprint", Value: finding.Fingerprint},
+				{Key: "file", Value: f.relative(file)}, {Key: "command", Value: command}, {Key: "fingerprint", Value: finding.Fingerprint},
 			})
 		}
 		entry := editor.OwnItem(list, index)

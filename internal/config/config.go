@@ -33,6 +33,8 @@ type Entry struct {
 	Message string `json:"message,omitempty"`
 	// The file that was checked, relative to this one.
 	File string `json:"file,omitempty"`
+	// The command that reported it. Only that command points the entry out as stale.
+	Command string `json:"command,omitempty"`
 	// Identifies the exact change, so that the entry approves no other.
 	Fingerprint string `json:"fingerprint"`
 	// Why the finding is acceptable.

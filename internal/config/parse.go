@@ -98,14 +98,14 @@ func (p *parser) code(code string, at source.Pos) {
 }
 
 func (p *parser) entry(n *source.Node) Entry {
-	p.keys(n, "code", "path", "message", "file", "fingerprint", "reason", "expires")
+	p.keys(n, "code", "path", "message", "file", "command", "fingerprint", "reason", "expires")
 	text := func(key string) string { return p.ofKind(n.Get(key), source.String).Str() }
 	for _, key := range []string{"code", "fingerprint", "reason"} {
 		if strings.TrimSpace(text(key)) == "" {
 			p.fail(n.PlaceOf(key), "an accepted finding needs a %s; let --accept write the entry", key)
 		}
 	}
-	e := Entry{text("code"), text("path"), text("message"), text("file"), text("fingerprint"), text("reason"), text("expires"), int(n.Pos.Line)}
+	e := Entry{text("code"), text("path"), text("message"), text("file"), text("command"), text("fingerprint"), text("reason"), text("expires"), int(n.Pos.Line)}
 	p.code(e.Code, n.PlaceOf("code"))
 	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
 		p.fail(n.PlaceOf("expires"), "expires must be a date such as 2030-01-31")

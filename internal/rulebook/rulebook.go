@@ -10,6 +10,8 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/replay"
+	"github.com/toolprobe/toolprobe/internal/verify"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -41,6 +43,8 @@ func All() (entries []Entry) {
 	}
 	add("lint", lint.Rules(), lintExamples())
 	add("diff", diff.Rules(), diffExamples())
+	add("verify", verify.Rules(), verifyExamples())
+	add("replay", replay.Rules(), replayExamples())
 	return entries
 }
 

@@ -80,6 +80,15 @@ func ParseText(file, text string) (*Node, error) {
 	return parseYAML(file, text)
 }
 
+// ParseJSON reads strict JSON, such as a part of a log.
+func ParseJSON(file, text string) (*Node, error) {
+	root, err := parseJSON(file, text)
+	if syntax, ok := errors.AsType[*jsonSyntaxError](err); ok {
+		return nil, syntax.error
+	}
+	return root, err
+}
+
 func tooDeep(file string, at Pos) error {
 	return Errorf(file, at, "values nest deeper than the limit of %d levels", MaxDepth)
 }

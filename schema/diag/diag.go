@@ -68,6 +68,8 @@ type Finding struct {
 	Witness *Witness `json:"witness,omitempty"`
 	// Text is set when a description changed.
 	Text *TextChange `json:"text,omitempty"`
+	// Count says how often a fault occurs in a log. Position is then that of the first.
+	Count int `json:"count,omitempty"`
 	// Fingerprint identifies this exact fault or change, wherever its lines move.
 	Fingerprint string `json:"fingerprint"`
 	// Accepted is set when a configuration file approves the finding, which then fails nothing.

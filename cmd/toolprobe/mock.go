@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/mcp"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+func newMockCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mock [FILE]",
+		Short: "Serve a contract as an MCP server, with no back end",
+		Long: `Mock validates each call, and answers with mock_success, or else with a value that
+fits the output schema. It speaks on standard input and output, unless told to listen.`,
+		Example: `  toolprobe mock --fail find_train=timeout --record calls.jsonl
+  toolprobe mock --listen 3000`,
+		Args: takes(0, 1),
+	}
+	opts := mcp.MockOptions{}
+	listen := cmd.Flags().String("listen", "", "serve Streamable HTTP at `[HOST:]PORT`; without a host, on loopback")
+	record := cmd.Flags().String("record", "", "add each call and its answer to this `FILE`, for replay")
+	cmd.Flags().StringArrayVar(&opts.Failures, "fail", nil, "make a tool play one of its mock errors, as `TOOL=ERROR`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if fileArg(args, 0) == stdinName && *listen == "" {
+			return usageError(cmd, "standard input is for the client, so the contract must be a file")
+		}
+		contract, err := compileSound(cmd, fileArg(args, 0))
+		if err != nil {
+			return err
+		}
+		if opts.Version = versionString(); *record != "" {
+			log, err := os.OpenFile(*record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+			if err != nil {
+				return source.FileError(*record, err)
+			}
+			defer log.Close()
+			opts.Record = log
+		}
+		mock, err := mcp.NewMock(modelOf(contract), opts)
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilInterrupted(cmd)
+		defer stop()
+		if *listen == "" {
+			return mock.ServeStdio(ctx)
+		}
+		listener, err := mcp.Listen(*listen)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Serving at http://%s/mcp\n", listener.Addr())
+		return mock.Serve(ctx, listener)
+	}
+	return cmd
+}
+
+// compileSound refuses a contract with lint errors, since nothing can be held to it.
+func compileSound(cmd *cobra.Command, file string) (*compile.Contract, error) {
+	contract, err := compileInput(cmd, file)
+	if err != nil {
+		return nil, err
+	}
+	findings := lint.Check(contract, lint.Options{})
+	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.SeverityError }); i >= 0 {
+		return nil, fmt.Errorf("%s: %s; run 'toolprobe lint' and mend its errors first", findings[i].Position, findings[i].Message)
+	}
+	return contract, nil
+}

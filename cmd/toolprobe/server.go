@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/mcp"
+)
+
+// serverFlags name a live MCP server.
+type serverFlags struct {
+	url     string
+	headers []string
+	timeout time.Duration
+}
+
+func addServerFlags(cmd *cobra.Command) *serverFlags {
+	s := &serverFlags{}
+	cmd.Flags().StringVar(&s.url, "url", "", "the `URL` of a server on Streamable HTTP")
+	cmd.Flags().StringArrayVar(&s.headers, "header", nil, "a `'Name: value'` for --url; ${NAME} in it comes from the environment")
+	cmd.Flags().DurationVar(&s.timeout, "timeout", 30*time.Second, "how long the server may take in all")
+	return s
+}
+
+// splitAtDash separates a command's own arguments from the server's command line.
+func splitAtDash(cmd *cobra.Command, args []string) (own, command []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// capture returns the server's tools, compiled.
+func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Contract, error) {
+	switch {
+	case (s.url == "") == (len(command) == 0):
+		return nil, usageError(cmd, "name one server: --url URL, or -- COMMAND")
+	case s.url == "" && s.headers != nil:
+		return nil, usageError(cmd, "--header goes with --url")
+	}
+	headers, err := parseHeaders(s.headers)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := untilInterrupted(cmd)
+	defer stop()
+	captured, err := mcp.ListTools(ctx, mcp.Server{Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString()})
+	if err != nil && captured.Warnings != nil {
+		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range captured.Warnings {
+		warn(cmd, warning)
+	}
+	return compile.Bytes("the server's list", captured.Tools)
+}
+
+// parseHeaders never quotes a value in an error, since it may be a secret.
+func parseHeaders(given []string) (headers http.Header, err error) {
+	headers = http.Header{}
+	variable := regexp.MustCompile(`\$\{\w+\}|\$[A-Z_][A-Z0-9_]*$`)
+	for i, header := range given {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok || name == "" || strings.ContainsAny(name, " \t=") {
+			return nil, fmt.Errorf("--header number %d must have the form 'Name: value'", i+1)
+		}
+		value = variable.ReplaceAllStringFunc(value, func(reference string) string {
+			setting := os.Getenv(strings.Trim(reference, "${}"))
+			if setting == "" {
+				err = fmt.Errorf("the header %s names an environment variable that is not set", name)
+			}
+			return setting
+		})
+		if value = strings.TrimSpace(value); strings.ContainsAny(value, "\r\n") {
+			return nil, fmt.Errorf("the header %s has a line break in its value", name)
+		}
+		headers.Add(name, value)
+	}
+	return headers, err
+}

@@ -1,0 +1,55 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// ServeStdio serves one client, until it hangs up or ctx ends.
+func (m *Mock) ServeStdio(ctx context.Context) error {
+	err := m.server.Run(ctx, &sdk.StdioTransport{})
+	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), io.EOF.Error()) {
+		return nil //nolint:nilerr // Each of these is how a session ends.
+	}
+	return err
+}
+
+// Listen takes "HOST:PORT", or a port alone for the loopback interface.
+func Listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		port = address
+	}
+	return net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+}
+
+// Serve speaks Streamable HTTP until ctx ends.
+func (m *Mock) Serve(ctx context.Context, listener net.Listener) error {
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return m.server }, &sdk.StreamableHTTPOptions{Stateless: true})
+	server := http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if origin := request.Header.Get("Origin"); origin != "" && !isLocal(origin) {
+			http.Error(w, "the mock serves no web page of another host", http.StatusForbidden)
+			return
+		}
+		handler.ServeHTTP(w, request)
+	})}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func isLocal(origin string) bool {
+	parsed, err := url.Parse(origin)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+}

@@ -1,0 +1,189 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/validate"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Checker holds logs to a contract.
+type Checker struct {
+	reader
+	contract   *model.Contract
+	tools      map[string]*model.Tool
+	showValues bool
+	atlas      shape.Atlas
+	validator  validate.Validator
+	tally      tally
+	// exercised holds each tool that was called, as {name}, and each mock error that was met, as {tool, name}.
+	exercised map[[2]string]bool
+}
+
+// NewChecker returns a Checker whose findings quote nothing of a log's values, unless showValues is set.
+func NewChecker(contract *model.Contract, showValues bool) *Checker {
+	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, exercised: map[[2]string]bool{}}
+	c.reader = newReader(c)
+	return c
+}
+
+func (c *Checker) damage(at diag.Position) {
+	c.tally.add(damagedRecord, "", at.File, "a line is not valid JSON, so it was passed over", at, "")
+}
+
+func (c *Checker) call(at diag.Position, e event, args any) {
+	tool, path := c.tools[e.name], "tools."+e.name
+	if tool == nil {
+		c.tally.add(unknownTool, e.name, path, "tool "+spell.Quote(e.name)+" is not in the contract", at, "")
+		return
+	}
+	if c.exercised[[2]string{tool.Name}] = true; e.unrecorded {
+		return
+	}
+	if e.malformed || canon.TypeOf(args) != canon.Object {
+		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments are not a JSON object", at, c.shown(e.value.Value()))
+		return
+	}
+	problems, err := c.validator.Problems(tool.Args, args)
+	if err != nil {
+		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments could not be checked: "+err.Error(), at, "")
+	}
+	place := c.atlas.Of(tool.Args)
+	for _, problem := range append(problems, place.Undeclared(args, carriesOnlyDeclared, &c.validator)...) {
+		rule := invalidCall
+		switch isBanned := problem.Keyword == "false" || problem.Keyword == "not"; {
+		case isBanned && len(problem.Path) == 1 && slices.ContainsFunc(place.Variants(), func(v *shape.Variant) bool { return slices.Contains(v.Forbidden(), problem.Path[0]) }):
+			rule, problem.Rule = forbiddenArg, "is forbidden"
+		case problem.Keyword == "undeclared" || (problem.Keyword == "false" && len(problem.Path) == 1):
+			rule = undeclaredArg
+		}
+		c.report(rule, tool, ".args", problem, at)
+	}
+}
+
+// carriesOnlyDeclared is the convention that diff assumes of callers.
+func carriesOnlyDeclared(v *shape.Variant, isRoot bool) bool { return isRoot || v.DeclaresAny() }
+
+func (c *Checker) shown(v any) string {
+	if !c.showValues {
+		return ""
+	}
+	return "the first was " + jsonvalue.Brief(v)
+}
+
+// report leaves indexes out of the path, so that the same fault in any item is one finding.
+func (c *Checker) report(rule diag.Rule, tool *model.Tool, side string, problem validate.Problem, at diag.Position) {
+	path := "tools." + tool.Name + side
+	for _, token := range problem.Path {
+		if _, err := strconv.Atoi(token); err == nil {
+			path += "[]"
+		} else {
+			path += "." + token
+		}
+	}
+	value := ""
+	if problem.HasValue {
+		value = c.shown(problem.Value)
+	}
+	c.tally.add(rule, tool.Name, path, problem.Rule, at, value)
+}
+
+func (c *Checker) result(at diag.Position, name string, e event) *expectation {
+	tool := c.tools[name]
+	if tool == nil {
+		return nil
+	}
+	parsed := decoded(e.value)
+	value := parsed.Value()
+	for _, mock := range tool.MockErrors {
+		if mock.Name == e.text || isMockError(mock, value, e.value.Str()) {
+			if c.exercised[[2]string{tool.Name, mock.Name}] = true; mock.RecoveryText() == "" {
+				return nil
+			}
+			return &expectation{mock.Name, mock.RecoveryText()}
+		}
+	}
+	if e.isError || e.unrecorded || tool.Output() == nil {
+		return nil
+	}
+	path := "tools." + tool.Name + ".output_schema"
+	problems, err := c.validator.Problems(tool.Output(), value)
+	switch {
+	case e.unstructured:
+		c.tally.add(invalidResult, tool.Name, path, "the result has no structuredContent", at, "")
+	case parsed == nil && c.fitsAsText(tool, e.value):
+	case parsed == nil:
+		c.tally.add(invalidResult, tool.Name, path, "the result is not JSON", at, c.shown(e.value.Value()))
+	case err != nil:
+		c.tally.add(invalidResult, tool.Name, path, "the result could not be checked: "+err.Error(), at, "")
+	case first(parsed, "error") != nil: // OpenAI has no flag for a failure.
+	default:
+		for _, problem := range problems {
+			c.report(invalidResult, tool, ".output_schema", problem, at)
+		}
+	}
+	return nil
+}
+
+func (c *Checker) fitsAsText(tool *model.Tool, value *source.Node) bool {
+	fits, _ := c.validator.Accepts(tool.Output(), value.Str())
+	return fits
+}
+
+// isMockError matches a result that has all of the mock's response, perhaps under "error",
+// or that is just the text of a response with one field.
+func isMockError(mock model.MockError, value any, text string) bool {
+	object, _ := value.(map[string]any)
+	inner, _ := object["error"].(map[string]any)
+	has := func(result map[string]any) bool {
+		for key, want := range mock.Response {
+			if got, ok := result[key]; !ok || !jsonvalue.Equal(got, want) {
+				return false
+			}
+		}
+		return len(mock.Response) > 0
+	}
+	for _, only := range mock.Response {
+		if len(mock.Response) == 1 && text != "" && jsonvalue.Equal(only, strings.TrimSpace(text)) {
+			return true
+		}
+	}
+	return has(object) || has(inner)
+}
+
+func (c *Checker) reply(at diag.Position, tool string, owed expectation, text string) {
+	if !strings.Contains(text, owed.text) {
+		message := fmt.Sprintf("the reply after %s does not contain %s", spell.Quote(owed.mockError), spell.Quote(owed.text))
+		c.tally.add(failedRecovery, tool, "tools."+tool+".mock_errors."+owed.mockError, message, at, c.shown(text))
+	}
+}
+
+// Findings returns the faults in the order in which they first came, then what the logs never exercised.
+func (c *Checker) Findings() []diag.Finding {
+	findings := c.tally.findings()
+	add := func(rule diag.Rule, tool *model.Tool, path string, at source.Pos, message string) {
+		f := c.contract.Finding(rule, tool.Name, "tools."+tool.Name+path, at, message)
+		f.Fingerprint = model.Fingerprint(f.Code, f.Path)
+		findings = append(findings, f)
+	}
+	for _, tool := range c.contract.Tools {
+		if !c.exercised[[2]string{tool.Name}] {
+			add(unexercisedTool, tool, "", tool.Source.PlaceOf("name"), "the log never calls this tool")
+		}
+		for _, mock := range tool.MockErrors {
+			if !c.exercised[[2]string{tool.Name, mock.Name}] {
+				add(unexercisedMockError, tool, ".mock_errors."+mock.Name, mock.Source.Place(), "the log never has this failure")
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,215 @@
+// Package replay checks recorded tool calls against a contract. It streams: its
+// memory holds one record, a window of recent calls, and the distinct faults.
+package replay
+
+import (
+	"hash/maphash"
+	"io"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Window is how many calls are surely remembered, to pair results with them and to know them again in a history.
+const Window = 100_000
+
+// A call is what is remembered of one.
+type call struct {
+	name     string
+	args     uint64
+	answered bool
+	// expects is the recovery that is still owed for this call's failure, or nil.
+	expects *expectation
+}
+
+type expectation struct{ mockError, text string }
+
+// A listener hears each distinct thing in a log once.
+type listener interface {
+	call(at diag.Position, e event, args any)
+	result(at diag.Position, tool string, e event) *expectation
+	reply(at diag.Position, tool string, owed expectation, text string)
+	damage(at diag.Position)
+}
+
+// A reader follows the conversations in logs.
+type reader struct {
+	listener
+	// Progress, when set, is told now and then how many calls were read.
+	Progress func(calls int)
+
+	calls int
+	seed  maphash.Seed
+	// recent and older make the window; when recent is full, older is forgotten.
+	recent, older map[uint64]*call
+	// context condenses the conversation so far, which tells apart calls that have no id.
+	context uint64
+	// unanswered are the recent calls without an id, and owed those that wait for a reply.
+	unanswered, owed []*call
+}
+
+func newReader(l listener) reader {
+	return reader{listener: l, seed: maphash.MakeSeed(), recent: map[uint64]*call{}}
+}
+
+// Calls returns how many distinct calls were read.
+func (r *reader) Calls() int { return r.calls }
+
+// parsed is a record's events, or its damage.
+type parsed struct {
+	record
+	events []event
+}
+
+// Read follows one log to its end. Parsing runs beside the checks.
+func (r *reader) Read(file string, log io.Reader) (err error) {
+	const batchRecords, batchBytes = 256, 1 << 18
+	batches := make(chan []parsed, 2)
+	go func() {
+		defer close(batches)
+		var batch []parsed
+		size := 0
+		err = splitRecords(log, func(rec record) {
+			batch, size = append(batch, parse(rec)), size+len(rec.text)
+			if len(batch) == batchRecords || size > batchBytes {
+				batches <- batch
+				batch, size = nil, 0
+			}
+		})
+		batches <- batch
+	}()
+	r.restart()
+	for batch := range batches {
+		for _, p := range batch {
+			r.follow(file, p)
+		}
+		if r.Progress != nil {
+			r.Progress(r.calls)
+		}
+	}
+	if err != nil {
+		return source.FileError(file, err)
+	}
+	return nil
+}
+
+func parse(rec record) parsed {
+	root, err := source.ParseJSON("", rec.text)
+	if rec.damaged = rec.damaged || err != nil; rec.damaged {
+		return parsed{record: rec}
+	}
+	x := extractor{inHistory: rec.listed}
+	x.walk(root)
+	return parsed{rec, x.events}
+}
+
+func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
+
+func (r *reader) follow(file string, p parsed) {
+	if p.damaged {
+		r.damage(diag.Position{File: file, Line: p.line, Column: 1})
+	}
+	if p.opensList {
+		r.restart()
+	}
+	for _, e := range p.events {
+		switch at := (diag.Position{File: file, Line: p.line + e.line - 1, Column: 1}); e.kind {
+		case historyStarts:
+			r.restart()
+		case asked:
+			r.context = r.hash(r.context, e.text)
+		case called:
+			r.followCall(at, e)
+		case answered:
+			r.followResult(at, e)
+		case replied:
+			for _, c := range r.owed {
+				if c.expects != nil {
+					r.reply(at, c.name, *c.expects, e.text)
+					c.expects = nil
+				}
+			}
+			r.owed = nil
+		}
+	}
+}
+
+func (r *reader) hash(before uint64, text string) uint64 {
+	return maphash.Comparable(r.seed, struct {
+		before uint64
+		text   string
+	}{before, text})
+}
+
+func (r *reader) recall(key uint64) *call {
+	if c := r.recent[key]; c != nil {
+		return c
+	}
+	return r.older[key]
+}
+
+func (r *reader) remember(key uint64, c *call) {
+	if len(r.recent) >= Window {
+		r.recent, r.older = make(map[uint64]*call, Window), r.recent
+	}
+	r.recent[key] = c
+}
+
+// decoded reads the JSON that some formats put in a string. It is nil when that is no JSON.
+func decoded(value *source.Node) *source.Node {
+	if !value.Is(source.String) {
+		return value
+	}
+	inner, _ := source.ParseJSON("", value.Text)
+	return inner
+}
+
+func (r *reader) followCall(at diag.Position, e event) {
+	args := &source.Node{Kind: source.Mapping}
+	if e.value != nil && (e.value.Kind != source.String || e.value.Text != "") {
+		args = decoded(e.value)
+	}
+	value := args.Value()
+	content := r.hash(r.hash(0, e.name), jsonvalue.String(value))
+	r.context = r.hash(r.context^content, "")
+	key := r.context
+	if e.id != "" {
+		key = r.hash(0, e.id)
+	}
+	c := r.recall(key)
+	if c == nil || !e.inHistory || c.args != content {
+		c = &call{name: strings.Clone(e.name), args: content}
+		r.calls++
+		e.malformed = args == nil
+		r.call(at, e, value)
+	}
+	if r.remember(key, c); e.id == "" {
+		r.unanswered = append(r.unanswered[max(len(r.unanswered)-maxOpen, 0):], c)
+	}
+}
+
+// maxOpen bounds the calls that wait for a result or a reply.
+const maxOpen = 1000
+
+func (r *reader) followResult(at diag.Position, e event) {
+	var c *call
+	if e.id != "" {
+		c = r.recall(r.hash(0, e.id))
+	}
+	for i := 0; c == nil && i < len(r.unanswered); i++ {
+		if r.unanswered[i].name == e.name {
+			c, r.unanswered = r.unanswered[i], append(r.unanswered[:i], r.unanswered[i+1:]...)
+		}
+	}
+	if c == nil {
+		return
+	}
+	if !c.answered {
+		c.answered, c.expects = true, r.result(at, c.name, e)
+	}
+	if c.expects != nil {
+		r.owed = append(r.owed[max(len(r.owed)-maxOpen, 0):], c)
+	}
+}

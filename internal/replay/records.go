@@ -1,0 +1,131 @@
+package replay
+
+import (
+	"bufio"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/toolprobe/toolprobe/internal/source"
+)
+
+// A record is one JSON object of a log: a line, an element of an array, or the whole file.
+type record struct {
+	text string
+	line int
+	// damaged marks text that cannot be an object; listed, an element of an array, which is then a history.
+	damaged, listed bool
+	// opensList is set on the first element of an array.
+	opensList bool
+}
+
+// A splitter cuts a stream into records by counting brackets, so that JSON and
+// JSON Lines need no telling apart, and a large array is never in memory whole.
+type splitter struct {
+	emit func(record)
+	line int
+
+	current          record
+	text             []byte
+	depth            int
+	inString, escape bool
+	// skipping is set from damage to the end of its line, and recovering until a line starts a record again.
+	skipping, recovering bool
+	lists                int
+	opened               bool
+}
+
+func splitRecords(log io.Reader, emit func(record)) error {
+	s := splitter{emit: emit, line: 1}
+	in := bufio.NewReaderSize(transform.NewReader(log, unicode.BOMOverride(transform.Nop)), 1<<16)
+	atLineStart, lineLength := true, 0
+	for {
+		chunk, err := in.ReadSlice('\n')
+		if lineLength += len(chunk); s.skipping && lineLength > source.MaxBytes {
+			return errors.New("a line or a record is past the limit of 64 MiB")
+		}
+		if len(chunk) > 0 {
+			s.feed(chunk, atLineStart)
+			if atLineStart = chunk[len(chunk)-1] == '\n'; atLineStart {
+				s.line, s.skipping, lineLength = s.line+1, false, 0
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			if s.depth > 0 {
+				s.abandon()
+			}
+			return nil
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+func (s *splitter) abandon() {
+	s.emit(record{line: s.current.line, damaged: true})
+	s.recovering = s.line > s.current.line+1 // The rest of a record of many lines is no new damage.
+	s.text, s.depth, s.inString, s.escape, s.lists = s.text[:0], 0, false, false, 0
+}
+
+func (s *splitter) feed(chunk []byte, atLineStart bool) {
+	if atLineStart && (chunk[0] == '{' || chunk[0] == '[') {
+		if s.depth > 0 && s.line <= s.current.line+1 {
+			s.abandon() // The line before was cut short.
+		}
+		s.recovering = false
+	}
+	start := 0
+	for i := 0; i < len(chunk) && !s.skipping && !s.recovering; i++ {
+		if s.depth == 0 {
+			start = i
+			s.between(chunk[i])
+		} else if s.inside(chunk[i]); s.depth == 0 && !s.skipping {
+			s.current.text = string(append(s.text, chunk[start:i+1]...))
+			s.text = s.text[:0]
+			s.emit(s.current)
+		}
+	}
+	if s.depth > 0 {
+		if s.text = append(s.text, chunk[start:]...); len(s.text) > source.MaxBytes {
+			s.abandon()
+			s.skipping = true
+		}
+	}
+}
+
+func (s *splitter) between(c byte) {
+	switch c {
+	case '{':
+		s.current, s.depth, s.opened = record{line: s.line, listed: s.lists > 0, opensList: s.opened}, 1, false
+	case '[':
+		s.lists, s.opened = s.lists+1, true
+	case ']':
+		s.lists = max(s.lists-1, 0)
+	case ',', ' ', '\t', '\r', '\n':
+	default:
+		s.current.line = s.line
+		s.abandon()
+		s.skipping = true
+	}
+}
+
+func (s *splitter) inside(c byte) {
+	switch {
+	case s.inString && c == '\n':
+		s.abandon()
+		s.skipping = true
+	case s.escape:
+		s.escape = false
+	case s.inString:
+		s.escape, s.inString = c == '\\', c != '"'
+	case c == '"':
+		s.inString = true
+	case c == '{' || c == '[':
+		s.depth++
+	case c == '}' || c == ']':
+		s.depth--
+	}
+}
