@@ -21,6 +21,7 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 	if s.reportCollapse(places, at) {
 		return
 	}
+	s.reportSilentLoss(places, at)
 	s.reportLoosening(places, at)
 	olds := places.old.Admitting(canon.Object)
 	for objects := range matched(places, canon.Object) {
@@ -83,13 +84,13 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 		return
 	}
 	rule := changedDefault
-	if !s.isArgs() || old == nil || objects.old.Requires(name) || objects.new.Requires(name) {
+	if !s.isArgs() || defaults.old.schema == nil || objects.old.Requires(name) || objects.new.Requires(name) {
 		rule = changedAnnotation // No call relied on the old default, or those that did fail anyway.
 	}
 	change := "changed from " + jsonvalue.Brief(old) + " to " + jsonvalue.Brief(now)
-	if old == nil {
+	if defaults.old.schema == nil {
 		change = jsonvalue.Brief(now) + " was added"
-	} else if now == nil {
+	} else if defaults.new.schema == nil {
 		change = jsonvalue.Brief(old) + " was removed"
 	}
 	bind(s.reportf(rule, at.at(mapPair(defaults, noted.at)), "default %s", change), jsonvalue.String(old), jsonvalue.String(now))
@@ -128,6 +129,12 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 			s.reportf(schemaCollapsed, itemSite(at, 0, 0), "the items were described objects, and may now be anything")
 		}
 	}
+	for objects := range matched(places, canon.Object) {
+		values := mapPair(objects, (*shape.Variant).Others)
+		if values.new.IsAnything() && !objects.new.HasPatterns() && slices.ContainsFunc(values.old.Variants(), (*shape.Variant).DeclaresAny) {
+			s.reportf(schemaCollapsed, s.othersSite(at), "the values were described objects, and may now be anything")
+		}
+	}
 	wasEmptyCall := s.isArgsRoot(at) && !slices.ContainsFunc(places.old.Variants(), (*shape.Variant).DeclaresAny)
 	if !places.new.IsAnything() || places.old.IsAnything() || len(places.new.Sure) == 0 || wasEmptyCall {
 		return false
@@ -139,12 +146,12 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 
 // reportLoosening tells of a place whose own keywords give the reader more room than before.
 func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
-	if s.broken[at.path] {
+	if s.broken[at.path] || at.isSplit {
 		return
 	}
 	writer, reader := roles(s, mapPair(places, func(p *shape.Place) *canon.Schema { return surface(p, s.isArgsRoot(at)) }))
 	gained := s.solver.Find(reader, canon.Not(writer))
-	if gained.Status != subset.Found {
+	if gained.Status != subset.Found || s.solver.Find(writer, canon.Not(reader)).Status != subset.Empty {
 		return
 	}
 	changes := keywordChanges(places)

@@ -121,8 +121,6 @@ func (b *breakSearch) test(at spot, demand *canon.Schema, c complaint) bool {
 func (b *breakSearch) bindTo(finding *diag.Finding, at spot, rule diag.Rule) {
 	if bind(finding, at.when); !slices.Contains([]diag.Rule{addedRequiredArg, addedRequiredProperty, removedRequiredProperty}, rule) {
 		bind(finding, canon.Fingerprint(at.writer.Schema()), canon.Fingerprint(at.reader.Schema()))
-	} else {
-		bind(finding, finding.Details...)
 	}
 }
 

@@ -27,8 +27,12 @@ type conventions struct {
 	built map[[2]*shape.Place]*canon.Schema
 }
 
+func (s *sideDiff) newConventions() *conventions {
+	return &conventions{&s.atlas, map[[2]*shape.Place]*canon.Schema{}}
+}
+
 func (s *sideDiff) assumptions() *canon.Schema {
-	c := conventions{&s.atlas, map[[2]*shape.Place]*canon.Schema{}}
+	c := s.newConventions()
 	writer, reader := roles(s, mapPair(s.schemas, s.atlas.Of))
 	assumed := c.forVariants(writer, s.atlas.Merge(reader), s.isArgs())
 	if s.isArgs() || writer.MeantAsObject() {

@@ -49,10 +49,13 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 		defer t.leave(places)
 		at = at.at(mapPair(places, placeAt))
 		visit(places, at)
+		olds := places.old.Admitting(canon.Object)
 		for objects := range matched(places, canon.Object) {
+			at := at
+			at.isSplit = at.isSplit || len(places.new.Admitting(canon.Object)) > len(olds)
 			for _, name := range objects.old.Names() {
 				if objects.new.Declares(name) {
-					walk(mapPair(objects, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(at, name))
+					walk(mapPair(objects, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(at, name).within(objects.old, olds, name))
 				}
 			}
 			for _, old := range patternProperties(objects.old) {
@@ -79,8 +82,10 @@ func matched(places pair[*shape.Place], types canon.Types) func(func(pair[*shape
 	return func(yield func(pair[*shape.Variant]) bool) {
 		olds, news := places.old.Admitting(types), places.new.Admitting(types)
 		for _, old := range olds {
-			for _, now := range partners(old, olds, news) {
-				if !yield(pair[*shape.Variant]{old, now}) {
+			heirs := partners(old, olds, news)
+			for i, now := range heirs {
+				// Beside the closest, only an heir with another tag has taken over a part of it.
+				if (i == 0 || disjoint(now, heirs[0])) && !yield(pair[*shape.Variant]{old, now}) {
 					return
 				}
 			}
@@ -139,7 +144,7 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 				continue
 			}
 			if partners(old, olds, news) != nil || s.stillAccepted(old, name, places.new) {
-				s.reportRemoved(at, name, pair[*shape.Variant]{old, heirs[0]})
+				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
 	}
@@ -167,7 +172,7 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
 		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}
 	}
-	if s.gone[at.path] != nil {
+	if s.gone[at.path] != nil && s.reported[findingKey{rule.Code, at.path, s.gone[at.path].Message, at.branch}] != nil {
 		return
 	}
 	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
@@ -177,5 +182,6 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	}
 	if successor, ok := renamedProperty(objects, name); ok {
 		finding.Details = append(finding.Details, renameHint(successor))
+		bind(finding, successor, canon.Fingerprint(objects.new.Property(successor).Schema()))
 	}
 }

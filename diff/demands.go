@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -185,8 +186,9 @@ func (c *demandCheck) descend(part spot, holding func(*canon.Schema) *canon.Sche
 
 func (c *demandCheck) checkObject() {
 	names := without(slices.Concat(c.writer.Keys(), c.reader.Names(), c.reader.Forbidden()), nil)
+	siblings := c.at.writer.Admitting(canon.Object)
 	for _, name := range names {
-		c.descend(spot{site: c.propertySite(c.at.site, name), writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
+		c.descend(spot{site: c.propertySite(c.at.site, name).within(c.writer, siblings, name), writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
 			func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
 	}
 	for _, name := range without(c.reader.Required(), c.writer.Required()) {
@@ -230,8 +232,8 @@ func (c *demandCheck) checkRequired(name string) {
 	default:
 		missing.rule, missing.message = removedRequiredProperty, "property "+quoted+" is no longer required"
 	}
-	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 {
-		missing.detail = "in " + label(c.writer, siblings)
+	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 && !shape.Common(c.at.reader.Admitting(canon.Object)).Requires(name) {
+		missing.at.branch = strings.TrimPrefix(missing.at.branch+", in "+label(c.writer, siblings), ", ")
 	}
 	c.test(c.at, demand, missing)
 }

@@ -23,7 +23,14 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	closerSibling := func(other *shape.Variant) *shape.Variant {
 		own := likeness(v, other)
 		for _, sibling := range siblings {
-			if sibling != v && !disjoint(sibling, other) && likeness(sibling, other) > own {
+			if sibling == v || disjoint(sibling, other) || likeness(sibling, other) <= own {
+				continue
+			}
+			// A sibling that has a closer heir leaves this one to v, if they have a property in common.
+			hasCloser := slices.ContainsFunc(others, func(third *shape.Variant) bool {
+				return !disjoint(sibling, third) && likeness(sibling, third) > likeness(sibling, other)
+			})
+			if !hasCloser || !slices.ContainsFunc(v.Names(), other.Declares) {
 				return sibling
 			}
 		}

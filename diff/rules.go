@@ -24,6 +24,7 @@ var (
 	removedProperty       = breaking("removed-property", "A declared property of an argument or of the output is gone.")
 	addedRequiredProperty = breaking("added-required-property", "A property inside an argument is newly required.")
 	addedItemsSchema      = breaking("added-items-schema", "An array argument that took any items now restricts them.")
+	ignoredProperty       = breaking("ignored-property", "A value stays valid only through another alternative of a union, which ignores a property that it carries.")
 	removedTrigger        = breaking("removed-trigger", "A trigger is gone.")
 
 	outputTypeChanged       = breaking("output-type-changed", "A part of the output can have a type that it could not.")
@@ -65,7 +66,7 @@ var (
 func Rules() []diag.Rule {
 	return []diag.Rule{
 		removedTool, removedArg, addedRequiredArg, addedForbiddenArg, argTypeChanged, argNarrowed, removedProperty,
-		addedRequiredProperty, addedItemsSchema, removedTrigger, outputTypeChanged, outputWidened, removedRequiredProperty,
+		addedRequiredProperty, addedItemsSchema, ignoredProperty, removedTrigger, outputTypeChanged, outputWidened, removedRequiredProperty,
 		removedItemsSchema, addedClosedProperty, removedRecovery, changedRecovery, unprovenChange, earlierSunset, rejectedByProvider,
 		removedRequiredArg, removedForbiddenArg, removedMockError, changedDefault, changedFormat, lessSafeHint, schemaCollapsed,
 		addedTool, addedArg, addedProperty, addedOutputSchema, addedTrigger, argWidened, outputNarrowed,

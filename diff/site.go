@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/shape"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -48,10 +50,23 @@ type site struct {
 	path  string
 	order []step
 	pos   pair[source.Pos]
+	// branch names the alternative of a union that the path goes through, where it is not all of them.
+	branch string
+	// isSplit is set below an object that became several alternatives.
+	isSplit bool
 }
 
 func (s site) then(suffix string, r rank, name string) site {
-	return site{s.path + suffix, append(slices.Clip(s.order), step{r, name}), s.pos}
+	s.path, s.order = s.path+suffix, append(slices.Clip(s.order), step{r, name})
+	return s
+}
+
+// within notes the alternative v, if it declares the property itself and does not just inherit it.
+func (s site) within(v *shape.Variant, siblings []*shape.Variant, property string) site {
+	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
+		s.branch = strings.TrimPrefix(s.branch+", in "+label(v, siblings), ", ")
+	}
+	return s
 }
 
 // at moves the site to whichever of the positions are known.
@@ -62,17 +77,19 @@ func (s site) at(pos pair[source.Pos]) site {
 
 type orderedFinding struct {
 	diag.Finding
-	order []step
+	order  []step
+	branch string
 }
 
-type findingKey struct{ code, path, message string }
+type findingKey struct{ code, path, message, branch string }
 
 // reportf adds a finding, or returns the equal one that an earlier branch of a union led to.
 func (d *toolDiff) reportf(rule diag.Rule, at site, format string, args ...any) *diag.Finding {
-	key := findingKey{rule.Code, at.path, fmt.Sprintf(format, args...)}
+	key := findingKey{rule.Code, at.path, fmt.Sprintf(format, args...), at.branch}
 	if d.reported[key] == nil {
-		finding := &orderedFinding{d.contracts.new.Finding(rule, d.name, at.path, at.pos.new, key.message), at.order}
-		finding.Fingerprint = model.Fingerprint(key.code, key.path, key.message)
+		finding := &orderedFinding{Finding: d.contracts.new.Finding(rule, d.name, at.path, at.pos.new, key.message), order: at.order}
+		finding.Fingerprint = model.Fingerprint(key.code, key.path, key.message, key.branch)
+		finding.branch = at.branch
 		if at.pos.old.Line > 0 {
 			finding.Before = at.pos.old.In(d.contracts.old.File)
 		}
@@ -106,7 +123,9 @@ func (d *toolDiff) sorted() []diag.Finding {
 	})
 	findings := make([]diag.Finding, len(d.findings))
 	for i, finding := range d.findings {
-		findings[i] = finding.Finding
+		if findings[i] = finding.Finding; finding.branch != "" {
+			findings[i].Details = append(finding.Details, finding.branch)
+		}
 	}
 	return findings
 }

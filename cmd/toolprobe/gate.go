@@ -122,6 +122,8 @@ func (p *policy) judge(outcome *report.Report, command string, findings []diag.F
 		}
 		judged = p.Apply(findings, p.today())
 		outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
+	} else if p.approval.Reason != "" && len(pending) > 0 {
+		outcome.Hints = append(outcome.Hints, "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'")
 	} else if (command == "diff" || command == "verify") && slices.ContainsFunc(pending, p.fails) {
 		outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+p.Path)
 	}

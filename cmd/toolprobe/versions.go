@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) 
 	// The working tree's file is the new version, or at least tells what the file is about.
 	if v.after, err = compileInput(cmd, file); span.to != nil {
 		var version git.Version
-		if version, err = history.At(*span.to, sharesToolWith(v.after)); err == nil {
+		if version, err = history.At(*span.to, earlierSelfOf(v.after)); err == nil {
 			v.after, err = compile.Bytes(file, version.Content)
 		} else if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s does not exist at %s", file, span.to.Name)
@@ -126,7 +127,7 @@ func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) 
 	if err != nil {
 		return v, err
 	}
-	version, err := history.At(span.from, sharesToolWith(v.after))
+	version, err := history.At(span.from, earlierSelfOf(v.after))
 	if errors.Is(err, fs.ErrNotExist) {
 		v.newFileNote = fmt.Sprintf("%s does not exist at %s; treating this as a new contract.", file, span.from.Name)
 		return v, nil
@@ -144,12 +145,15 @@ func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) 
 	return v, err
 }
 
-// sharesToolWith recognises a deleted file as an earlier name of contract, which may be nil.
-func sharesToolWith(contract *compile.Contract) func(git.Version) bool {
+// earlierSelfOf recognises a deleted file by its base name or a shared tool. contract may be nil.
+func earlierSelfOf(contract *compile.Contract) func(git.Version) bool {
 	return func(candidate git.Version) bool {
 		earlier, err := compile.Bytes(candidate.Path, candidate.Content)
 		if err != nil || contract == nil {
 			return false
+		}
+		if modelOf(earlier).IsContract() && path.Base(candidate.Path) == filepath.Base(modelOf(contract).File) {
+			return true
 		}
 		names := map[string]bool{}
 		for _, tool := range contract.Tools() {

@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -27,6 +28,10 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	editor, err := yamlout.Edit(file, existing)
 	if err != nil {
 		return nil, err
+	}
+	editor.Keeps = func(parent, key string) bool {
+		isName := slices.Contains([]string{"args", "properties", "patternProperties", "$defs", "default", "const", "enum", "examples"}, parent)
+		return !isName && (key == "deprecated" || strings.HasPrefix(key, "x-"))
 	}
 	current, incoming := contract.ByName(), im.list.ByName()
 	for _, tool := range contract.Tools {
@@ -59,11 +64,9 @@ func sameArguments(old, now *model.Tool) bool {
 	return canon.Equal(old.Input.Root, now.Input.Root) || canon.Equal(old.Args, now.Args)
 }
 
-func (im *importer) keepsOutput(old, now *model.Tool) bool {
-	if now.Output() == nil {
-		return !im.list.Format.HoldsOutput
-	}
-	return canon.Equal(old.Output(), now.Output())
+// keepsOutput is true too when the list has none, since the mocks depend on it.
+func keepsOutput(old, now *model.Tool) bool {
+	return now.Output() == nil || !fitsContract(now.Output()) || canon.Equal(old.Output(), now.Output())
 }
 
 // reserveKept protects the shared definitions that a schema which stays refers to.
@@ -72,7 +75,7 @@ func (im *importer) reserveKept(old, now *model.Tool) {
 	if now == nil || sameArguments(old, now) {
 		kept = old.Args.Reachable()
 	}
-	if old.Output() != nil && (now == nil || im.keepsOutput(old, now)) {
+	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
 		kept = append(kept, old.Output().Reachable()...)
 	}
 	for _, s := range kept {
@@ -107,7 +110,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 
 	argumentsStay := sameArguments(old, tool.Tool)
 	if _, whole := tool.entry.Get("input_schema"); !argumentsStay {
-		editor.Reshape(entry, "args", "input_schema", "properties", whole)
+		editor.Reshape(entry, "input_schema", whole, [2]string{"args", "properties"}, [2]string{"required_args", "required"})
 	}
 	for _, key := range []string{"args", "required_args", "input_schema"} {
 		sync(key, argumentsStay)
@@ -121,6 +124,9 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		}
 		editor.Set(entry, "forbidden_args", names, previous)
 	}
+	if old.Output() != nil && tool.Output() == nil && im.list.Format.HoldsOutput {
+		im.warnf("tool %s has no output schema in %s; yours stays until you remove it", spell.Quote(tool.Name), im.list.File)
+	}
 	sync("triggers", true)
-	sync("output_schema", im.keepsOutput(old, tool.Tool))
+	sync("output_schema", keepsOutput(old, tool.Tool))
 }

@@ -46,7 +46,10 @@ func diffExamples() map[string]Example {
 		"removed-property":        edited("Keep it"+orAccept, output, "{properties: {code: string}}", "{properties: {id: string}}", "{properties: {code: string, id: string}}"),
 		"added-required-property": edited("Keep it optional"+orAccept, "args: {rider: {properties: {name: string}%}}", "", ", required: [name]", ""),
 		"added-items-schema":      edited("Leave the items open"+orAccept, arg, "array", "{items: integer}", "{type: array, description: Seat numbers.}"),
-		"removed-trigger":         edited("Keep it beside the new one"+orAccept, seats+"; triggers: [%]", "book a seat", "reserve a seat", "book a seat, reserve a seat"),
+		"ignored-property": edited("Keep its own alternative taking the old values"+orAccept,
+			"args:;   seat:;     anyOf:;       - {type: object, properties: {id: %}, required: [id]};       - {type: object, properties: {near: string}}",
+			"string", "integer", "{type: [string, integer]}"),
+		"removed-trigger": edited("Keep it beside the new one"+orAccept, seats+"; triggers: [%]", "book a seat", "reserve a seat", "book a seat, reserve a seat"),
 
 		"output-type-changed":          edited("Return the new type in a new field"+orAccept, field, "string", "integer", "string, number: integer"),
 		"output-widened":               edited("Prepare the readers first, then approve the change with --accept.", field, "{enum: [held, paid]}", "{enum: [held, paid, lost]}", "{enum: [paid]}"),

@@ -18,6 +18,8 @@ import (
 type Editor struct {
 	// Root is the file's top-level mapping.
 	Root *yaml.Node
+	// Keeps, when set, names the keys that stay in the mapping under parent when a new value lacks them.
+	Keeps func(parent, key string) bool
 
 	document *yaml.Node
 	original []byte
@@ -150,28 +152,56 @@ func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {
 	mapping.Content, e.changed = slices.Insert(mapping.Content, at, fresh...), true
 }
 
-// Reshape moves the value of flat to nested.inner, or back, so that Set finds its comments there.
-func (e *Editor) Reshape(mapping *yaml.Node, flat, nested, inner string, toNested bool) {
-	from, to := nested, flat
-	if toNested {
-		from, to = flat, nested
-	}
-	i := indexOf(mapping, from)
-	if i < 0 || indexOf(mapping, to) >= 0 {
+// Reshape moves keys into the mapping under nested, or out of it, so that Set finds
+// their comments there. Each of keys holds a name outside and the name inside.
+func (e *Editor) Reshape(mapping *yaml.Node, nested string, inwards bool, keys ...[2]string) {
+	if (indexOf(mapping, nested) >= 0) == inwards {
 		return
 	}
-	value := mapping.Content[i+1]
-	if toNested {
-		value = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{Node(inner), value}}
-	} else if value = e.Get(private(value), inner); value == nil {
-		return
+	e.changed = true
+	at, inner := indexOf(mapping, nested), &yaml.Node{Kind: yaml.MappingNode}
+	if !inwards {
+		inner = private(mapping.Content[at+1])
+		e.Remove(mapping, nested)
 	}
-	mapping.Content[i].Value, mapping.Content[i+1], e.changed = to, value, true
+	for _, key := range keys {
+		if i := indexOf(mapping, key[0]); inwards && i >= 0 {
+			if mapping.Content[i].Value = key[1]; at < 0 || i < at {
+				at = i
+			}
+			inner.Content = append(inner.Content, mapping.Content[i:i+2]...)
+			mapping.Content = slices.Delete(mapping.Content, i, i+2)
+		} else if i := indexOf(inner, key[1]); !inwards && i >= 0 {
+			inner.Content[i].Value = key[0]
+			mapping.Content, at = slices.Insert(mapping.Content, at, inner.Content[i:i+2]...), at+2
+		}
+	}
+	if inwards && at >= 0 {
+		mapping.Content = slices.Insert(mapping.Content, at, Node(nested), inner)
+	}
+}
+
+// withKept returns fresh with the keys of old that are the user's own.
+func (e *Editor) withKept(key, old, fresh *yaml.Node) *yaml.Node {
+	for i := 0; e.Keeps != nil && key != nil && old.Kind == yaml.MappingNode && i < len(old.Content); i += 2 {
+		if !e.Keeps(key.Value, old.Content[i].Value) || fresh.Kind == yaml.SequenceNode || fresh.ShortTag() == "!!bool" {
+			continue
+		}
+		if fresh.Kind == yaml.ScalarNode {
+			fresh = &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{Node("type"), fresh}}
+		}
+		if j := indexOf(fresh, old.Content[i].Value); j < 0 {
+			fresh.Content = append(fresh.Content, old.Content[i:i+2]...)
+		} else if fresh.Content[j+1].Value == "true" && old.Content[i+1].Kind == yaml.MappingNode {
+			fresh.Content[j+1] = old.Content[i+1] // It says the same, and more.
+		}
+	}
+	return fresh
 }
 
 // merge returns what should stand in the place of old, under key if it has one.
 func (e *Editor) merge(key, old, fresh *yaml.Node) *yaml.Node {
-	if sameNode(old, fresh) {
+	if fresh = e.withKept(key, old, fresh); sameNode(old, fresh) {
 		return old
 	}
 	e.changed = true

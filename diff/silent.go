@@ -1,0 +1,56 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/subset"
+)
+
+// reportSilentLoss finds values that stay valid only because some other, open
+// branch of the reader's union takes them, and ignores a property that they carry.
+func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
+	writer, reader := roles(s, places)
+	writers, readers := writer.Admitting(canon.Object), reader.Admitting(canon.Object)
+	if len(readers) < 2 || s.isBrokenBelow(at) {
+		return
+	}
+	var assumed *canon.Schema
+	for _, w := range writers {
+		for _, name := range w.Names() {
+			aware := &canon.Schema{}
+			for _, r := range readers {
+				if r.Declares(name) || len(r.Property(name).Sure) > 0 && !r.Property(name).IsAnything() {
+					aware.AnyOf = append(aware.AnyOf, canon.All(r.Branches...))
+				}
+			}
+			if len(aware.AnyOf) == 0 || len(aware.AnyOf) == len(readers) {
+				continue
+			}
+			if assumed == nil {
+				assumed = s.newConventions().forVariants(writer, s.atlas.Merge(reader), s.isArgsRoot(at))
+			}
+			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
+			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
+			if found.Status == subset.Found {
+				finding := s.reportf(ignoredProperty, at, "some values with %s %s only an alternative that ignores it", spell.Quote(name), bySide(s, "now fit", "fit, of the old ones,"))
+				finding.Details = []string{"such as " + jsonvalue.Brief(found.Value)}
+				bind(finding, canon.Fingerprint(writer.Schema()), canon.Fingerprint(reader.Schema()))
+				break
+			}
+		}
+	}
+}
+
+func (s *sideDiff) isBrokenBelow(at site) bool {
+	for path := range s.broken {
+		if path == at.path || strings.HasPrefix(path, at.path+".") || s.isArgsRoot(at) {
+			return true
+		}
+	}
+	return false
+}
