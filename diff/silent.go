@@ -37,7 +37,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
 			if found.Status == subset.Found {
-				finding := s.reportf(ignoredProperty, at, "some values with %s %s only an alternative that ignores it", spell.Quote(name), bySide(s, "now fit", "fit, of the old ones,"))
+				finding := s.reportf(ignoredProperty, at, "some values with %s fit only %s alternative that ignores it", spell.Quote(name), bySide(s, "a new", "an old"))
 				finding.Details = []string{"such as " + jsonvalue.Brief(found.Value)}
 				bind(finding, canon.Fingerprint(writer.Schema()), canon.Fingerprint(reader.Schema()))
 				break

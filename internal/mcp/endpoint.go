@@ -53,7 +53,7 @@ func PublicURL(address string) string {
 
 func (e *endpoint) connect(ctx context.Context) (sdk.Connection, error) {
 	transport := sdk.StreamableClientTransport{
-		Endpoint: e.address.String(), HTTPClient: &http.Client{Transport: e}, DisableStandaloneSSE: true, MaxEventSize: source.MaxBytes,
+		Endpoint: e.address.String(), HTTPClient: &http.Client{Transport: e, CheckRedirect: e.checkRedirect}, DisableStandaloneSSE: true, MaxEventSize: source.MaxBytes,
 	}
 	conn, err := transport.Connect(ctx)
 	if err == nil {
@@ -69,11 +69,19 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-// RoundTrip sees each redirect too, so this is the one place that decides where headers go.
-func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme != e.address.Scheme || request.URL.Host != e.address.Host {
-		return nil, refusal{fmt.Errorf("the server redirects to %s://%s; if you trust that host, name it in --url", request.URL.Scheme, request.URL.Host)}
+// checkRedirect keeps the headers with the host that the user named.
+func (e *endpoint) checkRedirect(next *http.Request, before []*http.Request) error {
+	const mostRedirects = 10
+	switch {
+	case next.URL.Scheme != e.address.Scheme || next.URL.Host != e.address.Host:
+		return refusal{fmt.Errorf("the server redirects to %s://%s; if you trust that host, name it in --url", next.URL.Scheme, next.URL.Host)}
+	case len(before) >= mostRedirects:
+		return refusal{errors.New("the server redirects without end")}
 	}
+	return nil
+}
+
+func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	context.AfterFunc(e.closing, cancel)
 	request = request.Clone(ctx)
