@@ -97,7 +97,7 @@ func (c *Contract) Tools() []Tool {
 	for i, tool := range compiled.Tools {
 		tools[i] = Tool{
 			Name: tool.Name, Description: tool.Description,
-			Args: canonical(tool.Args), Output: canonical(tool.Output()),
+			Args: canonical(tool.Args()), Output: canonical(tool.Output()),
 			Position: tool.Source.Place().In(compiled.File),
 		}
 	}

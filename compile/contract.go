@@ -40,9 +40,10 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	tool.Annotations, tool.Deprecated = written.Annotations, written.Deprecated
 	tool.Triggers, tool.Forbidden = written.Triggers, written.ForbiddenArgs
 
+	var s model.Schemas
 	if output := nodeOf(written.OutputSchema.Value); output != nil && len(output.Items) > 0 {
-		tool.Result = canon.Read(output, opts)
-		tool.Result.Root = asObject(tool.Result.Root)
+		s.Result = canon.Read(output, opts)
+		s.Result.Root = asObject(s.Result.Root)
 	}
 	input := nodeOf(written.InputSchema.Value)
 	if tool.HasArgs = true; input == nil || !written.Args.IsZero() || written.RequiredArgs != nil {
@@ -50,9 +51,10 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 		tool.HasArgs = len(input.Get("properties").Items) > 0
 	}
 	opts.Arguments = true
-	tool.Input = canon.Read(input, opts)
-	tool.Input.Root = asObject(tool.Input.Root)
-	tool.Args = forbid(tool.Input.Root, tool.Forbidden, tool.Source.Get("forbidden_args"))
+	s.Input = canon.Read(input, opts)
+	s.Input.Root = asObject(s.Input.Root)
+	s.Args = forbid(s.Input.Root, tool.Forbidden, tool.Source.Get("forbidden_args"))
+	tool.Schemas = func() model.Schemas { return s }
 
 	if mock := nodeOf(written.MockSuccess); mock != nil {
 		tool.MockSuccess = canon.ValueFor(mock, tool.Output()).(map[string]any)

@@ -3,7 +3,6 @@ package compile
 import (
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/parallel"
 	"github.com/toolprobe/toolprobe/internal/pattern"
 	"github.com/toolprobe/toolprobe/internal/provider"
 	"github.com/toolprobe/toolprobe/internal/source"
@@ -12,30 +11,38 @@ import (
 
 func compileList(file string, root *source.Node, list provider.List) *model.Contract {
 	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache)}
-	tools := parallel.Map(list.Definitions, func(d model.Definition) *model.Tool { return compileDefinition(d, opts) })
+	tools := make([]*model.Tool, len(list.Definitions))
+	for i := range tools {
+		tools[i] = compileDefinition(&list.Definitions[i], opts)
+	}
 	return &model.Contract{File: file, Format: list.Format, Source: root, Tools: tools, Skipped: list.Skipped}
 }
 
-func compileDefinition(d model.Definition, opts canon.Options) *model.Tool {
+func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
 	tool := &model.Tool{
-		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: new(d),
+		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: d,
 		Name: d.Name, Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
 		Annotations: hints(d.Annotations),
 	}
+	tool.ReadOnDemand(func() model.Schemas { return readSchemas(*d, opts) })
+	return tool
+}
+
+func readSchemas(d model.Definition, opts canon.Options) (s model.Schemas) {
 	if d.Standardise != nil {
 		d.Input, d.Output = d.Standardise(d.Input), d.Standardise(d.Output)
 	}
 	if !d.Output.Absent() {
-		tool.Result = canon.Read(d.Output, opts)
+		s.Result = canon.Read(d.Output, opts)
 	}
 	if d.Input == nil {
-		tool.Input = &canon.Document{Root: &canon.Schema{Source: &source.Node{Pos: d.Source.Place()}, Types: canon.Object}}
+		s.Input = &canon.Document{Root: &canon.Schema{Source: &source.Node{Pos: d.Source.Place()}, Types: canon.Object}}
 	} else {
 		opts.Arguments = true
-		tool.Input = canon.Read(d.Input, opts)
+		s.Input = canon.Read(d.Input, opts)
 	}
-	tool.Args = tool.Input.Root
-	return tool
+	s.Args = s.Input.Root
+	return s
 }
 
 func hints(n *source.Node) schema.Annotations {

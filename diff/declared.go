@@ -43,7 +43,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 	var t trail
 	var walk func(pair[*shape.Place], site)
 	walk = func(places pair[*shape.Place], at site) {
-		if len(places.old.Sure)+len(places.old.Conditional) == 0 || len(places.new.Sure)+len(places.new.Conditional) == 0 || !t.enter(places) {
+		if len(places.old.Sure)+len(places.old.Conditional) == 0 || len(places.new.Sure)+len(places.new.Conditional) == 0 || isUnchanged(places) || !t.enter(places) {
 			return
 		}
 		defer t.leave(places)
@@ -75,6 +75,11 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 		}
 	}
 	walk(root, s.root)
+}
+
+// isUnchanged holds where both versions apply equal schemas, unconditionally.
+func isUnchanged(places pair[*shape.Place]) bool {
+	return len(places.old.Conditional)+len(places.new.Conditional) == 0 && slices.EqualFunc(places.old.Sure, places.new.Sure, canon.Equal)
 }
 
 // matched yields each old variant of a type with each new one that it became.

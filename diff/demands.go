@@ -178,6 +178,9 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 
 // descend explains the part of the value that holding picks out.
 func (c *demandCheck) descend(part spot, holding func(*canon.Schema) *canon.Schema) {
+	if canon.Equal(part.writer.Schema(), part.reader.Schema()) {
+		return
+	}
 	c.met = append(c.met, canon.Not(holding(canon.Not(part.reader.Schema()))))
 	inner := c.at.inside(part.site, part.writer, part.reader, holding)
 	inner.name, inner.isItems = part.name, part.isItems

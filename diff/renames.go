@@ -103,7 +103,7 @@ func renamedTools(contracts pair[*model.Contract], byName pair[map[string]*model
 				continue
 			}
 			var names []string
-			for _, v := range new(shape.Atlas).Of(tool.Input.Root).Variants() {
+			for _, v := range new(shape.Atlas).Of(tool.Input().Root).Variants() {
 				names = append(names, v.Names()...)
 			}
 			tools = append(tools, resemblanceOf(tool.Name, tool.Description, names))

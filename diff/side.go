@@ -56,8 +56,8 @@ func bySide[T any](s *sideDiff, args, output T) T {
 }
 
 func (d *toolDiff) compareArguments() {
-	args := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Args })
-	declared := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Input.Root })
+	args := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Args() })
+	declared := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Input().Root })
 	// A tool list that does not repeat a contract's bans has not lifted them.
 	if canon.Equal(declared.old, declared.new) && (declared == args || !d.contracts.new.IsContract() || canon.Equal(args.old, args.new)) {
 		return

@@ -63,7 +63,10 @@ func (d *toolDiff) compare() {
 			return
 		}
 		d.tools.new = d.successor
+	case d.isUntouched():
+		return
 	}
+	d.tools = mapPair(d.tools, (*model.Tool).Borrow)
 	d.compareDescription(d.field("description", rankTool, ""), mapPair(d.tools, func(t *model.Tool) string { return t.Description }))
 	if d.contracts.old.Format.HoldsHints && d.contracts.new.Format.HoldsHints {
 		d.compareHints()
@@ -75,6 +78,13 @@ func (d *toolDiff) compare() {
 		d.compareTriggers()
 		d.compareMocks()
 	}
+}
+
+// isUntouched spares reading the schemas of a list's entry, which has nothing outside itself to refer to.
+func (d *toolDiff) isUntouched() bool {
+	before, after := d.tools.old.Definition, d.tools.new.Definition
+	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
+		before.Provider == after.Provider && before.Source.WrittenLike(after.Source)
 }
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {

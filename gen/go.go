@@ -60,7 +60,7 @@ func Go(contract *compile.Contract, opts GoOptions) ([]File, error) {
 // checked: output without it would accept more than the contract does.
 func fullyRead(c *model.Contract) error {
 	for _, tool := range c.Tools {
-		for _, root := range []*canon.Schema{tool.Args, tool.Output()} {
+		for _, root := range []*canon.Schema{tool.Args(), tool.Output()} {
 			if root == nil {
 				continue
 			}

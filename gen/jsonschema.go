@@ -86,7 +86,7 @@ func namedSchemas(c *model.Contract) (schemas []namedSchema) {
 		if len(stem) > longest || (spellings[strings.ToLower(stem)] > 1 && tool.Name != strings.ToLower(tool.Name)) {
 			stem = fmt.Sprintf("%.*s~%.4x", longest, stem, sha256.Sum256([]byte(tool.Name)))
 		}
-		schemas = append(schemas, namedSchema{stem + ".args", tool.Args})
+		schemas = append(schemas, namedSchema{stem + ".args", tool.Args()})
 		if output := tool.Output(); output != nil {
 			schemas = append(schemas, namedSchema{stem + ".output", output})
 		}

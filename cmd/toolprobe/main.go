@@ -25,6 +25,7 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	delayFirstCollection()
 	os.Exit(run(os.Args[1:], os.Stderr))
 }
 

@@ -26,13 +26,13 @@ type side struct {
 
 func argsSide(tool *model.Tool) side {
 	return side{
-		doc: tool.Input, prefix: ".args", invalid: invalidArgSchema, rootTypes: canon.AnyType,
+		doc: tool.Input(), prefix: ".args", invalid: invalidArgSchema, rootTypes: canon.AnyType,
 		unit: "properties", unitMessage: "argument %s has an invalid schema", message: "the argument schema is invalid",
 	}
 }
 
 func (p *pass) outputSide() side {
-	s := side{doc: p.tool.Result, prefix: ".output_schema", invalid: invalidOutputSchema, message: "output_schema is not a supported schema"}
+	s := side{doc: p.tool.Result(), prefix: ".output_schema", invalid: invalidOutputSchema, message: "output_schema is not a supported schema"}
 	if p.contract.IsContract() {
 		s.rootTypes = canon.Object
 	}

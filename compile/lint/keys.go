@@ -104,7 +104,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 		}
 	}
 	successor := n.Get("replaced_by")
-	if successor.Absent() || slices.ContainsFunc(p.contract.Tools, func(t *model.Tool) bool { return t != p.tool && t.Name == successor.Str() }) {
+	if successor.Absent() || slices.ContainsFunc(p.contract.Tools, func(t *model.Tool) bool { return t.Source != p.tool.Source && t.Name == successor.Str() }) {
 		return
 	}
 	var names []string

@@ -37,7 +37,7 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 		first[tool.Name] = tool
 	}
 	byTool := parallel.Map(c.Tools, func(tool *model.Tool) []diag.Finding {
-		p := pass{contract: c, tool: tool}
+		p := pass{contract: c, tool: tool.Borrow()}
 		p.checkDuplicate(first[tool.Name])
 		p.checkTool()
 		p.reportRejections(rejections[tool])
@@ -102,7 +102,7 @@ func (p *pass) checkTool() {
 	p.checkRequiredArguments()
 	p.checkTriggers()
 	p.checkSchemaValues(argsSide(p.tool))
-	if p.tool.Result != nil {
+	if p.tool.Result() != nil {
 		p.checkSchemaFaults(p.outputSide())
 		p.checkSchemaValues(p.outputSide())
 	}

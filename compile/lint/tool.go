@@ -14,7 +14,7 @@ import (
 )
 
 func (p *pass) checkDuplicate(first *model.Tool) {
-	if first != p.tool {
+	if first.Source != p.tool.Source {
 		p.reportf(duplicateTool, "", p.tool.Source.PlaceOf("name"), "tool %s is defined more than once", spell.Quote(p.tool.Name)).
 			Details = []string{fmt.Sprintf("it is first defined on line %d", first.Source.PlaceOf("name").Line)}
 	}
@@ -31,13 +31,13 @@ func (p *pass) checkArgumentsExist() {
 	if !p.tool.HasArgs {
 		p.reportf(missingArgs, ".args", tool.PlaceOf("args"), "tool has no argument schema")
 	}
-	if input := tool.Get("input_schema"); p.contract.IsContract() && input.Is(source.Mapping) && input != p.tool.Input.Root.Source {
+	if input := tool.Get("input_schema"); p.contract.IsContract() && input.Is(source.Mapping) && input != p.tool.Input().Root.Source {
 		p.reportf(invalidArgSchema, ".input_schema", input.Place(), "input_schema takes the place of args and required_args; keep one or the other")
 	}
 }
 
 func (p *pass) checkRequiredArguments() {
-	root := p.tool.Input.Root
+	root := p.tool.Input().Root
 	variants := p.atlas.Of(root).Admitting(canon.Object)
 	if len(variants) == 0 {
 		return
@@ -83,7 +83,7 @@ func (p *pass) checkTriggers() {
 	for i, trigger := range p.tool.Triggers {
 		for _, match := range placeholder.FindAllStringSubmatch(trigger, -1) {
 			var near []string
-			if !reaches(p.atlas.Of(p.tool.Input.Root), match[1], &near) {
+			if !reaches(p.atlas.Of(p.tool.Input().Root), match[1], &near) {
 				at := p.tool.Source.Get("triggers").Items[i].Pos
 				p.reportf(unknownTriggerField, fmt.Sprintf(".triggers[%d]", i), at,
 					"trigger references %s, but args does not define it", spell.Quote(match[1])).Details = near

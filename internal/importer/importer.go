@@ -85,7 +85,7 @@ func (im *importer) create() ([]byte, error) {
 
 func (im *importer) writeTools() {
 	for _, tool := range im.list.Tools {
-		if isNoSchema(tool.Input.Root) {
+		if isNoSchema(tool.Input().Root) {
 			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
 		} else {
 			im.written = append(im.written, writtenTool{tool, im.entry(tool)})
@@ -112,7 +112,7 @@ func (im *importer) entry(tool *model.Tool) jsonvalue.Object {
 	if annotations := provider.Annotations(tool); len(annotations) > 0 {
 		entry.Add("annotations", annotations)
 	}
-	im.addArguments(&entry, tool.Input.Root)
+	im.addArguments(&entry, tool.Input().Root)
 	if output := tool.Output(); output != nil && fitsContract(output) {
 		entry.Add("output_schema", im.defs.root(output))
 	} else if output != nil {
@@ -165,7 +165,7 @@ func (im *importer) verify(file string, text []byte) error {
 		}
 		again := now[tool.Name]
 		same := again != nil && (again.Description == tool.Description || tool.Description == "") &&
-			equivalent(canon.All(tool.Args, banning(again.Forbidden)), again.Args)
+			equivalent(canon.All(tool.Args(), banning(again.Forbidden)), again.Args())
 		if output := tool.Output(); same && output != nil && fitsContract(output) {
 			same = again.Output() != nil && equivalent(output, again.Output())
 		}

@@ -61,7 +61,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
-	return canon.Equal(old.Input.Root, now.Input.Root) || canon.Equal(old.Args, now.Args)
+	return canon.Equal(old.Input().Root, now.Input().Root) || canon.Equal(old.Args(), now.Args())
 }
 
 // keepsOutput is true too when the list has none, since the mocks depend on it.
@@ -73,13 +73,13 @@ func keepsOutput(old, now *model.Tool) bool {
 func (im *importer) reserveKept(old, now *model.Tool) {
 	var kept []*canon.Schema
 	if now == nil || sameArguments(old, now) {
-		kept = old.Args.Reachable()
+		kept = old.Args().Reachable()
 	}
 	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
 		kept = append(kept, old.Output().Reachable()...)
 	}
 	for _, s := range kept {
-		if s.Name != "" && !slices.ContainsFunc(slices.Concat(old.Input.Defs, definitionsOf(old.Result)), func(d canon.Definition) bool { return d.Schema == s }) {
+		if s.Name != "" && !slices.ContainsFunc(slices.Concat(old.Input().Defs, definitionsOf(old.Result())), func(d canon.Definition) bool { return d.Schema == s }) {
 			im.defs.taken[s.Name] = s
 		}
 	}

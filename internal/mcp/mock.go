@@ -136,7 +136,7 @@ func (m *Mock) check(tool *model.Tool, arguments json.RawMessage) string {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	problems, err := m.validator.Problems(tool.Args, args)
+	problems, err := m.validator.Problems(tool.Args(), args)
 	if err != nil {
 		return "the arguments could not be checked: " + err.Error()
 	}

@@ -5,6 +5,7 @@ package model
 import (
 	"crypto/sha256"
 	"fmt"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -77,19 +78,23 @@ type Tool struct {
 	// Definition is set for a tool of a provider's format.
 	Definition *Definition
 
-	// Input is the argument schema as declared. Args is that, with Forbidden ruled out.
-	Input *canon.Document
-	Args  *canon.Schema
+	// Schemas outweigh the rest of a tool, so they are read on demand.
+	Schemas    func() Schemas
+	readAfresh func() Schemas
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string
-	// Result is nil when the tool declares no output.
-	Result *canon.Document
 
 	Triggers []string
 	// MockSuccess is nil when there is none.
 	MockSuccess map[string]any
 	MockErrors  []MockError
+}
+
+// Schemas are the canonical schemas of a tool.
+type Schemas struct {
+	Input, Result *canon.Document
+	Args          *canon.Schema
 }
 
 // A MockError is one way in which a tool can fail.
@@ -109,12 +114,35 @@ func (m MockError) RecoveryText() string {
 	return *m.Recovery
 }
 
+// ReadOnDemand makes read the source of the tool's schemas.
+func (t *Tool) ReadOnDemand(read func() Schemas) {
+	t.Schemas, t.readAfresh = sync.OnceValue(read), read
+}
+
+// Borrow returns a copy for one pass, so that schemas read on demand are freed with it.
+func (t *Tool) Borrow() *Tool {
+	borrowed := *t
+	if t.readAfresh != nil {
+		borrowed.ReadOnDemand(t.readAfresh)
+	}
+	return &borrowed
+}
+
+// Input returns the argument schema as declared.
+func (t *Tool) Input() *canon.Document { return t.Schemas().Input }
+
+// Args returns the argument schema with Forbidden ruled out.
+func (t *Tool) Args() *canon.Schema { return t.Schemas().Args }
+
+// Result returns nil when the tool declares no output.
+func (t *Tool) Result() *canon.Document { return t.Schemas().Result }
+
 // Output returns the output schema, or nil.
 func (t *Tool) Output() *canon.Schema {
-	if t.Result == nil {
-		return nil
+	if result := t.Result(); result != nil {
+		return result.Root
 	}
-	return t.Result.Root
+	return nil
 }
 
 // LintPath is how lint names the tool, such as "tools[0](refund)".

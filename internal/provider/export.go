@@ -106,7 +106,7 @@ func (w *writer) addStrict(entry *jsonvalue.Object) {
 
 // arguments returns the argument schema without the root keywords that a provider refuses.
 func (w *writer) arguments(refusedAtRoot ...string) jsonvalue.Object {
-	root := *objectRoot(w.tool.Args)
+	root := *objectRoot(w.tool.Args())
 	var forbidden []string
 	root.Properties = slices.DeleteFunc(append([]canon.Property{}, root.Properties...), func(p canon.Property) bool {
 		if p.Schema.IsNothing() {

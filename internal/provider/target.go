@@ -173,7 +173,7 @@ func (r Rejection) positionInContract(c *model.Contract) source.Pos {
 	if r.pointer == nil {
 		return r.Tool.Source.PlaceOf(strings.TrimPrefix(r.Path, "."))
 	}
-	s := r.Tool.Args
+	s := r.Tool.Args()
 	if r.side == output {
 		s = r.Tool.Output()
 	}

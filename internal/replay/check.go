@@ -24,6 +24,7 @@ type Checker struct {
 	showValues bool
 	atlas      shape.Atlas
 	validator  validate.Validator
+	overruns   map[*canon.Schema]int
 	tally      tally
 	// exercised holds each tool that was called, as {name}, and each mock error that was met, as {tool, name}.
 	exercised map[[2]string]bool
@@ -31,13 +32,33 @@ type Checker struct {
 
 // NewChecker returns a Checker whose findings quote nothing of a log's values, unless showValues is set.
 func NewChecker(contract *model.Contract, showValues bool) *Checker {
-	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, exercised: map[[2]string]bool{}}
+	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, overruns: map[*canon.Schema]int{}, exercised: map[[2]string]bool{}}
 	c.reader = newReader(c)
 	return c
 }
 
-func (c *Checker) damage(at diag.Position) {
-	c.tally.add(damagedRecord, "", at.File, "a line is not valid JSON, so it was passed over", at, "")
+func (c *Checker) damage(at diag.Position, limit string) {
+	message := "a line is not valid JSON, so it was passed over"
+	if limit != "" {
+		message = "a record was passed over: " + limit
+	}
+	c.tally.add(damagedRecord, "", at.File, message, at, "")
+}
+
+// maxOverruns bounds how often one schema may run into a limit, since each time costs a second or more.
+const maxOverruns = 3
+
+var errGivenUp = fmt.Errorf("the schema was given up, at the limit of %d checks that could not finish", maxOverruns)
+
+func (c *Checker) problems(s *canon.Schema, v any) ([]validate.Problem, error) {
+	if c.overruns[s] >= maxOverruns {
+		return nil, errGivenUp
+	}
+	problems, err := c.validator.Problems(s, v)
+	if err != nil {
+		c.overruns[s]++
+	}
+	return problems, err
 }
 
 func (c *Checker) call(at diag.Position, e event, args any) {
@@ -53,11 +74,12 @@ func (c *Checker) call(at diag.Position, e event, args any) {
 		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments are not a JSON object", at, c.shown(e.value.Value()))
 		return
 	}
-	problems, err := c.validator.Problems(tool.Args, args)
+	problems, err := c.problems(tool.Args(), args)
 	if err != nil {
 		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments could not be checked: "+err.Error(), at, "")
+		return
 	}
-	place := c.atlas.Of(tool.Args)
+	place := c.atlas.Of(tool.Args())
 	for _, problem := range append(problems, place.Undeclared(args, carriesOnlyDeclared, &c.validator)...) {
 		rule := invalidCall
 		switch isBanned := problem.Keyword == "false" || problem.Keyword == "not"; {
@@ -116,7 +138,7 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 		return nil
 	}
 	path := "tools." + tool.Name + ".output_schema"
-	problems, err := c.validator.Problems(tool.Output(), value)
+	problems, err := c.problems(tool.Output(), value)
 	switch {
 	case e.unstructured:
 		c.tally.add(invalidResult, tool.Name, path, "the result has no structuredContent", at, "")
@@ -135,8 +157,8 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 }
 
 func (c *Checker) fitsAsText(tool *model.Tool, value *source.Node) bool {
-	fits, _ := c.validator.Accepts(tool.Output(), value.Str())
-	return fits
+	problems, err := c.problems(tool.Output(), value.Str())
+	return err == nil && len(problems) == 0
 }
 
 // isMockError matches a result that has all of the mock's response, perhaps under "error",

@@ -40,21 +40,21 @@ func (im *Impact) call(_ diag.Position, e event, args any) {
 	if e.unrecorded && now != nil {
 		return
 	}
-	if worked, _ := im.validator.Accepts(old.Args, args); (worked || e.unrecorded) && (now == nil || im.breaks(old, now, args)) {
+	if worked, _ := im.validator.Accepts(old.Args(), args); (worked || e.unrecorded) && (now == nil || im.breaks(old, now, args)) {
 		im.Failing[old.Name]++
 	}
 }
 
 func (im *Impact) breaks(old, now *model.Tool, args any) bool {
-	if works, _ := im.validator.Accepts(now.Args, args); !works {
+	if works, _ := im.validator.Accepts(now.Args(), args); !works {
 		return true
 	}
-	ignored := im.atlas.Of(old.Args).Undeclared(args, carriesOnlyDeclared, &im.validator)
-	return slices.ContainsFunc(im.atlas.Of(now.Args).Undeclared(args, carriesOnlyDeclared, &im.validator), func(p validate.Problem) bool {
+	ignored := im.atlas.Of(old.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator)
+	return slices.ContainsFunc(im.atlas.Of(now.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator), func(p validate.Problem) bool {
 		return !slices.ContainsFunc(ignored, func(q validate.Problem) bool { return slices.Equal(p.Path, q.Path) })
 	})
 }
 
 func (im *Impact) result(diag.Position, string, event) *expectation { return nil }
 func (im *Impact) reply(diag.Position, string, expectation, string) {}
-func (im *Impact) damage(diag.Position)                             { im.Damaged++ }
+func (im *Impact) damage(diag.Position, string)                     { im.Damaged++ }

@@ -173,6 +173,19 @@ func (n *Node) Flag() *bool {
 	return nil
 }
 
+// WrittenLike reports whether both nodes have the same content in the same order, wherever they stand.
+func (n *Node) WrittenLike(other *Node) bool {
+	if n.Kind != other.Kind || n.Unquoted != other.Unquoted || n.Text != other.Text || len(n.Items) != len(other.Items) {
+		return false
+	}
+	for i, item := range n.Each {
+		if item.Key != other.Items[i].Key || !item.WrittenLike(&other.Items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
 // Value returns n as a JSON value.
 func (n *Node) Value() any {
 	switch {

@@ -40,7 +40,7 @@ func Build(contract *model.Contract) (*Model, error) {
 	m := &Model{}
 	for _, tool := range contract.Tools {
 		b.limit = len(b.all) + MaxTypesPerTool
-		typed := Tool{Tool: tool, ArgsType: b.root(tool.Args, Origin{Tool: tool.Name, Side: Args}, canon.Object).Type}
+		typed := Tool{Tool: tool, ArgsType: b.root(tool.Args(), Origin{Tool: tool.Name, Side: Args}, canon.Object).Type}
 		if output := tool.Output(); output != nil {
 			typed.ResultType = b.root(output, Origin{Tool: tool.Name, Side: Result}, canon.AnyType)
 		}

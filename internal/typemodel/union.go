@@ -28,8 +28,9 @@ func (b *builder) fill(t *Type, place *shape.Place, allowed canon.Types) {
 		b.fillForm(t, forms[0])
 	default:
 		t.Kind, t.IsDeclared = Union, true
+		taken := map[string]bool{}
 		for _, f := range forms {
-			t.Fields = append(t.Fields, b.variant(t, f, forms))
+			t.Fields = append(t.Fields, b.variant(t, f, forms, taken))
 		}
 	}
 }
@@ -87,7 +88,7 @@ func split(t canon.Types, variants []*shape.Variant) (forms []form) {
 	return forms
 }
 
-func (b *builder) variant(union *Type, f form, all []form) Field {
+func (b *builder) variant(union *Type, f form, all []form, taken map[string]bool) Field {
 	var rivals []*shape.Variant
 	for _, other := range all {
 		if other.types == f.types && f.types.Has(canon.Object|canon.Array) && f.types != canon.AnyType && other.variants[0] != f.variants[0] {
@@ -96,9 +97,10 @@ func (b *builder) variant(union *Type, f form, all []form) Field {
 	}
 	definition := b.definitionOf(f)
 	field := Field{Name: label(f, definition, rivals)}
-	for n, base := 2, field.Name; slices.ContainsFunc(union.Fields, func(other Field) bool { return other.Name == field.Name }); n++ {
+	for n, base := 2, field.Name; taken[field.Name]; n++ {
 		field.Name = base + " " + strconv.Itoa(n)
 	}
+	taken[field.Name] = true
 	if definition != nil {
 		field.Type = b.typeOf(b.atlas.Of(definition), union.Origin, canon.AnyType)
 	} else {

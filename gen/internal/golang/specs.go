@@ -59,7 +59,7 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		}
 	}
 	fields := []jen.Code{entry("Definition", jen.Id("Definition").Add(onePerLine("{", "}", definition...)))}
-	if schema, differs := e.checkable(tool.Args); differs {
+	if schema, differs := e.checkable(tool.Args()); differs {
 		fields = append(fields, entry("args", schema))
 	}
 	if output := tool.Output(); output != nil {
