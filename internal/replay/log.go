@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"errors"
 	"hash/maphash"
 	"io"
 	"strings"
@@ -31,7 +32,7 @@ type listener interface {
 	call(at diag.Position, e event, args any)
 	result(at diag.Position, tool string, e event) *expectation
 	reply(at diag.Position, tool string, owed expectation, text string)
-	damage(at diag.Position)
+	damage(at diag.Position, limit string)
 }
 
 // A reader follows the conversations in logs.
@@ -97,6 +98,10 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 
 func parse(rec record) parsed {
 	root, err := source.ParseJSON("", rec.text)
+	// Other causes may quote the log, which is private.
+	if refusal, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(refusal.Cause, " the limit of ") {
+		rec.limit = refusal.Cause
+	}
 	if rec.damaged = rec.damaged || err != nil; rec.damaged {
 		return parsed{record: rec}
 	}
@@ -109,7 +114,7 @@ func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
 
 func (r *reader) follow(file string, p parsed) {
 	if p.damaged {
-		r.damage(diag.Position{File: file, Line: p.line, Column: 1})
+		r.damage(diag.Position{File: file, Line: p.line, Column: 1}, p.limit)
 	}
 	if p.opensList {
 		r.restart()

@@ -19,6 +19,8 @@ type record struct {
 	damaged, listed bool
 	// opensList is set on the first element of an array.
 	opensList bool
+	// limit names the limit that a damaged record is past, when that is what ails it.
+	limit string
 }
 
 // A splitter cuts a stream into records by counting brackets, so that JSON and
@@ -65,7 +67,11 @@ func splitRecords(log io.Reader, emit func(record)) error {
 }
 
 func (s *splitter) abandon() {
-	s.emit(record{line: s.current.line, damaged: true})
+	lost := record{line: s.current.line, damaged: true}
+	if len(s.text) > source.MaxBytes {
+		lost.limit = "it is past the limit of 64 MiB"
+	}
+	s.emit(lost)
 	s.recovering = s.line > s.current.line+1 // The rest of a record of many lines is no new damage.
 	s.text, s.depth, s.inString, s.escape, s.lists = s.text[:0], 0, false, false, 0
 }
