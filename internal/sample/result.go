@@ -24,6 +24,10 @@ func Result(tool *model.Tool) (any, bool) {
 		if found.Status != subset.Found {
 			continue
 		}
+		// Dressing validates each branch of each part, and would meet the same limit every time.
+		if _, err := validator.Accepts(output, found.Value); err != nil {
+			break
+		}
 		tailor := Tailor{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, output) }}
 		result := tailor.Dress(found.Value, place)
 		if accepted, _ := validator.Accepts(output, result); accepted {
