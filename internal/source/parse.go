@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -66,7 +67,8 @@ func Parse(file string, data []byte) (*Node, error) {
 
 // ParseText is [Parse] on what [Text] returned.
 func ParseText(file, text string) (*Node, error) {
-	if start := strings.TrimLeft(text, " \t\r\n"); start == "" || (start[0] != '{' && start[0] != '[') {
+	start := strings.TrimLeft(text, " \t\r\n")
+	if !slices.ContainsFunc([]string{"{", "[", "//", "/*"}, func(opener string) bool { return strings.HasPrefix(start, opener) }) {
 		return parseYAML(file, text)
 	}
 	root, err := parseJSON(file, text)

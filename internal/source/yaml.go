@@ -29,6 +29,19 @@ type anchoredValue struct {
 }
 
 func parseYAML(file, text string) (*Node, error) {
+	if len(text) >= splitFrom {
+		if content := loadInHalves(text); content != nil {
+			return convertDocument(file, content)
+		}
+	}
+	content, err := loadDocument(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return convertDocument(file, content)
+}
+
+func loadDocument(file, text string) (*yaml.Node, error) {
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	if err != nil {
 		return nil, err
@@ -52,6 +65,10 @@ func parseYAML(file, text string) (*Node, error) {
 	if content == nil {
 		return nil, Errorf(file, Pos{1, 1}, EmptyFile)
 	}
+	return content, nil
+}
+
+func convertDocument(file string, content *yaml.Node) (*Node, error) {
 	reader := yamlReader{file: file, anchored: map[*yaml.Node]*anchoredValue{}}
 	root, err := reader.read(content, 0)
 	if err != nil {
@@ -85,6 +102,10 @@ func yamlError(file, text string, err error) error {
 		return tooDeep(file, at)
 	case indentedWithTab(text, int(at.Line)):
 		return Errorf(file, at, "invalid YAML: the line is indented with a tab; use spaces")
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		return Errorf(file, Pos{1, 1}, "the file starts with a Markdown code fence; remove the lines with ```")
+	case strings.Contains(text, ":\u00a0"):
+		return Errorf(file, endOf(text[:strings.Index(text, ":\u00a0")+1]), "invalid YAML: a no-break space follows the colon; use a plain space")
 	case load.ContextMsg != "" && load.ContextMark.Line > 0:
 		return Errorf(file, at, "invalid YAML: %s (%s from line %d)", load.Message, load.ContextMsg, load.ContextMark.Line)
 	}
