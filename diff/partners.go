@@ -18,10 +18,14 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	if len(siblings) == 1 && len(others) == 1 {
 		return others
 	}
+	likeness := rememberedLikeness()
 	candidates := slices.DeleteFunc(slices.Clone(others), func(other *shape.Variant) bool { return disjoint(v, other) })
 	slices.SortStableFunc(candidates, func(a, b *shape.Variant) int { return cmp.Compare(likeness(v, b), likeness(v, a)) })
 	closerSibling := func(other *shape.Variant) *shape.Variant {
 		own := likeness(v, other)
+		if own == 1 {
+			return nil
+		}
 		for _, sibling := range siblings {
 			if sibling == v || disjoint(sibling, other) || likeness(sibling, other) <= own {
 				continue
@@ -60,8 +64,21 @@ func disjoint(a, b *shape.Variant) bool {
 }
 
 // likeness is the share of traits that two variants have in common.
-func likeness(a, b *shape.Variant) float64 {
-	ours, theirs := traits(a), traits(b)
+func likeness(a, b *shape.Variant) float64 { return sharedPart(traits(a), traits(b)) }
+
+// rememberedLikeness is likeness for comparing many variants with each other.
+func rememberedLikeness() func(a, b *shape.Variant) float64 {
+	known := map[*shape.Variant]map[string]bool{}
+	traitsOf := func(v *shape.Variant) map[string]bool {
+		if known[v] == nil {
+			known[v] = traits(v)
+		}
+		return known[v]
+	}
+	return func(a, b *shape.Variant) float64 { return sharedPart(traitsOf(a), traitsOf(b)) }
+}
+
+func sharedPart(ours, theirs map[string]bool) float64 {
 	shared := 0
 	for trait := range ours {
 		if theirs[trait] {

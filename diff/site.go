@@ -124,7 +124,7 @@ func (d *toolDiff) sorted() []diag.Finding {
 	findings := make([]diag.Finding, len(d.findings))
 	for i, finding := range d.findings {
 		if findings[i] = finding.Finding; finding.branch != "" {
-			findings[i].Details = append(finding.Details, finding.branch)
+			findings[i].Details = append(findings[i].Details, finding.branch)
 		}
 	}
 	return findings

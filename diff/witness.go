@@ -13,6 +13,9 @@ import (
 func (s *sideDiff) witness(goal *canon.Schema, found subset.Result) (*diag.Witness, subset.Doubt) {
 	writer, reader := roles(s, s.schemas)
 	if found.Status == subset.Found {
+		if err := s.validator.KeepsOverrunning(); err != nil {
+			return nil, subset.Doubt{Reason: "the validator could not confirm a counterexample: " + err.Error()}
+		}
 		tailor := sample.Tailor{Validator: &s.validator, Fits: func(v any) bool { return s.solver.Fits(v, goal) }}
 		if !s.isArgs() {
 			tailor.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}

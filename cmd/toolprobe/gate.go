@@ -109,7 +109,8 @@ func (p *policy) judge(outcome *report.Report, command string, findings []diag.F
 	judged := p.Apply(findings, p.today())
 	threshold := cmp.Or(p.threshold(), diag.SeverityError)
 	pending := slices.DeleteFunc(slices.Clone(judged), func(f diag.Finding) bool { return f.Accepted != nil || !f.Severity.AtLeast(threshold) })
-	if p.approval.Reason != "" && command != "" && len(pending) > 0 {
+	switch accepting := p.approval.Reason != "" && len(pending) > 0; {
+	case accepting && command != "":
 		content, err := p.Accept(p.checked, command, pending, p.approval)
 		if err == nil {
 			p.File, err = config.Parse(p.Path, content, rulebook.Codes())
@@ -122,9 +123,9 @@ func (p *policy) judge(outcome *report.Report, command string, findings []diag.F
 		}
 		judged = p.Apply(findings, p.today())
 		outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
-	} else if p.approval.Reason != "" && len(pending) > 0 {
+	case accepting:
 		outcome.Hints = append(outcome.Hints, "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'")
-	} else if (command == "diff" || command == "verify") && slices.ContainsFunc(pending, p.fails) {
+	case (command == "diff" || command == "verify") && slices.ContainsFunc(pending, p.fails):
 		outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+p.Path)
 	}
 	outcome.Findings = append(outcome.Findings, judged...)

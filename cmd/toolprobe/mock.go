@@ -2,13 +2,13 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/mcp"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -28,7 +28,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
 	listen := cmd.Flags().String("listen", "", "serve Streamable HTTP at `[HOST:]PORT`; without a host, on loopback")
 	record := cmd.Flags().String("record", "", "add each call and its answer to this `FILE`, for replay")
 	cmd.Flags().StringArrayVar(&opts.Failures, "fail", nil, "make a tool play one of its mock errors, as `TOOL=ERROR`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if fileArg(args, 0) == stdinName && *listen == "" {
 			return usageError(cmd, "standard input is for the client, so the contract must be a file")
 		}
@@ -37,11 +37,15 @@ fits the output schema. It speaks on standard input and output, unless told to l
 			return err
 		}
 		if opts.Version = versionString(); *record != "" {
-			log, err := os.OpenFile(*record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-			if err != nil {
+			var log *atomicfile.Log
+			if log, err = atomicfile.OpenLog(*record); err != nil {
 				return source.FileError(*record, err)
 			}
-			defer log.Close()
+			defer func() {
+				if lost := log.Close(); err == nil && lost != nil {
+					err = source.FileError(*record, lost)
+				}
+			}()
 			opts.Record = log
 		}
 		mock, err := mcp.NewMock(modelOf(contract), opts)

@@ -43,7 +43,7 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 		p.reportRejections(rejections[tool])
 		return p.findings
 	})
-	findings := append(whole.findings, slices.Concat(byTool...)...)
+	findings := slices.Concat(whole.findings, slices.Concat(byTool...))
 	for i := range findings {
 		findings[i].Fingerprint = fingerprint(findings[i])
 	}

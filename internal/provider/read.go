@@ -46,13 +46,14 @@ type listContext struct {
 // or entries that have only names, for tools too.
 func Read(root *source.Node, lenient bool) (List, bool) {
 	r := listReader{earlier: map[string]*source.Node{}}
-	if root.Is(source.List) && !slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }) {
+	switch {
+	case root.Is(source.List) && !slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }):
 		r.list(root, listContext{})
-	} else if root.Is(source.List) {
+	case root.Is(source.List):
 		for _, document := range root.Each {
 			r.documentOnce(document)
 		}
-	} else {
+	default:
 		r.document(root)
 	}
 	r.qualifyClashingNames()

@@ -46,8 +46,8 @@ func (im *Impact) call(_ diag.Position, e event, args any) {
 }
 
 func (im *Impact) breaks(old, now *model.Tool, args any) bool {
-	if works, _ := im.validator.Accepts(now.Args(), args); !works {
-		return true
+	if works, err := im.validator.Accepts(now.Args(), args); !works {
+		return err == nil // A call that could not be checked is not known to fail.
 	}
 	ignored := im.atlas.Of(old.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator)
 	return slices.ContainsFunc(im.atlas.Of(now.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator), func(p validate.Problem) bool {

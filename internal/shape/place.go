@@ -170,7 +170,25 @@ func (p *Place) Variants() []*Variant {
 	return p.variants
 }
 
-type expansion struct{ work int }
+type expansion struct {
+	work int
+	// opened holds the unions that were split. repeats counts the branches of
+	// those that were split again, as references that fan out bring about.
+	opened  map[**canon.Schema]bool
+	repeats int
+}
+
+func (x *expansion) repeatsTooOften(branches []*canon.Schema) bool {
+	if x.opened == nil {
+		x.opened = map[**canon.Schema]bool{}
+	}
+	if union := &branches[0]; !x.opened[union] {
+		x.opened[union] = true
+		return false
+	}
+	x.repeats += len(branches)
+	return x.repeats > maxCombinations
+}
 
 // add makes s a part of each of variants, which it may change.
 func (x *expansion) add(variants []*Variant, s *canon.Schema) []*Variant {
@@ -196,10 +214,10 @@ func (x *expansion) add(variants []*Variant, s *canon.Schema) []*Variant {
 }
 
 func (x *expansion) split(variants []*Variant, branches []*canon.Schema) []*Variant {
-	if branches == nil {
+	if branches == nil || variants == nil {
 		return variants
 	}
-	if (len(variants) > 1 && len(variants)*len(branches) > maxCombinations) || x.work > maxExpansions {
+	if (len(variants) > 1 && len(variants)*len(branches) > maxCombinations) || x.work > maxExpansions || (len(branches) > 1 && x.repeatsTooOften(branches)) {
 		for _, v := range variants {
 			v.addConditional(branches...)
 		}

@@ -17,13 +17,15 @@ func (p *Place) Fitting(v any, validator *validate.Validator) []*Variant {
 	if len(candidates) < 2 {
 		return candidates
 	}
+	var pastLimit error
 	fitting := slices.DeleteFunc(slices.Clone(candidates), func(variant *Variant) bool {
-		return slices.ContainsFunc(variant.Branches, func(branch *canon.Schema) bool {
-			accepted, _ := validator.Accepts(branch, v)
+		return pastLimit != nil || slices.ContainsFunc(variant.Branches, func(branch *canon.Schema) bool {
+			accepted, err := validator.Accepts(branch, v)
+			pastLimit = err
 			return !accepted
 		})
 	})
-	if len(fitting) == 0 {
+	if len(fitting) == 0 || pastLimit != nil {
 		return candidates
 	}
 	return fitting

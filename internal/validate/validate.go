@@ -16,16 +16,22 @@ import (
 	"github.com/toolprobe/toolprobe/internal/canon"
 )
 
-// maxVisits bounds how often one validation may follow references, which can fan out exponentially.
-const maxVisits = 1_000_000
+// References can fan out exponentially, so one validation may follow only so many: more for a larger value.
+const (
+	leastVisits    = 20_000
+	visitsPerValue = 500
+	maxVisits      = 1_000_000
+)
 
 // A Validator remembers the schemas that it has prepared.
 // Its zero value is ready, for one goroutine at a time.
 type Validator struct {
 	prepared map[*canon.Schema]*jsonschema.Schema
 	// origins is indexed by the number in a prepared schema's Location.
-	origins []*canon.Schema
-	visits  int
+	origins               []*canon.Schema
+	visits, allowedVisits int
+	overruns              int
+	lastOverrun           error
 }
 
 // A limitReached stops a validation from inside the library.
@@ -47,17 +53,27 @@ func (c *Validator) Problems(s *canon.Schema, v any) ([]Problem, error) {
 	return Sorted(c.explain(failure, v)), nil
 }
 
+// KeepsOverrunning returns the limit's error once so many checks have passed a limit that more would only cost time.
+func (c *Validator) KeepsOverrunning() error {
+	const patience = 6
+	if c.overruns < patience {
+		return nil
+	}
+	return c.lastOverrun
+}
+
 func (c *Validator) run(s *canon.Schema, v any) (failure *jsonschema.ValidationError, err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
 		case limitReached:
-			err = stop.error
+			err, c.lastOverrun = stop.error, stop.error
+			c.overruns++
 		default:
 			panic(stop)
 		}
 	}()
-	c.visits = 0
+	c.visits, c.allowedVisits = 0, min(leastVisits+visitsPerValue*min(countParts(v), maxVisits), maxVisits)
 	err = c.prepare(s).Validate(v)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		return failure, nil
@@ -65,12 +81,27 @@ func (c *Validator) run(s *canon.Schema, v any) (failure *jsonschema.ValidationE
 	return nil, err
 }
 
+// countParts counts the values inside v, at any depth.
+func countParts(v any) (parts int) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			parts += 1 + countParts(item)
+		}
+	case map[string]any:
+		for _, member := range v {
+			parts += 1 + countParts(member)
+		}
+	}
+	return parts
+}
+
 // A visitCounter is an extension keyword that never fails, but ends a runaway validation.
 type visitCounter struct{ *Validator }
 
 func (c visitCounter) Validate(jsonschema.ValidationContext, any) error {
-	if c.visits++; c.visits > maxVisits {
-		panic(limitReached{fmt.Errorf("validation follows references past the limit of %d times", maxVisits)})
+	if c.visits++; c.visits > c.allowedVisits {
+		panic(limitReached{fmt.Errorf("validation follows references past the limit of %d times", c.allowedVisits)})
 	}
 	return nil
 }
