@@ -70,7 +70,7 @@ func (c *Checker) call(at diag.Position, e event, args any) {
 	if c.exercised[[2]string{tool.Name}] = true; e.unrecorded {
 		return
 	}
-	if e.malformed || canon.TypeOf(args) != canon.Object {
+	if canon.TypeOf(args) != canon.Object {
 		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments are not a JSON object", at, c.shown(e.value.Value()))
 		return
 	}
@@ -124,8 +124,7 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 	if tool == nil {
 		return nil
 	}
-	parsed := decoded(e.value)
-	value := parsed.Value()
+	parsed, value := e.parsed, e.content
 	for _, mock := range tool.MockErrors {
 		if mock.Name == e.text || isMockError(mock, value, e.value.Str()) {
 			if c.exercised[[2]string{tool.Name, mock.Name}] = true; mock.RecoveryText() == "" {

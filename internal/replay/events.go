@@ -27,13 +27,16 @@ type event struct {
 	value *source.Node
 	text  string
 	line  int
+	// parsed is value out of its string, or nil if that is no JSON. content is parsed as
+	// a JSON value, and spelling is its canonical text, for a call.
+	parsed   *source.Node
+	content  any
+	spelling string
 
 	inHistory bool
 	// unrecorded says that the log leaves the value out, so there is nothing to check.
 	unrecorded bool
-	// malformed says that the arguments are not JSON.
-	malformed bool
-	isError   bool
+	isError    bool
 	// unstructured marks an MCP result without structuredContent.
 	unstructured bool
 }

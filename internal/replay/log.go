@@ -107,7 +107,25 @@ func parse(rec record) parsed {
 	}
 	x := extractor{inHistory: rec.listed}
 	x.walk(root)
+	for i := range x.events {
+		x.events[i].decode()
+	}
 	return parsed{rec, x.events}
+}
+
+// decode is done while parsing, since the checks are the busier of the two goroutines.
+func (e *event) decode() {
+	switch {
+	case e.kind == called && (e.value == nil || (e.value.Kind == source.String && e.value.Text == "")):
+		e.parsed = &source.Node{Kind: source.Mapping}
+	case e.value.Is(source.String): // Some formats put JSON in a string.
+		e.parsed, _ = source.ParseJSON("", e.value.Text)
+	default:
+		e.parsed = e.value
+	}
+	if e.content = e.parsed.Value(); e.kind == called {
+		e.spelling = jsonvalue.String(e.content)
+	}
 }
 
 func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
@@ -162,22 +180,8 @@ func (r *reader) remember(key uint64, c *call) {
 	r.recent[key] = c
 }
 
-// decoded reads the JSON that some formats put in a string. It is nil when that is no JSON.
-func decoded(value *source.Node) *source.Node {
-	if !value.Is(source.String) {
-		return value
-	}
-	inner, _ := source.ParseJSON("", value.Text)
-	return inner
-}
-
 func (r *reader) followCall(at diag.Position, e event) {
-	args := &source.Node{Kind: source.Mapping}
-	if e.value != nil && (e.value.Kind != source.String || e.value.Text != "") {
-		args = decoded(e.value)
-	}
-	value := args.Value()
-	content := r.hash(r.hash(0, e.name), jsonvalue.String(value))
+	content := r.hash(r.hash(0, e.name), e.spelling)
 	r.context = r.hash(r.context^content, "")
 	key := r.context
 	if e.id != "" {
@@ -187,8 +191,7 @@ func (r *reader) followCall(at diag.Position, e event) {
 	if c == nil || !e.inHistory || c.args != content {
 		c = &call{name: strings.Clone(e.name), args: content}
 		r.calls++
-		e.malformed = args == nil
-		r.call(at, e, value)
+		r.call(at, e, e.content)
 	}
 	if r.remember(key, c); e.id == "" {
 		r.unanswered = append(r.unanswered[max(len(r.unanswered)-maxOpen, 0):], c)
