@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -26,15 +27,32 @@ type jsonParser struct {
 	open []Node
 }
 
+// idleParsers saves growing a stack for each of a log's many small records.
+var idleParsers = sync.Pool{New: func() any { return new(jsonParser) }}
+
 // parseJSON reads JSON Lines as a list.
 func parseJSON(file, text string) (*Node, error) {
-	p := &jsonParser{file: file, text: text, pos: Pos{1, 1}}
+	p := idleParsers.Get().(*jsonParser)
+	p.file, p.text, p.pos = file, text, Pos{1, 1}
+	defer func() {
+		clear(p.open)
+		*p = jsonParser{open: p.open[:0]}
+		idleParsers.Put(p)
+	}()
 	root, err := p.value(0)
 	if err != nil {
 		return nil, err
 	}
+	if lastLine := p.pos.Line; p.skipSpace() != 0 {
+		return p.laterLines(root, lastLine)
+	}
+	return &root, nil
+}
+
+// laterLines reads the objects that follow root, each from a new line.
+func (p *jsonParser) laterLines(root Node, endLine int32) (*Node, error) {
 	lines := Node{Kind: List, Pos: root.Pos, Items: []Node{root}}
-	for endLine := p.pos.Line; p.skipSpace() != 0; endLine = p.pos.Line {
+	for ; p.skipSpace() != 0; endLine = p.pos.Line {
 		if p.pos.Line == endLine || p.text[p.offset] != '{' || root.Kind != Mapping {
 			return nil, p.expected("the end of the file")
 		}
@@ -44,10 +62,7 @@ func parseJSON(file, text string) (*Node, error) {
 		}
 		lines.Items = append(lines.Items, next)
 	}
-	if len(lines.Items) > 1 {
-		return &lines, nil
-	}
-	return &root, nil
+	return &lines, nil
 }
 
 // skipSpace returns the next significant byte, or 0 at the end.
@@ -150,6 +165,7 @@ func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 	}
 	p.offset++
 	items := slices.Clone(p.open[start:])
+	clear(p.open[start:])
 	p.open = p.open[:start]
 	return items, nil
 }
@@ -183,7 +199,9 @@ func (p *jsonParser) string() (string, error) {
 			return "", p.expected("'\"' to close the string")
 		case c == '"':
 			text := p.text[p.offset+1 : end]
-			if escaped {
+			if escaped && strings.Count(text, `\`) == strings.Count(text, `\"`) { // JSON in a string, as logs are full of.
+				text = strings.ReplaceAll(text, `\"`, `"`)
+			} else if escaped {
 				var unescaped string
 				if err := json.Unmarshal([]byte(p.text[p.offset:end+1]), &unescaped); err != nil {
 					return "", p.invalid(p.here(), err.Error())
