@@ -99,8 +99,3 @@ func (s *Schema) Reachable() []*Schema {
 	}
 	return found
 }
-
-// FullyRead reports whether every keyword in and below s was understood.
-func (s *Schema) FullyRead() bool {
-	return !slices.ContainsFunc(s.Reachable(), func(part *Schema) bool { return len(part.Unread) > 0 })
-}
