@@ -141,14 +141,15 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 	}
 	for _, old := range olds {
 		heirs := partners(old, olds, news)
-		if heirs == nil && s.isArgs() {
+		wasDropped := heirs == nil
+		if wasDropped && s.isArgs() {
 			heirs = news
 		}
 		for _, name := range old.Names() {
 			if heirs == nil || slices.ContainsFunc(heirs, func(v *shape.Variant) bool { return v.Declares(name) || mayDeclareMore(v) }) {
 				continue
 			}
-			if partners(old, olds, news) != nil || s.stillAccepted(old, name, places.new) {
+			if !wasDropped || s.stillAccepted(old, name, places.new) {
 				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}

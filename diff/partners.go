@@ -13,7 +13,7 @@ import (
 // alike first. There are none when v is a branch that the other version lacks.
 // siblings are the variants of v's own version, v among them.
 //
-// This is a guess that only steers wording and paths. No verdict rests on it.
+// This is a guess. It steers wording, paths and which properties count as removed, but no proof of inclusion.
 func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Variant {
 	if len(siblings) == 1 && len(others) == 1 {
 		return others
