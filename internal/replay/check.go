@@ -61,7 +61,7 @@ func (c *Checker) problems(s *canon.Schema, v any) ([]validate.Problem, error) {
 	return problems, err
 }
 
-func (c *Checker) call(at diag.Position, e event, args any) {
+func (c *Checker) call(at diag.Position, e event) {
 	tool, path := c.tools[e.name], "tools."+e.name
 	if tool == nil {
 		c.tally.add(unknownTool, e.name, path, "tool "+spell.Quote(e.name)+" is not in the contract", at, "")
@@ -70,17 +70,17 @@ func (c *Checker) call(at diag.Position, e event, args any) {
 	if c.exercised[[2]string{tool.Name}] = true; e.unrecorded {
 		return
 	}
-	if canon.TypeOf(args) != canon.Object {
+	if canon.TypeOf(e.content) != canon.Object {
 		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments are not a JSON object", at, c.shown(e.value.Value()))
 		return
 	}
-	problems, err := c.problems(tool.Args(), args)
+	problems, err := c.problems(tool.Args(), e.content)
 	if err != nil {
 		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments could not be checked: "+err.Error(), at, "")
 		return
 	}
 	place := c.atlas.Of(tool.Args())
-	for _, problem := range append(problems, place.Undeclared(args, carriesOnlyDeclared, &c.validator)...) {
+	for _, problem := range append(problems, place.Undeclared(e.content, carriesOnlyDeclared, &c.validator)...) {
 		rule := invalidCall
 		switch isBanned := problem.Keyword == "false" || problem.Keyword == "not"; {
 		case isBanned && len(problem.Path) == 1 && slices.ContainsFunc(place.Variants(), func(v *shape.Variant) bool { return slices.Contains(v.Forbidden(), problem.Path[0]) }):

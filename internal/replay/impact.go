@@ -30,7 +30,7 @@ func NewImpact(before, after *model.Contract) *Impact {
 	return im
 }
 
-func (im *Impact) call(_ diag.Position, e event, args any) {
+func (im *Impact) call(_ diag.Position, e event) {
 	old := im.before[e.name]
 	if old == nil {
 		return
@@ -40,7 +40,7 @@ func (im *Impact) call(_ diag.Position, e event, args any) {
 	if e.unrecorded && now != nil {
 		return
 	}
-	if worked, _ := im.validator.Accepts(old.Args(), args); (worked || e.unrecorded) && (now == nil || im.breaks(old, now, args)) {
+	if worked, _ := im.validator.Accepts(old.Args(), e.content); (worked || e.unrecorded) && (now == nil || im.breaks(old, now, e.content)) {
 		im.Failing[old.Name]++
 	}
 }

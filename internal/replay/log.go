@@ -29,7 +29,7 @@ type expectation struct{ mockError, text string }
 
 // A listener hears each distinct thing in a log once.
 type listener interface {
-	call(at diag.Position, e event, args any)
+	call(at diag.Position, e event)
 	result(at diag.Position, tool string, e event) *expectation
 	reply(at diag.Position, tool string, owed expectation, text string)
 	damage(at diag.Position, limit string)
@@ -191,7 +191,7 @@ func (r *reader) followCall(at diag.Position, e event) {
 	if c == nil || !e.inHistory || c.args != content {
 		c = &call{name: strings.Clone(e.name), args: content}
 		r.calls++
-		r.call(at, e, e.content)
+		r.call(at, e)
 	}
 	if r.remember(key, c); e.id == "" {
 		r.unanswered = append(r.unanswered[max(len(r.unanswered)-maxOpen, 0):], c)

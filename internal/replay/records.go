@@ -3,6 +3,7 @@ package replay
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
@@ -46,7 +47,7 @@ func splitRecords(log io.Reader, emit func(record)) error {
 	for {
 		chunk, err := in.ReadSlice('\n')
 		if lineLength += len(chunk); s.skipping && lineLength > source.MaxBytes {
-			return errors.New("a line or a record is past the limit of 64 MiB")
+			return fmt.Errorf("a line or a record is past the limit of %d MiB", source.MaxBytes>>20)
 		}
 		if len(chunk) > 0 {
 			s.feed(chunk, atLineStart)
@@ -69,7 +70,7 @@ func splitRecords(log io.Reader, emit func(record)) error {
 func (s *splitter) abandon() {
 	lost := record{line: s.current.line, damaged: true}
 	if len(s.text) > source.MaxBytes {
-		lost.limit = "it is past the limit of 64 MiB"
+		lost.limit = fmt.Sprintf("it is past the limit of %d MiB", source.MaxBytes>>20)
 	}
 	s.emit(lost)
 	s.recovering = s.line > s.current.line+1 // The rest of a record of many lines is no new damage.
