@@ -5,11 +5,7 @@ import (
 	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/shape"
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/spell"
-	"github.com/toolprobe/toolprobe/internal/subset"
 )
 
 // A trail ends walks over recursive and shared definitions. Each top-level
@@ -58,14 +54,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 					walk(mapPair(objects, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(at, name).within(objects.old, olds, name))
 				}
 			}
-			for _, old := range patternProperties(objects.old) {
-				if now := patternProperty(objects.new, old.Pattern.Source); now != nil {
-					walk(pair[*shape.Place]{s.atlas.Of(old.Schema), s.atlas.Of(now)}, patternSite(at, old))
-				}
-			}
-			if others := mapPair(objects, (*shape.Variant).Others); !others.old.IsAnything() && !others.new.IsAnything() {
-				walk(others, s.othersSite(at))
-			}
+			s.visitMapValues(objects, at, walk)
 		}
 		for arrays := range matched(places, canon.Array) {
 			prefix := max(arrays.old.Prefix(), arrays.new.Prefix())
@@ -75,6 +64,41 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 		}
 	}
 	walk(root, s.root)
+}
+
+// visitMapValues pairs the schemas of the keys that have no name. A pattern goes with
+// itself, or with the one pattern that replaced it, or with the other keys.
+func (s *sideDiff) visitMapValues(objects pair[*shape.Variant], at site, visit func(pair[*shape.Place], site)) {
+	others := mapPair(objects, (*shape.Variant).Others)
+	visitTyped := func(old, now *shape.Place, at site) {
+		if !old.IsAnything() && !now.IsAnything() {
+			visit(pair[*shape.Place]{old, now}, at)
+		}
+	}
+	var gone []canon.PatternProperty
+	for _, old := range patternProperties(objects.old) {
+		if now := patternProperty(objects.new, old.Pattern.Source); now != nil {
+			visit(pair[*shape.Place]{s.atlas.Of(old.Schema), s.atlas.Of(now)}, patternSite(at, old))
+		} else {
+			gone = append(gone, old)
+		}
+	}
+	added := slices.DeleteFunc(patternProperties(objects.new), func(p canon.PatternProperty) bool {
+		return patternProperty(objects.old, p.Pattern.Source) != nil
+	})
+	switch {
+	case len(gone) == 1 && len(added) == 1:
+		visitTyped(s.atlas.Of(gone[0].Schema), s.atlas.Of(added[0].Schema), patternSite(at, gone[0]))
+	case len(added) == 0:
+		for _, old := range gone {
+			visitTyped(s.atlas.Of(old.Schema), others.new, patternSite(at, old))
+		}
+	case len(gone) == 0:
+		for _, now := range added {
+			visitTyped(others.old, s.atlas.Of(now.Schema), s.othersSite(at))
+		}
+	}
+	visitTyped(others.old, others.new, s.othersSite(at))
 }
 
 // isUnchanged holds where both versions apply equal schemas, unconditionally.
@@ -130,64 +154,4 @@ func itemSite(array site, index, prefix int) site {
 		return array.then(".items", rankItems, "items")
 	}
 	return array.then(".prefixItems."+strconv.Itoa(index), rankItems, strconv.Itoa(index))
-}
-
-// compareNames reports removed properties, which inclusion cannot see: a call
-// that carries one may still be valid, and is then ignored in silence.
-func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
-	olds, news := places.old.Admitting(canon.Object), places.new.Admitting(canon.Object)
-	if len(news) == 0 {
-		return // The type changed, which says it all.
-	}
-	for _, old := range olds {
-		heirs := partners(old, olds, news)
-		wasDropped := heirs == nil
-		if wasDropped && s.isArgs() {
-			heirs = news
-		}
-		for _, name := range old.Names() {
-			if heirs == nil || slices.ContainsFunc(heirs, func(v *shape.Variant) bool { return v.Declares(name) || mayDeclareMore(v) }) {
-				continue
-			}
-			if !wasDropped || s.stillAccepted(old, name, places.new) {
-				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
-			}
-		}
-	}
-}
-
-// mayDeclareMore reports whether a part of v that could hold properties was not understood.
-func mayDeclareMore(v *shape.Variant) bool {
-	return v.Find(func(part *canon.Schema) bool {
-		return slices.ContainsFunc(part.Unread, func(n canon.Note) bool {
-			return slices.Contains([]string{"$ref", "schema", "properties"}, n.Keyword)
-		})
-	}) != nil
-}
-
-// stillAccepted reports whether a call that took a dropped branch, with this property, may pass unnoticed.
-func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape.Place) bool {
-	onlyItsKeys := &canon.Schema{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(dropped.Keys())}}
-	goal := append(slices.Clone(dropped.Parts), onlyItsKeys, canon.Having(name, canon.Anything()), now.Schema())
-	return s.solver.Find(goal...).Status != subset.Empty
-}
-
-func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
-	at := s.propertySite(object, name).at(pair[source.Pos]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
-	rule, noun := removedProperty, "property"
-	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
-		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}
-	}
-	if s.gone[at.path] != nil && s.reported[findingKey{rule.Code, at.path, s.gone[at.path].Message, at.branch}] != nil {
-		return
-	}
-	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
-	s.gone[at.path] = finding
-	if s.isArgs() && s.judgeRemoval(finding, deprecationOf(objects.old.Property(name))) {
-		return
-	}
-	if successor, ok := renamedProperty(objects, name); ok {
-		finding.Details = append(finding.Details, renameHint(successor))
-		bind(finding, successor, canon.Fingerprint(objects.new.Property(successor).Schema()))
-	}
 }

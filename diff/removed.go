@@ -1,0 +1,72 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/subset"
+)
+
+// compareNames reports removed properties, which inclusion cannot see: a call
+// that carries one may still be valid, and is then ignored in silence.
+func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
+	olds, news := places.old.Admitting(canon.Object), places.new.Admitting(canon.Object)
+	if len(news) == 0 {
+		return // The type changed, which says it all.
+	}
+	for _, old := range olds {
+		heirs := partners(old, olds, news)
+		wasDropped := heirs == nil
+		if wasDropped && s.isArgs() {
+			heirs = news
+		}
+		for _, name := range old.Names() {
+			if heirs == nil || slices.ContainsFunc(heirs, func(v *shape.Variant) bool { return v.Declares(name) || mayDeclareMore(v) }) {
+				continue
+			}
+			if !wasDropped || s.stillAccepted(old, name, places.new) {
+				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
+			}
+		}
+	}
+}
+
+// mayDeclareMore reports whether a part of v that could hold properties was not understood.
+func mayDeclareMore(v *shape.Variant) bool {
+	return v.Find(func(part *canon.Schema) bool {
+		return slices.ContainsFunc(part.Unread, func(n canon.Note) bool {
+			return slices.Contains([]string{"$ref", "schema", "properties"}, n.Keyword)
+		})
+	}) != nil
+}
+
+// stillAccepted reports whether a call that took a dropped branch, with this property, may pass unnoticed.
+func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape.Place) bool {
+	onlyItsKeys := &canon.Schema{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(dropped.Keys())}}
+	goal := append(slices.Clone(dropped.Parts), onlyItsKeys, canon.Having(name, canon.Anything()), now.Schema())
+	return s.solver.Find(goal...).Status != subset.Empty
+}
+
+func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
+	at := s.propertySite(object, name).at(pair[source.Pos]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
+	rule, noun := removedProperty, "property"
+	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
+		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}
+	}
+	if s.gone[at.path] != nil && s.reported[findingKey{rule.Code, at.path, s.gone[at.path].Message, at.branch}] != nil {
+		return
+	}
+	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
+	s.gone[at.path] = finding
+	if s.isArgs() && s.judgeRemoval(finding, deprecationOf(objects.old.Property(name))) {
+		return
+	}
+	if successor, ok := renamedProperty(objects, name); ok {
+		finding.Details = append(finding.Details, renameHint(successor))
+		bind(finding, successor, canon.Fingerprint(objects.new.Property(successor).Schema()))
+	}
+}
