@@ -4,24 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
-
-// ServeStdio serves one client, until it hangs up or ctx ends.
-func (m *Mock) ServeStdio(ctx context.Context) error {
-	err := m.server.Run(ctx, &sdk.StdioTransport{})
-	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), io.EOF.Error()) {
-		return nil //nolint:nilerr // Each of these is how a session ends.
-	}
-	return err
-}
 
 // Listen takes "HOST:PORT", or a port alone for the loopback interface.
 func Listen(address string) (net.Listener, error) {
