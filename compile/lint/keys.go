@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/internal/spell"
 	"github.com/toolprobe/toolprobe/schema"
@@ -104,7 +103,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 		}
 	}
 	successor := n.Get("replaced_by")
-	if successor.Absent() || slices.ContainsFunc(p.contract.Tools, func(t *model.Tool) bool { return t.Source != p.tool.Source && t.Name == successor.Str() }) {
+	if named := p.firstNamed[successor.Str()]; successor.Absent() || (named != nil && named.Source != p.tool.Source) {
 		return
 	}
 	var names []string

@@ -37,8 +37,8 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 		first[tool.Name] = tool
 	}
 	byTool := parallel.Map(c.Tools, func(tool *model.Tool) []diag.Finding {
-		p := pass{contract: c, tool: tool.Borrow()}
-		p.checkDuplicate(first[tool.Name])
+		p := pass{contract: c, firstNamed: first, tool: tool.Borrow()}
+		p.checkDuplicate()
 		p.checkTool()
 		p.reportRejections(rejections[tool])
 		return p.findings
@@ -65,9 +65,10 @@ func fingerprint(f diag.Finding) string {
 
 // A pass checks one tool, or the rest of the file when tool is nil.
 type pass struct {
-	contract *model.Contract
-	tool     *model.Tool
-	findings []diag.Finding
+	contract   *model.Contract
+	firstNamed map[string]*model.Tool
+	tool       *model.Tool
+	findings   []diag.Finding
 
 	atlas     shape.Atlas
 	solver    subset.Solver

@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/shape"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/internal/spell"
 )
 
-func (p *pass) checkDuplicate(first *model.Tool) {
-	if first.Source != p.tool.Source {
+func (p *pass) checkDuplicate() {
+	if first := p.firstNamed[p.tool.Name]; first.Source != p.tool.Source {
 		p.reportf(duplicateTool, "", p.tool.Source.PlaceOf("name"), "tool %s is defined more than once", spell.Quote(p.tool.Name)).
 			Details = []string{fmt.Sprintf("it is first defined on line %d", first.Source.PlaceOf("name").Line)}
 	}
