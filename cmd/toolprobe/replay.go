@@ -120,6 +120,9 @@ func addImpact(cmd *cobra.Command, outcome *report.Report, v versions, logs []st
 		}
 	}
 	summary := fmt.Sprintf("%s of %s recorded calls would fail", replay.Thousands(total), replay.Thousands(impact.Calls()))
+	if impact.Unchecked > 0 {
+		summary += "; " + replay.Thousands(impact.Unchecked) + " could not be checked within the limits"
+	}
 	if impact.Damaged > 0 {
 		summary += fmt.Sprintf("; %d damaged line(s) were passed over", impact.Damaged)
 	}

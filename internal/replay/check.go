@@ -22,17 +22,15 @@ type Checker struct {
 	contract   *model.Contract
 	tools      map[string]*model.Tool
 	showValues bool
-	atlas      shape.Atlas
-	validator  validate.Validator
-	overruns   map[*canon.Schema]int
-	tally      tally
+	judge
+	tally tally
 	// exercised holds each tool that was called, as {name}, and each mock error that was met, as {tool, name}.
 	exercised map[[2]string]bool
 }
 
 // NewChecker returns a Checker whose findings quote nothing of a log's values, unless showValues is set.
 func NewChecker(contract *model.Contract, showValues bool) *Checker {
-	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, overruns: map[*canon.Schema]int{}, exercised: map[[2]string]bool{}}
+	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, exercised: map[[2]string]bool{}}
 	c.reader = newReader(c)
 	return c
 }
@@ -43,22 +41,6 @@ func (c *Checker) damage(at diag.Position, limit string) {
 		message = "a record was passed over: " + limit
 	}
 	c.tally.add(damagedRecord, "", at.File, message, at, "")
-}
-
-// maxOverruns bounds how often one schema may run into a limit, since each time costs a second or more.
-const maxOverruns = 3
-
-var errGivenUp = fmt.Errorf("the schema was given up, at the limit of %d checks that could not finish", maxOverruns)
-
-func (c *Checker) problems(s *canon.Schema, v any) ([]validate.Problem, error) {
-	if c.overruns[s] >= maxOverruns {
-		return nil, errGivenUp
-	}
-	problems, err := c.validator.Problems(s, v)
-	if err != nil {
-		c.overruns[s]++
-	}
-	return problems, err
 }
 
 func (c *Checker) call(at diag.Position, e event) {
@@ -80,7 +62,7 @@ func (c *Checker) call(at diag.Position, e event) {
 		return
 	}
 	place := c.atlas.Of(tool.Args())
-	for _, problem := range append(problems, place.Undeclared(e.content, carriesOnlyDeclared, &c.validator)...) {
+	for _, problem := range append(problems, c.undeclared(tool, e.content)...) {
 		rule := invalidCall
 		switch isBanned := problem.Keyword == "false" || problem.Keyword == "not"; {
 		case isBanned && len(problem.Path) == 1 && slices.ContainsFunc(place.Variants(), func(v *shape.Variant) bool { return slices.Contains(v.Forbidden(), problem.Path[0]) }):
@@ -91,9 +73,6 @@ func (c *Checker) call(at diag.Position, e event) {
 		c.report(rule, tool, ".args", problem, at)
 	}
 }
-
-// carriesOnlyDeclared is the convention that diff assumes of callers.
-func carriesOnlyDeclared(v *shape.Variant, isRoot bool) bool { return isRoot || v.DeclaresAny() }
 
 func (c *Checker) shown(v any) string {
 	if !c.showValues {
@@ -124,40 +103,41 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 	if tool == nil {
 		return nil
 	}
-	parsed, value := e.parsed, e.content
 	for _, mock := range tool.MockErrors {
-		if mock.Name == e.text || isMockError(mock, value, e.value.Str()) {
+		if mock.Name == e.text || isMockError(mock, e.content, e.value.Str()) {
 			if c.exercised[[2]string{tool.Name, mock.Name}] = true; mock.RecoveryText() == "" {
 				return nil
 			}
 			return &expectation{mock.Name, mock.RecoveryText()}
 		}
 	}
-	if e.isError || e.unrecorded || tool.Output() == nil {
-		return nil
+	if !e.isError && !e.unrecorded && tool.Output() != nil {
+		c.checkOutput(at, tool, e)
 	}
-	path := "tools." + tool.Name + ".output_schema"
-	problems, err := c.problems(tool.Output(), value)
+	return nil
+}
+
+func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
+	path, value := "tools."+tool.Name+".output_schema", e.content
 	switch {
 	case e.unstructured:
 		c.tally.add(invalidResult, tool.Name, path, "the result has no structuredContent", at, "")
-	case parsed == nil && c.fitsAsText(tool, e.value):
-	case parsed == nil:
-		c.tally.add(invalidResult, tool.Name, path, "the result is not JSON", at, c.shown(e.value.Value()))
+		return
+	case e.parsed == nil:
+		value = e.value.Str() // An output schema may ask for text.
+	case first(e.parsed, "error") != nil: // OpenAI has no flag for a failure.
+		return
+	}
+	switch problems, err := c.problems(tool.Output(), value); {
 	case err != nil:
 		c.tally.add(invalidResult, tool.Name, path, "the result could not be checked: "+err.Error(), at, "")
-	case first(parsed, "error") != nil: // OpenAI has no flag for a failure.
+	case e.parsed == nil && len(problems) > 0:
+		c.tally.add(invalidResult, tool.Name, path, "the result is not JSON", at, c.shown(e.value.Value()))
 	default:
 		for _, problem := range problems {
 			c.report(invalidResult, tool, ".output_schema", problem, at)
 		}
 	}
-	return nil
-}
-
-func (c *Checker) fitsAsText(tool *model.Tool, value *source.Node) bool {
-	problems, err := c.problems(tool.Output(), value.Str())
-	return err == nil && len(problems) == 0
 }
 
 // isMockError matches a result that has all of the mock's response, perhaps under "error",

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/shape"
 	"github.com/toolprobe/toolprobe/internal/validate"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -15,12 +14,11 @@ type Impact struct {
 	reader
 	// Recorded and Failing count calls by tool.
 	Recorded, Failing map[string]int
-	// Damaged counts the parts of the logs that could not be read.
-	Damaged int
+	// Damaged counts the parts of the logs that could not be read; Unchecked, the calls whose check passed a limit.
+	Damaged, Unchecked int
 
 	before, after map[string]*model.Tool
-	atlas         shape.Atlas
-	validator     validate.Validator
+	judge
 }
 
 // NewImpact returns an Impact of the change from before to after.
@@ -36,23 +34,31 @@ func (im *Impact) call(_ diag.Position, e event) {
 		return
 	}
 	im.Recorded[old.Name]++
-	now := im.after[e.name]
-	if e.unrecorded && now != nil {
-		return
-	}
-	if worked, _ := im.validator.Accepts(old.Args(), e.content); (worked || e.unrecorded) && (now == nil || im.breaks(old, now, e.content)) {
+	switch fails, err := im.breaks(old, im.after[e.name], e); {
+	case err != nil:
+		im.Unchecked++
+	case fails:
 		im.Failing[old.Name]++
 	}
 }
 
-func (im *Impact) breaks(old, now *model.Tool, args any) bool {
-	if works, err := im.validator.Accepts(now.Args(), args); !works {
-		return err == nil // A call that could not be checked is not known to fail.
+func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
+	if e.unrecorded {
+		return now == nil, nil
 	}
-	ignored := im.atlas.Of(old.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator)
-	return slices.ContainsFunc(im.atlas.Of(now.Args()).Undeclared(args, carriesOnlyDeclared, &im.validator), func(p validate.Problem) bool {
+	if problems, err := im.problems(old.Args(), e.content); err != nil || len(problems) > 0 {
+		return false, err
+	}
+	if now == nil {
+		return true, nil
+	}
+	if problems, err := im.problems(now.Args(), e.content); err != nil || len(problems) > 0 {
+		return err == nil, err
+	}
+	ignored := im.undeclared(old, e.content)
+	return slices.ContainsFunc(im.undeclared(now, e.content), func(p validate.Problem) bool {
 		return !slices.ContainsFunc(ignored, func(q validate.Problem) bool { return slices.Equal(p.Path, q.Path) })
-	})
+	}), nil
 }
 
 func (im *Impact) result(diag.Position, string, event) *expectation { return nil }

@@ -1,0 +1,42 @@
+package replay
+
+import (
+	"fmt"
+
+	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/validate"
+)
+
+// maxOverruns bounds how often one schema may run into a limit, since each time costs a second or more.
+const maxOverruns = 3
+
+var errGivenUp = fmt.Errorf("the schema was given up, at the limit of %d checks that could not finish", maxOverruns)
+
+// A judge holds the many values of a log to a few schemas. Its zero value is ready.
+type judge struct {
+	atlas     shape.Atlas
+	validator validate.Validator
+	overruns  map[*canon.Schema]int
+}
+
+func (j *judge) problems(s *canon.Schema, v any) ([]validate.Problem, error) {
+	if j.overruns[s] >= maxOverruns {
+		return nil, errGivenUp
+	}
+	problems, err := j.validator.Problems(s, v)
+	if err != nil {
+		if j.overruns == nil {
+			j.overruns = map[*canon.Schema]int{}
+		}
+		j.overruns[s]++
+	}
+	return problems, err
+}
+
+// undeclared applies the convention that diff assumes of callers: they send what is declared.
+func (j *judge) undeclared(tool *model.Tool, args any) []validate.Problem {
+	isClosed := func(v *shape.Variant, isRoot bool) bool { return isRoot || v.DeclaresAny() }
+	return j.atlas.Of(tool.Args()).Undeclared(args, isClosed, &j.validator)
+}
