@@ -19,6 +19,8 @@ type File struct {
 	// names are the paths from the top under which it may be committed: as
 	// given, then with symbolic links resolved.
 	names []string
+	// present is the commit that stands for today, or nil for the work tree.
+	present *Commit
 }
 
 // A Version is a file's content at a commit.
@@ -84,6 +86,11 @@ func (f *File) throughRoot(name string) string {
 	return filepath.Join(f.throughRoot(dir), filepath.Base(name))
 }
 
+// AsOf returns the file that a commit has under name, so that renames are followed back from there.
+func (f *File) AsOf(c Commit, name string) *File {
+	return &File{f.Repo, append([]string{name}, f.names...), &c}
+}
+
 // At returns the file at a commit, following a rename. The error is
 // fs.ErrNotExist only when the file really is not there.
 //
@@ -137,10 +144,14 @@ func (f *File) read(c Commit, name string) (Version, error) {
 	return Version{}, fs.ErrNotExist
 }
 
-// vanished compares a commit with the work tree. It returns the name that git
+// vanished compares a commit with the present. It returns the name that git
 // says the file had, and the deleted files that could be contracts, the likeliest first.
 func (f *File) vanished(c Commit) (renamed string, deleted []string, err error) {
-	out, err := f.line("diff", "--name-status", "-z", "--find-renames", "--diff-filter=DR", "--no-ext-diff", "--no-relative", c.id, "--")
+	args := []string{"diff", "--name-status", "-z", "--find-renames", "--diff-filter=DR", "--no-ext-diff", "--no-relative", c.id}
+	if f.present != nil {
+		args = append(args, f.present.id)
+	}
+	out, err := f.line(append(args, "--")...)
 	if err != nil {
 		return "", nil, err
 	}

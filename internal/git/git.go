@@ -102,7 +102,7 @@ func (r *Repo) fetchAdvice(ref string) string {
 	return advice
 }
 
-// MergeBase returns the commit at which two histories parted, under a's name with "...".
+// MergeBase returns the commit at which two histories parted, named by its short hash.
 func (r *Repo) MergeBase(a, b Commit) (Commit, error) {
 	id, err := r.line("merge-base", a.id, b.id)
 	if err != nil {

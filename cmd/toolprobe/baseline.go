@@ -15,6 +15,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/git"
+	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/parallel"
 )
 
@@ -119,6 +120,7 @@ func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) 
 	if v.after, err = compileInput(cmd, file); span.to != nil {
 		var version git.Version
 		if version, err = history.At(*span.to, earlierSelfOf(v.after)); err == nil {
+			history = history.AsOf(*span.to, version.Path)
 			v.after, err = compile.Bytes(file, version.Content)
 		} else if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s does not exist at %s", file, span.to.Name)
@@ -155,10 +157,7 @@ func earlierSelfOf(contract *compile.Contract) func(git.Version) bool {
 		if modelOf(earlier).IsContract() && path.Base(candidate.Path) == filepath.Base(modelOf(contract).File) {
 			return true
 		}
-		names := map[string]bool{}
-		for _, tool := range contract.Tools() {
-			names[tool.Name] = true
-		}
-		return slices.ContainsFunc(earlier.Tools(), func(tool compile.Tool) bool { return names[tool.Name] })
+		tools := modelOf(contract).ByName()
+		return slices.ContainsFunc(modelOf(earlier).Tools, func(tool *model.Tool) bool { return tools[tool.Name] != nil })
 	}
 }
