@@ -56,13 +56,11 @@ func (r *reader) checkRequiredAreDeclared(s *Schema) {
 
 // fieldsWithoutProperties reports a mapping with no keyword at all, which is
 // nearly always a list of fields. The one fault replaces those of its keys.
-func (r *reader) fieldsWithoutProperties(s *Schema) {
-	keys := s.Source.Keys()
-	faults := r.doc.Faults[:len(r.doc.Faults)-len(keys)]
-	if slices.ContainsFunc(r.doc.Faults[len(faults):], func(f Fault) bool { return f.Kind == Misspelt }) {
-		faults = r.doc.Faults
+func (r *reader) fieldsWithoutProperties(s *Schema, earlierFaults int) {
+	if !slices.ContainsFunc(r.doc.Faults[earlierFaults:], func(f Fault) bool { return f.Kind == Misspelt }) {
+		r.doc.Faults = r.doc.Faults[:earlierFaults]
 	}
-	r.doc.Faults = faults
+	keys := s.Source.Keys()
 	r.fault(Invalid, s.Source.Place(), "no key here is a schema keyword (%s); the fields of an object go under properties",
 		strings.Join(keys[:min(len(keys), 5)], ", "))
 	s.Notes, s.Unread = nil, []Note{{"schema", s.Source.Value()}}

@@ -91,6 +91,7 @@ func Read(root *source.Node, opts Options) *Document {
 func ReadShared(defs *source.Node, opts Options) *Document {
 	root := &source.Node{Kind: source.Mapping, Pos: defs.Place(), Items: []source.Node{*defs}}
 	r := newReader(root, opts)
+	r.hasNoRoot = true
 	r.doc.Root = r.schema(root, r.rootScope())
 	r.finish()
 	r.indexSources()
@@ -101,7 +102,9 @@ type reader struct {
 	Options
 	doc  *Document
 	root *source.Node
-	path []string
+	// hasNoRoot is set when root only holds shared definitions together.
+	hasNoRoot bool
+	path      []string
 	// read lists every schema of the document.
 	read       []scoped
 	resources  map[string]*resource
@@ -197,7 +200,7 @@ func (r *reader) notASchema(n *source.Node) string {
 
 func (r *reader) mapping(s *Schema, in scope) {
 	hidden := in.draft.refHidesSiblings() && s.Source.Get("$ref") != nil
-	known := 0
+	known, earlierFaults := 0, len(r.doc.Faults)
 	for _, member := range s.Source.Each {
 		k, ok := keywords[member.Key]
 		if ok || strings.HasPrefix(member.Key, "x-") {
@@ -218,7 +221,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 	}
 	if r.Dialect == Contract {
 		if known == 0 && len(s.Source.Items) > 0 {
-			r.fieldsWithoutProperties(s)
+			r.fieldsWithoutProperties(s, earlierFaults)
 		}
 		r.implyType(s, in)
 	}

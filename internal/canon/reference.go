@@ -170,6 +170,9 @@ func (r *reader) resolve(ref *reference) (target *Schema, problem string) {
 			return nil, "points outside this file, and toolprobe fetches nothing; copy the schema into $defs"
 		}
 	}
+	if fragment == "" && r.hasNoRoot && in.root == r.root {
+		return nil, "names the root schema, and shared definitions have none; write '#/$defs/NAME'"
+	}
 	if fragment == "" || fragment[0] == '/' {
 		target, problem = r.follow(in, fragment, ref)
 	} else if target = in.anchors[fragment]; target == nil {
