@@ -2,6 +2,7 @@ package canon
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 )
@@ -24,8 +25,8 @@ func (c *comparison) equal(a, b *Schema) bool {
 		sameSet(a.Properties, b.Properties, func(p Property) string { return p.Name }, func(p, q Property) bool { return c.equal(p.Schema, q.Schema) }) &&
 		sameSet(a.PatternProperties, b.PatternProperties, func(p PatternProperty) string { return p.Pattern.Source },
 			func(p, q PatternProperty) bool { return c.equal(p.Schema, q.Schema) }) &&
-		slices.EqualFunc(a.Dependents, b.Dependents, func(p, q Dependent) bool {
-			return p.Name == q.Name && slices.Equal(p.Required, q.Required) && c.equal(p.Schema, q.Schema)
+		sameSet(a.Dependents, b.Dependents, dependentKey, func(p, q Dependent) bool {
+			return sameNames(p.Required, q.Required) && c.equal(p.Schema, q.Schema)
 		}) &&
 		c.equal(a.AdditionalProperties, b.AdditionalProperties) && c.equal(a.UnevaluatedProperties, b.UnevaluatedProperties) &&
 		c.equal(a.PropertyNames, b.PropertyNames) && slices.EqualFunc(a.PrefixItems, b.PrefixItems, c.equal) &&
@@ -51,9 +52,16 @@ func sameOwnKeywords(a, b *Schema) bool {
 	return a.Never == b.Never && a.UniqueItems == b.UniqueItems && a.Types == b.Types && slices.Equal(a.Limits, b.Limits) &&
 		(a.Enum == nil) == (b.Enum == nil) && slices.EqualFunc(a.Enum, b.Enum, jsonvalue.Equal) &&
 		(a.Pattern == nil) == (b.Pattern == nil) && (a.Pattern == nil || a.Pattern.Source == b.Pattern.Source) &&
-		sameSet(a.Required, b.Required, func(name string) string { return name }, func(_, _ string) bool { return true }) &&
+		sameNames(a.Required, b.Required) &&
 		sameSet(a.Notes, b.Notes, func(n Note) string { return n.Keyword }, sameNote) &&
 		slices.EqualFunc(a.Unread, b.Unread, sameNote)
+}
+
+// dependentKey keeps apart the names and the schema that depend on one property.
+func dependentKey(d Dependent) string { return strconv.FormatBool(d.Schema == nil) + d.Name }
+
+func sameNames(a, b []string) bool {
+	return sameSet(a, b, func(name string) string { return name }, func(_, _ string) bool { return true })
 }
 
 // sameSet compares lists whose keys are distinct, in any order.
