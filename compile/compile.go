@@ -92,7 +92,7 @@ func hasContractKeys(root *source.Node) bool {
 
 // Tools returns the tools in the order of the file.
 func (c *Contract) Tools() []Tool {
-	compiled := opaque.Open(opaque.Box[model.Contract](*c))
+	compiled := opaque.Open(*c)
 	tools := make([]Tool, len(compiled.Tools))
 	for i, tool := range compiled.Tools {
 		tools[i] = Tool{

@@ -12,7 +12,7 @@ import (
 	"github.com/toolprobe/toolprobe/schema"
 )
 
-func nodeOf(v schema.Value) *source.Node { return opaque.Open(opaque.Box[source.Node](v)) }
+func nodeOf(v schema.Value) *source.Node { return opaque.Open(v) }
 
 func compileContract(file string, root *source.Node) (*model.Contract, error) {
 	written, err := schema.Decode(file, schema.Value(opaque.Wrap(root)))

@@ -29,7 +29,7 @@ type Options struct {
 // Compare returns the changes from before to after, tool by tool in the order
 // of their names. It does not lint either version.
 func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
-	versions := pair[*model.Contract]{open(before), open(after)}
+	versions := pair[*model.Contract]{opaque.Open(*before), opaque.Open(*after)}
 	tools := mapPair(versions, (*model.Contract).ByName)
 	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
 	slices.Sort(names)
@@ -43,10 +43,6 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 		return d.sorted()
 	})...)
 	return append(changes, newlyRejected(versions, opts.Targets)...)
-}
-
-func open(contract *compile.Contract) *model.Contract {
-	return opaque.Open(opaque.Box[model.Contract](*contract))
 }
 
 // A pair holds the two versions of something.

@@ -40,7 +40,7 @@ func checked(contract *compile.Contract) (*model.Contract, error) {
 	if findings := lint.Check(contract, lint.Options{}); slices.ContainsFunc(findings, isError) {
 		return nil, &LintError{findings}
 	}
-	return opaque.Open(opaque.Box[model.Contract](*contract)), nil
+	return opaque.Open(*contract), nil
 }
 
 func sortedFiles(byPath map[string][]byte) (files []File) {

@@ -25,7 +25,7 @@ func Read(file string, data []byte) (Value, error) {
 
 func valueOf(n *source.Node) Value { return Value(opaque.Wrap(n)) }
 
-func (v Value) node() *source.Node { return opaque.Open(opaque.Box[source.Node](v)) }
+func (v Value) node() *source.Node { return opaque.Open(v) }
 
 // IsZero reports whether the value is absent.
 func (v Value) IsZero() bool { return v.node() == nil }

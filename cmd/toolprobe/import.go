@@ -77,7 +77,7 @@ func importList(cmd *cobra.Command, list *compile.Contract, output string) error
 		return nil
 	}
 	outcome := &report.Report{Title: "ToolProbe lint", Findings: faults, Hints: []string{"the contract was written, but these faults came with the tools"}}
-	if err := report.Formats()[0].Write(cmd.ErrOrStderr(), outcome); err != nil {
+	if err := report.WriteText(cmd.ErrOrStderr(), outcome); err != nil {
 		return err
 	}
 	return exitFindings

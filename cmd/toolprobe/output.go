@@ -41,7 +41,7 @@ func reportLintError(w io.Writer, err error) error {
 	if !ok {
 		return err
 	}
-	if err := report.Formats()[0].Write(w, refusalReport(refusal)); err != nil {
+	if err := report.WriteText(w, refusalReport(refusal)); err != nil {
 		return err
 	}
 	return exitFindings

@@ -52,7 +52,7 @@ func (r *reporting) fails(f diag.Finding) bool {
 }
 
 func modelOf(contract *compile.Contract) *model.Contract {
-	return opaque.Open(opaque.Box[model.Contract](*contract))
+	return opaque.Open(*contract)
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

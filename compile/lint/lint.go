@@ -26,7 +26,7 @@ type Options struct {
 
 // Check returns the findings of the file as a whole, then those of each tool in file order.
 func Check(contract *compile.Contract, opts Options) []diag.Finding {
-	c := opaque.Open(opaque.Box[model.Contract](*contract))
+	c := opaque.Open(*contract)
 	whole := pass{contract: c}
 	whole.checkFile()
 	rejections := rejectionsByTool(c, opts.Targets)

@@ -21,7 +21,7 @@ func Write(path string, content []byte) error {
 
 // Apply writes files and removes others. All content is on disk under other
 // names before any file is replaced, and a failure puts back what was there.
-// An interrupt waits until the files are whole, and is then an error.
+// An interrupt is an error before the first file is replaced. After that, the work is finished.
 func Apply(files map[string][]byte, remove []string) (err error) {
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)

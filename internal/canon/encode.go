@@ -68,11 +68,9 @@ type encoder struct {
 	name    func(*Schema) string
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 // DefinitionRef returns the "$ref" of a name in "$defs".
 func DefinitionRef(name string) string {
-	return "#/$defs/" + url.PathEscape(pointerEscaper.Replace(name))
+	return "#/$defs/" + url.PathEscape(jsonvalue.EscapeToken(name))
 }
 
 // SuggestedName is what to call s in "$defs", unless that name is taken.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/internal/spell"
 )
@@ -184,14 +185,12 @@ func (r *reader) resolve(ref *reference) (target *Schema, problem string) {
 	return target, problem
 }
 
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
 // follow resolves a JSON Pointer. In a contract, a schema pasted into an
 // argument keeps its own definitions, and the top-level ones come last.
 func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, string) {
 	tokens := strings.Split(pointer, "/")[1:]
 	for i, token := range tokens {
-		tokens[i] = pointerUnescaper.Replace(token)
+		tokens[i] = jsonvalue.UnescapeToken(token)
 	}
 	roots := []*source.Node{in.root}
 	if r.Dialect == Contract && len(tokens) > 1 && (tokens[0] == "$defs" || tokens[0] == "definitions") {

@@ -42,13 +42,9 @@ type writtenTool struct {
 	entry jsonvalue.Object
 }
 
-func open(contract *compile.Contract) *model.Contract {
-	return opaque.Open(opaque.Box[model.Contract](*contract))
-}
-
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
 func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
-	im := &importer{list: open(list), defs: newDefinitions()}
+	im := &importer{list: opaque.Open(*list), defs: newDefinitions()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
@@ -158,7 +154,7 @@ func (im *importer) verify(file string, text []byte) error {
 	if err != nil {
 		return fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
 	}
-	now, last := open(compiled).ByName(), im.list.ByName()
+	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
 	for _, tool := range im.written {
 		if last[tool.Name] != tool.Tool {
 			continue

@@ -11,6 +11,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
+	"github.com/toolprobe/toolprobe/internal/opaque"
 	"github.com/toolprobe/toolprobe/internal/spell"
 	"github.com/toolprobe/toolprobe/internal/yamlout"
 )
@@ -21,7 +22,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	contract := open(compiled)
+	contract := opaque.Open(*compiled)
 	if !contract.IsContract() {
 		return nil, fmt.Errorf("%s is no contract, so it is not overwritten", file)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/mcp"
-	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/opaque"
 	"github.com/toolprobe/toolprobe/internal/replay"
 )
@@ -24,13 +23,13 @@ func must[T any](v T, err error) T {
 }
 
 func TestMockAnswersAndRecords(t *testing.T) {
-	contract := opaque.Open(opaque.Box[model.Contract](*must(compile.Bytes("c.yaml", []byte(`
+	contract := opaque.Open(*must(compile.Bytes("c.yaml", []byte(`
 contract: v1
 tools:
   - {name: canned, description: C., args: {n: integer}, output_schema: {properties: {a: integer}}, mock_success: {a: 7}}
   - {name: built, description: B., args: {n: integer}, output_schema: {properties: {day: {type: string, format: date}, ids: {items: {minimum: 1, type: integer}}}}}
   - {name: failing, description: F., args: {n: integer}, mock_errors: [{name: slow, response: {error: too slow}}]}
-`)))))
+`))))
 	if _, err := mcp.NewMock(contract, mcp.MockOptions{Failures: []string{"failing=nope"}}); err == nil {
 		t.Error("took an unknown mock error")
 	}

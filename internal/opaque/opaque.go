@@ -8,5 +8,5 @@ type Box[T any] struct{ content *T }
 // Wrap puts content in a Box.
 func Wrap[T any](content *T) Box[T] { return Box[T]{content} }
 
-// Open returns what is in box, or nil for a zero Box.
-func Open[T any](box Box[T]) *T { return box.content }
+// Open returns what is in a value whose underlying type is a Box, or nil for a zero one.
+func Open[B ~struct{ content *T }, T any](box B) *T { return Box[T](box).content }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
 )
@@ -188,7 +189,7 @@ func refTarget(root, s schemaAt) *source.Node {
 	target := root.Node
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		token, _ = url.PathUnescape(token)
-		target = target.Step(strings.NewReplacer("~1", "/", "~0", "~").Replace(token))
+		target = target.Step(jsonvalue.UnescapeToken(token))
 	}
 	return target
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/opaque"
 	"github.com/toolprobe/toolprobe/internal/replay"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -19,7 +18,7 @@ func newChecker(t testing.TB) *replay.Checker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return replay.NewChecker(opaque.Open(opaque.Box[model.Contract](*contract)), false)
+	return replay.NewChecker(opaque.Open(*contract), false)
 }
 
 // Each log has a bad call whose result is bad too, then a good call that times out, and a reply that does not recover.

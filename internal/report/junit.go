@@ -31,7 +31,7 @@ type junitOutcome struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit makes a test case of each finding. It fails when it fails the run, and is skipped when accepted.
+// writeJUnit makes a test case of each finding. It fails when it is an error or fails the run, and is skipped when accepted.
 func writeJUnit(w io.Writer, r *Report) error {
 	suite := junitSuite{Name: OneLine(r.Title)}
 	for _, f := range r.shown() {

@@ -22,7 +22,7 @@ type Report struct {
 	Notes []string
 	// Hints suggest what to do about the errors.
 	Hints []string
-	// Verbose shows infos in the text format, which otherwise hides them.
+	// Verbose shows infos in the formats that otherwise hide them: all but JSON and Markdown.
 	Verbose bool
 	// FailOn is the mildest severity that fails the run, or empty when none does.
 	FailOn diag.Severity
@@ -82,7 +82,7 @@ type Format struct {
 // Formats lists the formats, the default first.
 func Formats() []Format {
 	return []Format{
-		{"text", writeText}, {"json", writeJSON}, {"github", writeGitHub}, {"sarif", writeSARIF},
+		{"text", WriteText}, {"json", writeJSON}, {"github", writeGitHub}, {"sarif", writeSARIF},
 		{"junit", writeJUnit}, {"gitlab", writeGitLab}, {"markdown", writeMarkdown},
 	}
 }

@@ -32,8 +32,8 @@ func (r *Report) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-// writeText keeps the unindented lines of ToolProbe 0.1.0, which scripts read. All that is new is indented.
-func writeText(w io.Writer, r *Report) error {
+// WriteText keeps the unindented lines of ToolProbe 0.1.0, which scripts read. All that is new is indented.
+func WriteText(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	title, shown := OneLine(r.Title), r.shown()
 	fmt.Fprintf(out, "%s\n%s\n", r.paint("1", title), strings.Repeat("=", utf8.RuneCountInString(title)))

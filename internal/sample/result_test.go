@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/opaque"
 	"github.com/toolprobe/toolprobe/internal/sample"
 )
@@ -31,7 +30,7 @@ func TestResultEndsWhenReferencesFanOut(t *testing.T) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		sample.Result(opaque.Open(opaque.Box[model.Contract](*contract)).Tools[0])
+		sample.Result(opaque.Open(*contract).Tools[0])
 	}()
 	select {
 	case <-done:

@@ -2,11 +2,11 @@ package validate
 
 import (
 	"net/url"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/pattern"
 )
 
@@ -35,8 +35,6 @@ type patternPropertiesKeyword struct {
 	schema *canon.Schema
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 // emptyKey stands for the key "", which the library would take for the object itself.
 const emptyKey = "~"
 
@@ -53,7 +51,7 @@ func (k patternPropertiesKeyword) Validate(ctx jsonschema.ValidationContext, v a
 		if governing == nil && k.schema.Property(key) == nil && k.schema.AdditionalProperties != nil {
 			governing = append(governing, k.schema.AdditionalProperties)
 		}
-		token := url.PathEscape(pointerEscaper.Replace(key))
+		token := url.PathEscape(jsonvalue.EscapeToken(key))
 		if key == "" {
 			token = emptyKey
 		}

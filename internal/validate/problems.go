@@ -71,8 +71,6 @@ func Sorted(problems []Problem) []Problem {
 	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
 }
 
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
 // locate follows the library's instance location into root.
 func locate(location string, root any) (path []string, value any) {
 	value = root
@@ -81,7 +79,7 @@ func locate(location string, root any) (path []string, value any) {
 			token = ""
 		}
 		token, _ = url.PathUnescape(token)
-		token = pointerUnescaper.Replace(token)
+		token = jsonvalue.UnescapeToken(token)
 		path = append(path, token)
 		switch parent := value.(type) {
 		case map[string]any:

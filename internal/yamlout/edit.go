@@ -13,7 +13,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/source"
 )
 
-// An Editor changes parts of a YAML file, and keeps its comments and the rest as they are.
+// An Editor changes parts of a YAML file, and keeps its comments and other values, though not its layout.
 // It never changes a value that has an anchor, since aliases mean that value.
 type Editor struct {
 	// Root is the file's top-level mapping.

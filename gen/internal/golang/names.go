@@ -16,7 +16,7 @@ import (
 // A claim asks for an identifier. Its name is filled in when its scope is settled.
 type claim struct {
 	wanted string
-	// owner says what the identifier stands for, in the words by which [Memory] knows it.
+	// owner says what the identifier stands for, in the words by which a memory knows it.
 	owner string
 	// rank settles a collision between kinds of thing: the lower keeps the plain name.
 	rank int
