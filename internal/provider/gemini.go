@@ -42,7 +42,9 @@ func geminiDeclaration(entry *source.Node) model.Definition {
 	if d.Output == nil {
 		d.Output = either(entry, "response")
 	}
-	d.Standardise = standardGeminiSchema
+	d.Standardise = func(n *source.Node) *source.Node {
+		return standardGeminiSchema(n, n != nil && (n.Key == "parameters" || n.Key == "response"))
+	}
 	return d
 }
 
@@ -61,44 +63,49 @@ func geminiKeyword(field string) string {
 }
 
 // standardGeminiSchema rewrites Gemini's spellings as JSON Schema, and keeps every position.
-func standardGeminiSchema(n *source.Node) *source.Node {
+// Where the schema is no protocol buffer but JSON Schema already, only upper-case types are forgiven.
+func standardGeminiSchema(n *source.Node, isProtobuf bool) *source.Node {
 	if !n.Is(source.Mapping) {
 		return n
 	}
 	standard := *n
 	standard.Items = nil
 	for _, member := range n.Items {
-		member.Key = geminiKeyword(member.Key)
-		if (member.Kind == source.Null && member.Key != "const") || member.Text == "TYPE_UNSPECIFIED" {
+		if isProtobuf && !fromProtobuf(&member, n) {
 			continue
 		}
 		switch member.Key {
 		case "type":
 			member.Text = strings.ToLower(member.Text)
-		case "$ref":
-			member.Text = strings.Replace(member.Text, "#/defs/", "#/$defs/", 1)
 		case "items", "additionalProperties":
-			member = *standardGeminiSchema(&member)
+			member = *standardGeminiSchema(&member, isProtobuf)
 		case "properties", "$defs", "anyOf":
 			member.Items = slices.Clone(member.Items)
 			for i := range member.Items {
-				member.Items[i] = *standardGeminiSchema(&member.Items[i])
-			}
-		case "enum":
-			if s := (schemaAt{Node: n}); s.hasType("integer") || s.hasType("number") {
-				member.Items = slices.Clone(member.Items)
-				for i := range member.Items {
-					unquoteNumber(&member.Items[i])
-				}
-			}
-		default:
-			if canon.Bound(member.Key).Governs() != canon.Number {
-				unquoteNumber(&member) // Protocol buffers write 64-bit counts as strings.
+				member.Items[i] = *standardGeminiSchema(&member.Items[i], isProtobuf)
 			}
 		}
 		standard.Items = append(standard.Items, member)
 	}
 	return &standard
+}
+
+// fromProtobuf rewrites one field of a Schema message, and reports whether it is set.
+func fromProtobuf(field, message *source.Node) bool {
+	switch field.Key = geminiKeyword(field.Key); {
+	case field.Key == "$ref":
+		field.Text = strings.Replace(field.Text, "#/defs/", "#/$defs/", 1)
+	case field.Key == "enum":
+		if s := (schemaAt{Node: message}); s.hasType("integer") || s.hasType("number") {
+			field.Items = slices.Clone(field.Items)
+			for i := range field.Items {
+				unquoteNumber(&field.Items[i])
+			}
+		}
+	case canon.Bound(field.Key).Governs() != canon.Number:
+		unquoteNumber(field) // Protocol buffers write 64-bit counts as strings.
+	}
+	return (field.Kind != source.Null || field.Key == "const") && field.Text != "TYPE_UNSPECIFIED"
 }
 
 func unquoteNumber(n *source.Node) {
