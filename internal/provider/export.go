@@ -25,6 +25,7 @@ type writer struct {
 	tool   *model.Tool
 	strict *strictMode
 	losses []Loss
+	lost   map[Loss]bool
 }
 
 // Export writes tools in a format, and names what that format cannot hold.
@@ -39,11 +40,14 @@ func Export(tools []*model.Tool, formatName string, strict bool) (document any, 
 	}
 	entries := []any{}
 	for _, tool := range tools {
-		w := writer{tool: tool}
+		w := writer{tool: tool, lost: map[Loss]bool{}}
 		if strict {
 			w.strict = format.strict
 		}
 		entries = append(entries, format.write(&w))
+		if tool.Definition != nil && tool.Definition.Strict && !strict {
+			w.lose(nil, "strict mode")
+		}
 		if tool.Deprecated != nil {
 			w.lose(nil, "the deprecation")
 		}
@@ -61,8 +65,8 @@ func (w *writer) lose(pointer []string, format string, args ...any) {
 	if pointer != nil {
 		loss.Path = strings.TrimPrefix(argsPath(pointer), ".")
 	}
-	if !slices.Contains(w.losses, loss) {
-		w.losses = append(w.losses, loss)
+	if !w.lost[loss] {
+		w.losses, w.lost[loss] = append(w.losses, loss), true
 	}
 }
 

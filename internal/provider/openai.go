@@ -60,7 +60,7 @@ func (w *writer) openAIParameters() jsonvalue.Object {
 	return canon.Rewrite(w.arguments(openAIRootKeywords...), func(s jsonvalue.Object, pointer []string) jsonvalue.Object {
 		types, _ := s.Get("type")
 		if _, has := s.Get("items"); !has && strings.Contains(jsonvalue.String(types), `"array"`) {
-			s.Add("items", jsonvalue.Object{})
+			s.Add("items", w.itemsOf(&s, pointer))
 		}
 		if pattern, _ := s.Get("pattern"); pattern != nil && unicodeClass.in(pattern.(string)) {
 			s.Take("pattern")
@@ -68,6 +68,21 @@ func (w *writer) openAIParameters() jsonvalue.Object {
 		}
 		return s
 	})
+}
+
+// itemsOf returns the "items" that OpenAI asks of every array. They would cancel unevaluatedItems, so they take its place.
+func (w *writer) itemsOf(array *jsonvalue.Object, pointer []string) any {
+	rest, has := array.Get("unevaluatedItems")
+	if !has {
+		return jsonvalue.Object{}
+	}
+	array.Take("unevaluatedItems")
+	evaluating := strings.Fields("$ref allOf anyOf oneOf if contains")
+	if slices.ContainsFunc(*array, func(m jsonvalue.Member) bool { return slices.Contains(evaluating, m.Key) }) {
+		w.lose(append([]string{}, pointer...), "unevaluatedItems")
+		return jsonvalue.Object{}
+	}
+	return rest
 }
 
 func rootHasProperties(c *checker, root schemaAt) {
