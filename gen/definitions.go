@@ -56,7 +56,7 @@ func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, er
 	}
 	var refusals []diag.Finding
 	rules := lint.Rules()
-	for _, r := range provider.CheckExport(c, opts.Format, opts.Strict) {
+	for _, r := range provider.CheckExport(c, document, opts.Format, opts.Strict) {
 		if r.Tool == nil {
 			export.Warnings = append(export.Warnings, Warning{Message: r.Message()})
 		} else if r.Limit.Certain() {

@@ -53,7 +53,9 @@ func (s side) path(tokens []string) string {
 
 func (p *pass) checkSchemaFaults(s side) {
 	faults := slices.Concat(s.doc.Faults, s.rootTypeFault())
-	slices.SortStableFunc(faults, func(a, b canon.Fault) int { return cmp.Compare(s.unitRank(a), s.unitRank(b)) })
+	if len(faults) > 1 {
+		s.sortByUnit(faults)
+	}
 	// One finding covers all that is invalid in an argument, as in ToolProbe 0.1.0.
 	reported := map[string]int{}
 	for _, fault := range faults {
@@ -84,12 +86,19 @@ func (s side) unitOf(fault canon.Fault) (string, bool) {
 	return fault.Path[1], true
 }
 
-// unitRank orders faults as their arguments are written, since references are resolved last.
-func (s side) unitRank(fault canon.Fault) int {
-	if name, ok := s.unitOf(fault); ok {
-		return slices.Index(s.doc.Root.Source.Get(s.unit).Keys(), name)
+// sortByUnit orders faults as their arguments are written, since references are resolved last.
+func (s side) sortByUnit(faults []canon.Fault) {
+	ranks := map[string]int{}
+	for i, unit := range s.doc.Root.Source.Get(s.unit).Each {
+		ranks[unit.Key] = i + 1
 	}
-	return -1
+	rank := func(fault canon.Fault) int {
+		if name, ok := s.unitOf(fault); ok {
+			return ranks[name]
+		}
+		return 0
+	}
+	slices.SortStableFunc(faults, func(a, b canon.Fault) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
 func (p *pass) reportFault(s side, fault canon.Fault) {

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -14,10 +12,15 @@ func Targets() []string { return provider.TargetNames() }
 // rejectionsByTool files those of the request as a whole under nil.
 func rejectionsByTool(c *model.Contract, targets []string) map[*model.Tool][]provider.Rejection {
 	byTool := map[*model.Tool][]provider.Rejection{}
+	type said struct {
+		tool          *model.Tool
+		path, message string
+	}
+	seen := map[said]bool{}
 	for _, r := range provider.Check(c, targets) {
 		// A provider's strict and plain targets share some limits.
-		if !slices.ContainsFunc(byTool[r.Tool], func(known provider.Rejection) bool { return known.Path == r.Path && known.Message() == r.Message() }) {
-			byTool[r.Tool] = append(byTool[r.Tool], r)
+		if key := (said{r.Tool, r.Path, r.Message()}); !seen[key] {
+			byTool[r.Tool], seen[key] = append(byTool[r.Tool], r), true
 		}
 	}
 	return byTool

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/toolprobe/toolprobe/internal/spell"
 )
 
 type draft uint8
@@ -137,4 +140,17 @@ var keywords = map[string]keyword{
 // Keywords lists, sorted, every keyword that [Read] knows.
 func Keywords() []string {
 	return slices.Sorted(maps.Keys(keywords))
+}
+
+// hints remembers by word, because a generator puts the same keyword of its own on every schema.
+var hints sync.Map
+
+// keywordHint is [spell.Hint] among the keywords.
+func keywordHint(word string) string {
+	hint, known := hints.Load(word)
+	if !known {
+		hint = spell.Hint(word, Keywords())
+		hints.Store(strings.Clone(word), hint)
+	}
+	return hint.(string)
 }

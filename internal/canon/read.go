@@ -239,7 +239,7 @@ func (r *reader) unknownKeyword(s *Schema, member *source.Node, in scope) {
 	if strings.HasPrefix(member.Key, "x-") || r.Dialect == Standard {
 		return
 	}
-	if hint := spell.Hint(member.Key, Keywords()); hint != "" {
+	if hint := keywordHint(member.Key); hint != "" {
 		r.fault(Misspelt, member.Place(), "unknown keyword %s%s", spell.Quote(member.Key), hint)
 	} else if r.Dialect == Contract {
 		r.fault(Unknown, member.Place(), "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))

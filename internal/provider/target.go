@@ -92,7 +92,8 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 			continue
 		}
 		if c.IsContract() {
-			found = append(found, t.checkExport(c, t.format.Name)...)
+			document, _, _ := Export(c.Tools, t.format.Name, t.strict)
+			found = append(found, t.checkExport(c, document)...)
 			continue
 		}
 		definitions := make([]*model.Definition, len(c.Tools))
@@ -104,16 +105,15 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 	return found
 }
 
-// CheckExport returns what a provider would reject in the export of any file.
-func CheckExport(c *model.Contract, formatName string, strict bool) []Rejection {
+// CheckExport returns what a provider would reject in the document that [Export] made of c.
+func CheckExport(c *model.Contract, document any, formatName string, strict bool) []Rejection {
 	all := targets()
 	t := all[slices.IndexFunc(all, func(t target) bool { return t.provider == formatNamed(formatName).provider })]
 	t.strict = strict
-	return t.checkExport(c, formatName)
+	return t.checkExport(c, document)
 }
 
-func (t target) checkExport(c *model.Contract, formatName string) []Rejection {
-	document, _, _ := Export(c.Tools, formatName, t.strict)
+func (t target) checkExport(c *model.Contract, document any) []Rejection {
 	root, err := source.Parse("export.json", jsonvalue.Append(nil, document))
 	if err != nil {
 		return []Rejection{{Target: t.name, Limit: &unreadableExport, What: "an export that cannot be read back: " + err.Error()}}
