@@ -62,6 +62,7 @@ tools:
         get_size: integer
         op: {enum: ["<", "<=", "", mHz, MHz, 1.5, 15, null]}
       additionalProperties: false
+    forbidden_args: [admin_token]
   - name: shapes
     description: Shapes.
     args:

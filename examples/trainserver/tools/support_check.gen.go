@@ -178,11 +178,20 @@ func (s *lazySchema) describe(failure *jsonschema.ValidationError) string {
 	}
 	properties, _ := at.(map[string]any)
 	accepted := []string{}
-	for name := range properties {
-		accepted = append(accepted, name)
+	for name, schema := range properties {
+		if !isForbidden(schema) {
+			accepted = append(accepted, name)
+		}
 	}
 	slices.Sort(accepted)
 	unknown := strings.Split(strings.TrimSuffix(strings.TrimPrefix(failure.Message, "additionalProperties "), " not allowed"), ", ")
 	slices.Sort(unknown)
 	return fmt.Sprintf("unknown %s; the accepted names are %q", strings.Join(unknown, ", "), accepted)
+}
+
+// isForbidden recognises the two spellings of a schema that accepts nothing.
+func isForbidden(schema any) bool {
+	keywords, _ := schema.(map[string]any)
+	negated, negates := keywords["not"].(map[string]any)
+	return schema == false || (negates && len(negated) == 0)
 }
