@@ -8,7 +8,7 @@ import (
 )
 
 // Equal reports whether a and b are written alike, annotations included, apart
-// from the order of keys and required names and the names of definitions.
+// from the order of keys and required names, and from whether and under what name a part is a definition.
 func Equal(a, b *Schema) bool {
 	var c comparison
 	return c.equal(a, b)
@@ -20,6 +20,12 @@ type comparison struct{ met map[[2]*Schema]bool }
 func (c *comparison) equal(a, b *Schema) bool {
 	if a == nil || b == nil {
 		return a == b
+	}
+	switch {
+	case a.isBareRef() && b.Ref == nil:
+		return c.sameTargets(a.Ref, b)
+	case b.isBareRef() && a.Ref == nil:
+		return c.sameTargets(a, b.Ref)
 	}
 	return sameOwnKeywords(a, b) && c.sameTargets(a.Ref, b.Ref) &&
 		sameSet(a.Properties, b.Properties, func(p Property) string { return p.Name }, func(p, q Property) bool { return c.equal(p.Schema, q.Schema) }) &&
@@ -34,6 +40,15 @@ func (c *comparison) equal(a, b *Schema) bool {
 		slices.EqualFunc(a.AllOf, b.AllOf, c.equal) && slices.EqualFunc(a.AnyOf, b.AnyOf, c.equal) && slices.EqualFunc(a.OneOf, b.OneOf, c.equal) &&
 		c.equal(a.Not, b.Not) && c.equal(a.If, b.If) && c.equal(a.Then, b.Then) && c.equal(a.Else, b.Else) &&
 		c.equal(a.ContentSchema, b.ContentSchema)
+}
+
+func (s *Schema) isBareRef() bool {
+	if s.Ref == nil || s.Notes != nil || s.ContentSchema != nil {
+		return false
+	}
+	rest := *s
+	rest.Ref = nil
+	return rest.IsAnything()
 }
 
 func (c *comparison) sameTargets(a, b *Schema) bool {

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
@@ -21,6 +22,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/subset"
 	"github.com/toolprobe/toolprobe/internal/yamlout"
 	"github.com/toolprobe/toolprobe/schema"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // A Result is a contract, with what its reader should know.
@@ -31,6 +33,7 @@ type Result struct {
 
 type importer struct {
 	list     *model.Contract
+	isUpdate bool
 	defs     definitions
 	warnings []string
 	// written pairs each imported tool with its entry in the contract.
@@ -44,16 +47,16 @@ type writtenTool struct {
 
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
 func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
-	im := &importer{list: opaque.Open(*list), defs: newDefinitions()}
+	im := &importer{list: opaque.Open(*list), isUpdate: strings.TrimSpace(string(existing)) != "", defs: newDefinitions()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
 	var text []byte
 	var err error
-	if strings.TrimSpace(string(existing)) == "" {
-		text, err = im.create()
-	} else {
+	if im.isUpdate {
 		text, err = im.update(file, existing)
+	} else {
+		text, err = im.create()
 	}
 	if err == nil {
 		err = im.verify(file, text)
@@ -66,7 +69,7 @@ func (im *importer) warnf(format string, args ...any) {
 }
 
 func (im *importer) create() ([]byte, error) {
-	im.writeTools()
+	im.writeTools(nil)
 	contract := jsonvalue.Object{{Key: "contract", Value: schema.Version}}
 	if len(im.defs.written) > 0 {
 		contract.Add("$defs", im.defs.written)
@@ -79,12 +82,13 @@ func (im *importer) create() ([]byte, error) {
 	return yamlout.Document(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: schema.EditorLine, Content: []*yaml.Node{yamlout.Tidy(contract)}})
 }
 
-func (im *importer) writeTools() {
+// writeTools takes the tools that the contract has now, by name.
+func (im *importer) writeTools(current map[string]*model.Tool) {
 	for _, tool := range im.list.Tools {
 		if isNoSchema(tool.Input().Root) {
 			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
 		} else {
-			im.written = append(im.written, writtenTool{tool, im.entry(tool)})
+			im.written = append(im.written, writtenTool{tool, im.entry(tool, current[tool.Name])})
 		}
 	}
 }
@@ -99,7 +103,7 @@ func fitsContract(output *canon.Schema) bool { return new(shape.Atlas).Of(output
 var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
 	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
 
-func (im *importer) entry(tool *model.Tool) jsonvalue.Object {
+func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
 	if tool.Title != "" {
 		entry.Add("title", tool.Title)
@@ -108,7 +112,7 @@ func (im *importer) entry(tool *model.Tool) jsonvalue.Object {
 	if annotations := provider.Annotations(tool); len(annotations) > 0 {
 		entry.Add("annotations", annotations)
 	}
-	im.addArguments(&entry, tool.Input().Root)
+	im.addArguments(&entry, asWritten(old, tool.Input().Root))
 	if output := tool.Output(); output != nil && fitsContract(output) {
 		entry.Add("output_schema", im.defs.root(output))
 	} else if output != nil {
@@ -169,7 +173,19 @@ func (im *importer) verify(file string, text []byte) error {
 			return fmt.Errorf("tool %s would change its meaning, so nothing was written; if it uses YAML's << or an alias, write it out first", spell.Quote(tool.Name))
 		}
 	}
+	if im.isUpdate {
+		im.warnOfNewFaults(compiled)
+	}
 	return nil
+}
+
+// warnOfNewFaults tells where the triggers, mocks and bans that stayed no longer fit the schemas.
+func (im *importer) warnOfNewFaults(contract *compile.Contract) {
+	for _, f := range lint.Check(contract, lint.Options{}) {
+		if f.Severity == diag.SeverityError && slices.ContainsFunc([]string{").triggers", ").mock_", ").forbidden_args"}, func(key string) bool { return strings.Contains(f.Path, key) }) {
+			im.warnf("%s: %s; mend it, or lint will fail", f.Position, f.Message)
+		}
+	}
 }
 
 func banning(names []string) *canon.Schema {

@@ -84,11 +84,17 @@ func typeNames(types any) []string {
 	return names
 }
 
+// The keywords that hold several schemas, and those that hold one.
+var (
+	collectionKeywords = strings.Fields("properties patternProperties dependentSchemas $defs allOf anyOf oneOf prefixItems")
+	subschemaKeywords  = strings.Fields("items contains additionalProperties propertyNames unevaluatedItems unevaluatedProperties not if then else")
+)
+
 // isInPlace reports whether a pointer ends directly under a combinator or a condition, where no type is implied.
 func isInPlace(pointer []string) (inPlace bool) {
 	for i := 0; i < len(pointer); i++ {
 		inPlace = canon.Edge{Keyword: pointer[i]}.InPlace()
-		if slices.Contains([]string{"properties", "patternProperties", "dependentSchemas", "allOf", "anyOf", "oneOf", "prefixItems"}, pointer[i]) {
+		if slices.Contains(collectionKeywords, pointer[i]) {
 			i++
 		}
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,9 +31,9 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	editor.Keeps = func(parent, key string) bool {
-		isName := slices.Contains([]string{"args", "properties", "patternProperties", "$defs", "default", "const", "enum", "examples"}, parent)
-		return !isName && (key == "deprecated" || strings.HasPrefix(key, "x-"))
+	before := propertyLists(editor.Root)
+	for i, list := range before {
+		before[i] = slices.Clone(list) // Editing shifts the entries of a mapping.
 	}
 	current, incoming := contract.ByName(), im.list.ByName()
 	for _, tool := range contract.Tools {
@@ -41,7 +42,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		}
 		im.reserveKept(tool, incoming[tool.Name])
 	}
-	im.writeTools()
+	im.writeTools(current)
 
 	tools := editor.Own(editor.Root, "tools", yaml.SequenceNode)
 	for _, tool := range im.written {
@@ -55,14 +56,39 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		if editor.Get(editor.Root, "$defs") == nil {
 			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
 		}
-		editor.Set(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "")
+		editor.SetKeeping(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "", keepsInSchema)
 	}
+	followMoves(editor, before)
 	return editor.Bytes()
 }
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
 	return canon.Equal(old.Input().Root, now.Input().Root) || canon.Equal(old.Args(), now.Args())
+}
+
+// unchangedProperties returns, by name, the old schemas of the properties that the source has not changed.
+func unchangedProperties(old, now *canon.Schema) map[string]*canon.Schema {
+	unchanged := map[string]*canon.Schema{}
+	for _, p := range now.Properties {
+		if was := old.Property(p.Name); canon.Equal(was, p.Schema) {
+			unchanged[p.Name] = was
+		}
+	}
+	return unchanged
+}
+
+// asWritten returns the new arguments with the contract's own spelling of those that are unchanged, such as a $ref.
+func asWritten(old *model.Tool, now *canon.Schema) *canon.Schema {
+	if old == nil {
+		return now
+	}
+	unchanged, respelt := unchangedProperties(old.Input().Root, now), *now
+	respelt.Properties = slices.Clone(now.Properties)
+	for i, p := range respelt.Properties {
+		respelt.Properties[i].Schema = cmp.Or(unchanged[p.Name], p.Schema)
+	}
+	return &respelt
 }
 
 // keepsOutput is true too when the list has none, since the mocks depend on it.
@@ -75,6 +101,10 @@ func (im *importer) reserveKept(old, now *model.Tool) {
 	var kept []*canon.Schema
 	if now == nil || sameArguments(old, now) {
 		kept = old.Args().Reachable()
+	} else {
+		for _, p := range unchangedProperties(old.Input().Root, now.Input().Root) {
+			kept = append(kept, p.Reachable()...)
+		}
 	}
 	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
 		kept = append(kept, old.Output().Reachable()...)
@@ -97,7 +127,8 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	previous := "name"
 	sync := func(key string, stays bool) {
 		if value, has := tool.entry.Get(key); !stays && has {
-			editor.Set(entry, key, value, previous)
+			keeps := map[string]yamlout.Keeps{"args": keepsInProperties, "input_schema": keepsInSchema, "output_schema": keepsInSchema}
+			editor.SetKeeping(entry, key, value, previous, keeps[key])
 		} else if !stays {
 			editor.Remove(entry, key)
 		}
@@ -130,4 +161,9 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	}
 	sync("triggers", true)
 	sync("output_schema", keepsOutput(old, tool.Tool))
+	for _, member := range tool.entry {
+		if strings.HasPrefix(member.Key, "x-") {
+			editor.Set(entry, member.Key, member.Value, "")
+		}
+	}
 }

@@ -2,7 +2,6 @@ package yamlout
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +17,6 @@ import (
 type Editor struct {
 	// Root is the file's top-level mapping.
 	Root *yaml.Node
-	// Keeps, when set, names the keys that stay in the mapping under parent when a new value lacks them.
-	Keeps func(parent, key string) bool
 
 	document *yaml.Node
 	original []byte
@@ -89,6 +86,7 @@ func (e *Editor) Get(mapping *yaml.Node, key string) *yaml.Node {
 
 // private returns a copy of n that no alias means, or n itself when none does.
 func private(n *yaml.Node) *yaml.Node {
+	comments := n // An alias has its own.
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	} else if n.Anchor == "" {
@@ -103,7 +101,9 @@ func private(n *yaml.Node) *yaml.Node {
 		}
 		return &copied
 	}
-	return clone(n)
+	copied := clone(n)
+	copied.HeadComment, copied.LineComment, copied.FootComment = comments.HeadComment, comments.LineComment, comments.FootComment
+	return copied
 }
 
 // Own returns the list or mapping under key, safe to change. It adds an empty one if there is none.
@@ -140,9 +140,14 @@ func (e *Editor) Remove(mapping *yaml.Node, key string) {
 // Set gives a key a value, and keeps whatever of the old value is the same.
 // A new key goes after the key named after, or else at the end.
 func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {
+	e.SetKeeping(mapping, key, value, after, nil)
+}
+
+// SetKeeping is [Editor.Set] for a value in which some keys are the user's own.
+func (e *Editor) SetKeeping(mapping *yaml.Node, key string, value any, after string, keeps Keeps) {
 	fresh := Tidy(jsonvalue.Object{{Key: key, Value: value}}).Content
 	if i := indexOf(mapping, key); i >= 0 {
-		mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1])
+		mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1], keeps)
 		return
 	}
 	at := len(mapping.Content)
@@ -179,70 +184,4 @@ func (e *Editor) Reshape(mapping *yaml.Node, nested string, inwards bool, keys .
 	if inwards && at >= 0 {
 		mapping.Content = slices.Insert(mapping.Content, at, Node(nested), inner)
 	}
-}
-
-// withKept returns fresh with the keys of old that are the user's own.
-func (e *Editor) withKept(key, old, fresh *yaml.Node) *yaml.Node {
-	for i := 0; e.Keeps != nil && key != nil && old.Kind == yaml.MappingNode && i < len(old.Content); i += 2 {
-		if !e.Keeps(key.Value, old.Content[i].Value) || fresh.Kind == yaml.SequenceNode || fresh.ShortTag() == "!!bool" {
-			continue
-		}
-		if fresh.Kind == yaml.ScalarNode {
-			fresh = &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{Node("type"), fresh}}
-		}
-		if j := indexOf(fresh, old.Content[i].Value); j < 0 {
-			fresh.Content = append(fresh.Content, old.Content[i:i+2]...)
-		} else if fresh.Content[j+1].Value == "true" && old.Content[i+1].Kind == yaml.MappingNode {
-			fresh.Content[j+1] = old.Content[i+1] // It says the same, and more.
-		}
-	}
-	return fresh
-}
-
-// merge returns what should stand in the place of old, under key if it has one.
-func (e *Editor) merge(key, old, fresh *yaml.Node) *yaml.Node {
-	if fresh = e.withKept(key, old, fresh); sameNode(old, fresh) {
-		return old
-	}
-	e.changed = true
-	if old = private(old); old.Kind == fresh.Kind && old.Kind != yaml.ScalarNode {
-		step := map[yaml.Kind]int{yaml.MappingNode: 2, yaml.SequenceNode: 1}[old.Kind]
-		for i := 0; i < len(fresh.Content); i += step {
-			if step == 1 {
-				if j := slices.IndexFunc(old.Content, func(item *yaml.Node) bool { return sameNode(item, fresh.Content[i]) }); j >= 0 {
-					fresh.Content[i] = old.Content[j]
-				} else if i < len(old.Content) && old.Content[i].Kind == yaml.MappingNode {
-					fresh.Content[i] = e.merge(nil, old.Content[i], fresh.Content[i])
-				}
-			} else if j := indexOf(old, fresh.Content[i].Value); j >= 0 {
-				fresh.Content[i], fresh.Content[i+1] = old.Content[j], e.merge(old.Content[j], old.Content[j+1], fresh.Content[i+1])
-			}
-		}
-		if fresh.Style &= old.Style; len(fresh.Content) == 0 {
-			fresh.Style = yaml.FlowStyle
-		}
-	}
-	fresh.HeadComment, fresh.FootComment = old.HeadComment, old.FootComment
-	// A comment at the end of a line belongs to the value only while that stays on the line.
-	switch onOneLine := fresh.Kind == yaml.ScalarNode || fresh.Style == yaml.FlowStyle; {
-	case key == nil:
-		fresh.LineComment = old.LineComment
-	case onOneLine:
-		fresh.LineComment, key.LineComment = cmp.Or(old.LineComment, key.LineComment), ""
-	default:
-		key.LineComment = cmp.Or(key.LineComment, old.LineComment)
-	}
-	return fresh
-}
-
-// sameNode takes a type's name and {type: NAME} as the same, as a contract does.
-func sameNode(a, b *yaml.Node) bool {
-	if a.Kind == yaml.AliasNode {
-		a = a.Alias
-	}
-	if a.Kind == yaml.MappingNode && b.Kind == yaml.ScalarNode && len(a.Content) == 2 && a.Content[0].Value == "type" {
-		a = a.Content[1]
-	}
-	isText := func(n *yaml.Node) bool { return n.ShortTag() == "!!str" }
-	return a.Kind == b.Kind && a.Value == b.Value && isText(a) == isText(b) && slices.EqualFunc(a.Content, b.Content, sameNode)
 }
