@@ -3,7 +3,6 @@ package replay
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
@@ -20,7 +19,6 @@ import (
 type Checker struct {
 	reader
 	contract   *model.Contract
-	tools      map[string]*model.Tool
 	showValues bool
 	judge
 	tally tally
@@ -30,8 +28,8 @@ type Checker struct {
 
 // NewChecker returns a Checker whose findings quote nothing of a log's values, unless showValues is set.
 func NewChecker(contract *model.Contract, showValues bool) *Checker {
-	c := &Checker{contract: contract, tools: contract.ByName(), showValues: showValues, exercised: map[[2]string]bool{}}
-	c.reader = newReader(c)
+	c := &Checker{contract: contract, showValues: showValues, exercised: map[[2]string]bool{}}
+	c.reader = newReader(c, contract)
 	return c
 }
 
@@ -70,7 +68,7 @@ func (c *Checker) call(at diag.Position, e event) {
 		case problem.Keyword == "undeclared" || (problem.Keyword == "false" && len(problem.Path) == 1):
 			rule = undeclaredArg
 		}
-		c.report(rule, tool, ".args", problem, at)
+		c.report(rule, tool, path+".args"+c.pathOf(problem, tool.Args(), e.content), problem, at)
 	}
 }
 
@@ -81,16 +79,7 @@ func (c *Checker) shown(v any) string {
 	return "the first was " + jsonvalue.Brief(v)
 }
 
-// report leaves indexes out of the path, so that the same fault in any item is one finding.
-func (c *Checker) report(rule diag.Rule, tool *model.Tool, side string, problem validate.Problem, at diag.Position) {
-	path := "tools." + tool.Name + side
-	for _, token := range problem.Path {
-		if _, err := strconv.Atoi(token); err == nil {
-			path += "[]"
-		} else {
-			path += "." + token
-		}
-	}
+func (c *Checker) report(rule diag.Rule, tool *model.Tool, path string, problem validate.Problem, at diag.Position) {
 	value := ""
 	if problem.HasValue {
 		value = c.shown(problem.Value)
@@ -135,7 +124,7 @@ func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 		c.tally.add(invalidResult, tool.Name, path, "the result is not JSON", at, c.shown(e.value.Value()))
 	default:
 		for _, problem := range problems {
-			c.report(invalidResult, tool, ".output_schema", problem, at)
+			c.report(invalidResult, tool, path+c.pathOf(problem, tool.Output(), value), problem, at)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/source"
@@ -21,14 +22,14 @@ const (
 
 // An event is one thing that happened, in whichever format it was logged.
 type event struct {
-	kind     eventKind
-	id, name string
+	kind                eventKind
+	id, name, namespace string
 	// value holds a call's arguments or a result, perhaps as JSON in a string. It may be nil.
 	value *source.Node
 	text  string
 	line  int
 	// parsed is value out of its string, or nil if that is no JSON. content is parsed as
-	// a JSON value, and spelling is its canonical text, for a call.
+	// a JSON value, and spelling is a text by which to know it again.
 	parsed   *source.Node
 	content  any
 	spelling string
@@ -72,28 +73,38 @@ func (x *extractor) walk(n *source.Node) {
 	if n.Kind == source.Mapping && (x.rpc(n) || x.typed(n) || x.span(n) || x.message(n)) {
 		return
 	}
+	start := len(x.events)
 	for _, child := range n.Each {
-		switch child.Key {
-		case "tools", "functions", "toolConfig", "tool_config", "tool_choice", "delta":
-		case "functionCall", "function_call", "toolUse":
-			if child.Kind == source.Mapping && first(child, "args", "arguments", "input", "id", "toolUseId") != nil || child.Key == "functionCall" && !child.Absent() {
-				x.add(child, event{kind: called, id: idOf(child, "id", "toolUseId"), name: child.Get("name").Str(), value: first(child, "args", "arguments", "input")})
-			}
-		case "tool_calls":
-			for _, call := range child.Each {
-				if function := call.Get("function"); function != nil {
-					x.add(call, event{kind: called, id: idOf(call, "id"), name: function.Get("name").Str(), value: first(function, "arguments")})
-				}
-			}
-		case "functionResponse", "function_response":
-			x.geminiResult(child)
-		case "toolResult":
-			x.add(child, event{kind: answered, id: idOf(child, "toolUseId"), value: contentOf(child.Get("content")), isError: child.Get("status").Str() == "error"})
-		case "messages", "contents", "input":
-			x.history(child)
-		default:
-			x.walk(child)
+		from := len(x.events)
+		x.member(child)
+		if n.Kind == source.Mapping && from > start && from < len(x.events) && x.events[from].kind == historyStarts && x.events[start].kind != historyStarts {
+			// A request came before its response, in whatever order a logger writes their keys.
+			copy(x.events[start:], slices.Concat(x.events[from:], x.events[start:from]))
 		}
+	}
+}
+
+func (x *extractor) member(child *source.Node) {
+	switch child.Key {
+	case "tools", "functions", "toolConfig", "tool_config", "tool_choice", "delta", "contentBlockStart":
+	case "functionCall", "function_call", "toolUse":
+		if child.Kind == source.Mapping && first(child, "args", "arguments", "input", "id", "toolUseId") != nil || child.Key == "functionCall" && !child.Absent() {
+			x.add(child, event{kind: called, id: idOf(child, "id", "toolUseId"), name: child.Get("name").Str(), value: first(child, "args", "arguments", "input")})
+		}
+	case "tool_calls":
+		for _, call := range child.Each {
+			if function := call.Get("function"); function != nil {
+				x.add(call, event{kind: called, id: idOf(call, "id"), name: function.Get("name").Str(), value: first(function, "arguments")})
+			}
+		}
+	case "functionResponse", "function_response":
+		x.geminiResult(child)
+	case "toolResult":
+		x.add(child, event{kind: answered, id: idOf(child, "toolUseId"), value: contentOf(child.Get("content")), isError: child.Get("status").Str() == "error"})
+	case "messages", "contents", "input":
+		x.history(child)
+	default:
+		x.walk(child)
 	}
 }
 
@@ -115,6 +126,7 @@ func (x *extractor) rpc(n *source.Node) bool {
 		x.events[len(x.events)-1].inHistory = false // JSON-RPC repeats nothing, though it reuses ids.
 	case n.Get("jsonrpc") == nil:
 		return false
+	case first(result, "action", "role") != nil: // The client answers the server, whose requests have ids of their own.
 	case first(result, "content", "structuredContent") != nil:
 		structured := result.Get("structuredContent")
 		isError, _ := result.Get("isError").Boolean()
@@ -127,10 +139,17 @@ func (x *extractor) rpc(n *source.Node) bool {
 func (x *extractor) typed(n *source.Node) bool {
 	switch n.Get("type").Str() {
 	case "tool_use", "function_call":
-		x.add(n, event{kind: called, id: idOf(n, "call_id", "id"), name: n.Get("name").Str(), value: first(n, "input", "arguments")})
+		x.add(n, event{kind: called, id: idOf(n, "call_id", "id"), name: n.Get("name").Str(), namespace: n.Get("namespace").Str(), value: first(n, "input", "arguments")})
 	case "tool_result", "function_call_output", "function_result":
 		isError, _ := n.Get("is_error").Boolean()
 		x.add(n, event{kind: answered, id: idOf(n, "tool_use_id", "call_id"), value: contentOf(first(n, "content", "output", "result")), isError: isError})
+	case "response.completed": // It repeats the items that were streamed.
+		outer := x.inHistory
+		x.inHistory = true
+		for _, child := range n.Each {
+			x.walk(child)
+		}
+		x.inHistory = outer
 	case "server_tool_use", "mcp_tool_use", "content_block_start", "response.output_item.added": // Not ours, or not whole yet.
 	default:
 		return false

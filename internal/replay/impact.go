@@ -17,19 +17,19 @@ type Impact struct {
 	// Damaged counts the parts of the logs that could not be read; Unchecked, the calls whose check passed a limit.
 	Damaged, Unchecked int
 
-	before, after map[string]*model.Tool
+	after map[string]*model.Tool
 	judge
 }
 
 // NewImpact returns an Impact of the change from before to after.
 func NewImpact(before, after *model.Contract) *Impact {
-	im := &Impact{before: before.ByName(), after: after.ByName(), Recorded: map[string]int{}, Failing: map[string]int{}}
-	im.reader = newReader(im)
+	im := &Impact{after: after.ByName(), Recorded: map[string]int{}, Failing: map[string]int{}}
+	im.reader = newReader(im, before)
 	return im
 }
 
 func (im *Impact) call(_ diag.Position, e event) {
-	old := im.before[e.name]
+	old := im.tools[e.name]
 	if old == nil {
 		return
 	}

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/model"
@@ -39,4 +41,27 @@ func (j *judge) problems(s *canon.Schema, v any) ([]validate.Problem, error) {
 func (j *judge) undeclared(tool *model.Tool, args any) []validate.Problem {
 	isClosed := func(v *shape.Variant, isRoot bool) bool { return isRoot || v.DeclaresAny() }
 	return j.atlas.Of(tool.Args()).Undeclared(args, isClosed, &j.validator)
+}
+
+// pathOf names the place of a problem. It leaves out indexes and the keys of maps, which
+// are the log's own data, so the same fault in any entry is one finding.
+func (j *judge) pathOf(problem validate.Problem, root *canon.Schema, value any) (path string) {
+	place := j.atlas.Merge(j.atlas.Of(root))
+	for i, token := range problem.Path {
+		all := place.Variants()[0]
+		if list, isList := value.([]any); isList {
+			index, _ := strconv.Atoi(token)
+			path, place, value = path+"[]", all.Item(index), list[index]
+			continue
+		}
+		isStray := i == len(problem.Path)-1 && (problem.Keyword == "undeclared" || problem.Keyword == "false") && !all.HasPatterns()
+		if isStray || slices.Contains(all.Keys(), token) {
+			path += "." + token
+		} else {
+			path += ".*"
+		}
+		object, _ := value.(map[string]any)
+		place, value = all.Property(token), object[token]
+	}
+	return path
 }

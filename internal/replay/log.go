@@ -6,9 +6,11 @@ import (
 	"errors"
 	"hash/maphash"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -18,9 +20,9 @@ const Window = 100_000
 
 // A call is what is remembered of one.
 type call struct {
-	name     string
-	args     uint64
-	answered bool
+	name         string
+	args, result uint64
+	answered     bool
 	// expects is the recovery that is still owed for this call's failure, or nil.
 	expects *expectation
 }
@@ -41,6 +43,8 @@ type reader struct {
 	// Progress, when set, is told now and then how many calls were read.
 	Progress func(calls int)
 
+	// tools are those that the log was recorded with, by name.
+	tools map[string]*model.Tool
 	calls int
 	seed  maphash.Seed
 	// recent and older make the window; when recent is full, older is forgotten.
@@ -51,8 +55,8 @@ type reader struct {
 	unanswered, owed []*call
 }
 
-func newReader(l listener) reader {
-	return reader{listener: l, seed: maphash.MakeSeed(), recent: map[uint64]*call{}}
+func newReader(l listener, contract *model.Contract) reader {
+	return reader{listener: l, tools: contract.ByName(), seed: maphash.MakeSeed(), recent: map[uint64]*call{}}
 }
 
 // Calls returns how many distinct calls were read.
@@ -123,7 +127,9 @@ func (e *event) decode() {
 	default:
 		e.parsed = e.value
 	}
-	if e.content = e.parsed.Value(); e.kind == called {
+	if e.content = e.parsed.Value(); e.kind == answered && e.value.Is(source.String) {
+		e.spelling = e.value.Text
+	} else if e.kind == called || e.kind == answered {
 		e.spelling = jsonvalue.String(e.content)
 	}
 }
@@ -181,6 +187,9 @@ func (r *reader) remember(key uint64, c *call) {
 }
 
 func (r *reader) followCall(at diag.Position, e event) {
+	if e.namespace != "" && r.tools[e.namespace+"."+e.name] != nil {
+		e.name = e.namespace + "." + e.name
+	}
 	content := r.hash(r.hash(0, e.name), e.spelling)
 	r.context = r.hash(r.context^content, "")
 	key := r.context
@@ -206,18 +215,34 @@ func (r *reader) followResult(at diag.Position, e event) {
 	if e.id != "" {
 		c = r.recall(r.hash(0, e.id))
 	}
-	for i := 0; c == nil && i < len(r.unanswered); i++ {
-		if r.unanswered[i].name == e.name {
-			c, r.unanswered = r.unanswered[i], append(r.unanswered[:i], r.unanswered[i+1:]...)
-		}
-	}
 	if c == nil {
-		return
+		i := slices.IndexFunc(r.unanswered, func(open *call) bool { return open.name == e.name })
+		if i < 0 {
+			return
+		}
+		c = r.unanswered[i]
+		r.unanswered = slices.Delete(r.unanswered, i, i+1)
 	}
-	if !c.answered {
-		c.answered, c.expects = true, r.result(at, c.name, e)
+	if r.isNewResult(c, e) {
+		c.expects = r.result(at, c.name, e)
 	}
 	if c.expects != nil {
 		r.owed = append(r.owed[max(len(r.owed)-maxOpen, 0):], c)
 	}
+}
+
+// isNewResult also holds for other JSON under a known id, since some models number the calls of every
+// conversation from zero. Other text is taken for a result that was shortened in the history.
+func (r *reader) isNewResult(c *call, e event) bool {
+	result := r.hash(c.args, e.spelling)
+	if !c.answered {
+		c.answered, c.result = true, result
+		return true
+	}
+	key := r.hash(result, e.id)
+	if c.result == result || e.parsed == nil || r.recall(key) != nil {
+		return false
+	}
+	r.remember(key, c)
+	return true
 }
