@@ -96,13 +96,20 @@ type regexpFeature struct {
 }
 
 var (
-	regexpToken   = regexp.MustCompile(`\\.|\(\?<?[=!]|\{\d+(,\d*)?\}|\[(\\.|[^\]\\])*\]`)
-	lookaround    = regexpFeature{"lookaround", regexp.MustCompile(`^\(`)}
-	unicodeClass  = regexpFeature{`a \p{…} class`, regexp.MustCompile(`^(\[(\\.|[^\\])*)?\\[pP]`)}
+	regexpToken   = regexp.MustCompile(`\\u\{|\\.|\(\?(<?[=!]|<)|\{\d+(,\d*)?\}|\[(\\.|[^\]\\])*\]`)
+	lookaround    = regexpFeature{"lookaround", regexp.MustCompile(`^\(.*[=!]`)}
 	backReference = regexpFeature{"a back-reference", regexp.MustCompile(`^\\[1-9k]`)}
 	wordBoundary  = regexpFeature{"a word boundary", regexp.MustCompile(`^\\[bB]`)}
 	largeCount    = regexpFeature{"a count of 1,000 or more", regexp.MustCompile(`^\{.*\d{4}`)}
 )
+
+// beyondPython are the parts of ECMA-262 that Python's re refuses to compile.
+var beyondPython = []regexpFeature{
+	{`a \p{…} class`, regexp.MustCompile(`^(\[(\\.|[^\\])*)?\\[pP]`)},
+	{"a named group", regexp.MustCompile(`^\(\?<$`)},
+	{`an escape that Python lacks, such as \cA or \u{…}`, regexp.MustCompile(`^(\[(\\.|[^\\])*)?\\(u\{|[ceg-moqyCE-OQRTVXY])`)},
+	{`a range that starts at a class, as in [\w-.]`, regexp.MustCompile(`^\[(\\.|[^\\])*\\[dswDSW]-[^\]]`)},
+}
 
 func (f regexpFeature) in(pattern string) bool {
 	return slices.ContainsFunc(regexpToken.FindAllString(pattern, -1), f.tokens.MatchString)

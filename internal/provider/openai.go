@@ -18,7 +18,7 @@ var (
 )
 
 var openAIStrict = &strictMode{
-	allRequired: true, recursion: true, formats: openAIFormats, keepsRegexp: lacking(lookaround, unicodeClass),
+	allRequired: true, recursion: true, formats: openAIFormats, keepsRegexp: lacking(slices.Concat(beyondPython, []regexpFeature{lookaround})...),
 	keepsLimit: func(l canon.Limit) bool {
 		return l.Bound.Governs() == canon.Number || l.Bound == canon.MinItems || l.Bound == canon.MaxItems
 	},
@@ -62,7 +62,7 @@ func (w *writer) openAIParameters() jsonvalue.Object {
 		if _, has := s.Get("items"); !has && strings.Contains(jsonvalue.String(types), `"array"`) {
 			s.Add("items", w.itemsOf(&s, pointer))
 		}
-		if pattern, _ := s.Get("pattern"); pattern != nil && unicodeClass.in(pattern.(string)) {
+		if pattern, _ := s.Get("pattern"); pattern != nil && !lacking(beyondPython...)(pattern.(string)) {
 			s.Take("pattern")
 			w.lose(append([]string{}, pointer...), "pattern %s", pattern)
 		}
@@ -202,7 +202,7 @@ func openAILimits() []Limit {
 		{TopicRoot, Reported, "2026-08", "https://github.com/cecli-dev/cecli/issues/281", "move it under a property", noneAtRoot(openAIRootKeywords...)},
 		{TopicRoot, Reported, "2026-08", "https://github.com/containers/kubernetes-mcp-server/issues/340", `add "properties": {}`, eachRoot(input, rootHasProperties)},
 		{TopicKeyword, Reported, "2026-08", "https://github.com/Automattic/wordpress-mcp/issues/103", `say what the items are; "items": {} will do`, eachSchema(arraysHaveItems)},
-		{TopicPattern, Reported, "2026-08", "https://github.com/BerriAI/litellm/pull/40485", "spell the class out, as Python's re needs", patternsLack(unicodeClass)},
+		{TopicPattern, Reported, "2026-08", "https://github.com/BerriAI/litellm/pull/40485", "write it so that Python's re compiles it", patternsLack(beyondPython...)},
 		{TopicSize, Reported, "2026-08", "https://github.com/musistudio/claude-code-router/issues/686", "send fewer tools at a time", atMostInRequest(128, "tools", once)},
 		{TopicPattern, Uncertain, "2026-08", "https://github.com/cline/cline/pull/14019", checkInTool, patternsLack(lookaround)},
 		{TopicKeyword, Uncertain, "2026-08", "https://github.com/vercel/ai/pull/20621", checkInTool, noKeywords("propertyNames")},

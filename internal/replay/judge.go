@@ -49,8 +49,8 @@ func (j *judge) pathOf(problem validate.Problem, root *canon.Schema, value any) 
 	place := j.atlas.Merge(j.atlas.Of(root))
 	for i, token := range problem.Path {
 		all := place.Variants()[0]
-		if list, isList := value.([]any); isList {
-			index, _ := strconv.Atoi(token)
+		list, _ := value.([]any)
+		if index, err := strconv.Atoi(token); err == nil && index >= 0 && index < len(list) {
 			path, place, value = path+"[]", all.Item(index), list[index]
 			continue
 		}
