@@ -99,10 +99,6 @@ func isNoSchema(s *canon.Schema) bool {
 
 func fitsContract(output *canon.Schema) bool { return new(shape.Atlas).Of(output).MeantAsObject() }
 
-// standardKeys are the keys of a definition that the fields of a contract cover.
-var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
-	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
-
 func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
 	if tool.Title != "" {
@@ -118,10 +114,8 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	} else if output != nil {
 		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
 	}
-	for _, member := range tool.Source.Each {
-		if !slices.Contains(standardKeys, member.Key) && member != tool.Definition.Output && !member.Absent() {
-			entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(member.Key, "_"), "x-"), member.Ordered())
-		}
+	for _, field := range provider.OwnFields(tool.Definition) {
+		entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(field.Key, "_"), "x-"), field.Ordered())
 	}
 	return entry
 }

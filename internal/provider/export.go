@@ -45,9 +45,7 @@ func Export(tools []*model.Tool, formatName string, strict bool) (document any, 
 			w.strict = format.strict
 		}
 		entries = append(entries, format.write(&w))
-		if tool.Definition != nil && tool.Definition.Strict && !strict {
-			w.lose(nil, "strict mode")
-		}
+		w.loseOwnFields()
 		if tool.Deprecated != nil {
 			w.lose(nil, "the deprecation")
 		}
@@ -78,8 +76,27 @@ func argsPath(pointer []string) string {
 	return strings.Join(append([]string{".args"}, pointer...), ".")
 }
 
+// loseOwnFields names what only the source's provider knows, also where import has kept it as x-strict.
+func (w *writer) loseOwnFields() {
+	if w.strict == nil && (isTrue(w.tool.Source.Get("strict")) || isTrue(w.tool.Source.Get("x-strict"))) {
+		w.lose(nil, "strict mode")
+	}
+	for _, field := range OwnFields(w.tool.Definition) {
+		if field.Key != "strict" {
+			w.lose(nil, "the field %s", spell.Quote(field.Key))
+		}
+	}
+}
+
 func (w *writer) nameAndDescription() jsonvalue.Object {
-	entry := jsonvalue.Object{{Key: "name", Value: w.tool.Name}}
+	name := w.tool.Name
+	if d := w.tool.Definition; d != nil && d.Namespace != "" {
+		if short, isQualified := strings.CutPrefix(name, d.Namespace+"."); isQualified {
+			name = d.Namespace + "_" + short // Most providers refuse a dot.
+		}
+		w.lose(nil, "the namespace; the tool is named %s", spell.Quote(name))
+	}
+	entry := jsonvalue.Object{{Key: "name", Value: name}}
 	addText(&entry, "description", w.tool.Description)
 	return entry
 }

@@ -6,6 +6,7 @@ package provider
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
@@ -59,4 +60,21 @@ func either(n *source.Node, keys ...string) *source.Node {
 func isTrue(n *source.Node) bool {
 	flag, _ := n.Boolean()
 	return flag
+}
+
+// standardKeys are the keys of a definition that the fields of a contract cover.
+var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
+	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
+
+// OwnFields returns what a definition has beyond the fields of a contract, such as "_meta". d may be nil.
+func OwnFields(d *model.Definition) (fields []*source.Node) {
+	if d == nil {
+		return nil
+	}
+	for _, member := range d.Source.Each {
+		if !slices.Contains(standardKeys, member.Key) && member != d.Output && !member.Absent() {
+			fields = append(fields, member)
+		}
+	}
+	return fields
 }

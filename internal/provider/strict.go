@@ -130,6 +130,8 @@ func (s *strictWriter) notes(parts []*canon.Schema, at []string) (kept []canon.N
 				kept = append(kept, note)
 			case note.Keyword == "format" || (note.Keyword == "default" && note.Value != nil):
 				s.lose(at, "%s %s", note.Keyword, jsonvalue.Brief(note.Value))
+			case note.Keyword == "examples" || (note.Keyword == "deprecated" && note.Value != false):
+				s.lose(at, "%s", spell.Quote(note.Keyword))
 			}
 		}
 	}
