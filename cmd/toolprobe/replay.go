@@ -112,8 +112,9 @@ func addImpact(cmd *cobra.Command, outcome *report.Report, v versions, logs []st
 		total += n
 	}
 	for i, f := range outcome.Findings {
-		onCalls := f.Code == "removed-tool" || strings.Contains(f.Path, ".args") || strings.HasSuffix(f.Path, "_args")
-		if onCalls && strings.HasPrefix(f.Path, "tools.") && f.Severity != diag.SeverityInfo && !told[f.Tool] {
+		part, isChange := strings.CutPrefix(f.Path, "tools."+f.Tool)
+		onCalls := f.Code == "removed-tool" || strings.HasPrefix(part, ".args") || part == ".required_args" || part == ".forbidden_args"
+		if onCalls && isChange && f.Severity != diag.SeverityInfo && !told[f.Tool] {
 			told[f.Tool] = true
 			outcome.Findings[i].Details = append(slices.Clip(f.Details), fmt.Sprintf("%s of this tool's %s recorded calls would fail",
 				replay.Thousands(impact.Failing[f.Tool]), replay.Thousands(impact.Recorded[f.Tool])))

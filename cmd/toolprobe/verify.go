@@ -14,7 +14,7 @@ func newVerifyCommand() *cobra.Command {
 		Use:   "verify [FILE] --url URL | -- COMMAND...",
 		Short: "Compare a contract with a live MCP server",
 		Long: `Verify is a diff from the contract to what the server offers now. It never calls a tool.
-With --fail-on info, it pins a server: any change fails, a description's too.`,
+With --fail-on info, it pins a server: a changed description fails too.`,
 		Example: `  toolprobe verify -- ./my-server --stdio
   toolprobe verify --url http://localhost:3000/mcp --header 'Authorization: Bearer ${TOKEN}'`,
 	}

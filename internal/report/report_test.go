@@ -54,7 +54,7 @@ func TestTerminalShowsTheLine(t *testing.T) {
 }
 
 func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
-	const hostile = "\x1b[2J\u009b\u202e\n::error::x"
+	const hostile = "\x1b[2J\u009b\u202e\u200b\U000e0041\n::error::x"
 	f := diag.Finding{
 		Severity: diag.SeverityError, Code: "c", Tool: hostile, Path: hostile, Message: hostile, Details: []string{"d " + hostile},
 		Position: diag.Position{File: hostile, Line: 1}, Text: &diag.TextChange{Before: hostile, After: hostile + "."}, Accepted: &diag.Acceptance{Reason: hostile},
@@ -62,7 +62,7 @@ func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
 	for _, format := range Formats() {
 		text := written(t, format, &Report{Title: hostile, Findings: []diag.Finding{f}, Notes: []string{hostile}, Help: func(string) RuleHelp { return RuleHelp{} }})
 		for line := range strings.Lines(text) {
-			if strings.ContainsAny(line, "\x1b\u009b\u202e") || strings.HasPrefix(strings.TrimSpace(line), "::error::x") {
+			if strings.ContainsAny(line, "\x1b\u009b\u202e\u200b\U000e0041") || strings.HasPrefix(strings.TrimSpace(line), "::error::x") {
 				t.Errorf("%s writes %q", format.Name, line)
 			}
 		}

@@ -145,7 +145,8 @@ func shorten(text string, longest int) string {
 func OneLine(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		// Invisible text could steer a model unseen. Joiners stay, since scripts and emoji need them.
+		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) {
 			out.WriteString(spell.Escape(r))
 		} else {
 			out.WriteRune(r)

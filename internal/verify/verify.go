@@ -39,6 +39,9 @@ func Check(contract, offered *compile.Contract, fallback diag.Position, opts dif
 		if f.Position, f.Before = f.Before, (diag.Position{}); f.Line == 0 {
 			f.Position = fallback
 		}
+		if f.Text != nil && f.Text.After != "" { // No file has it, for the reader to look up.
+			f.Details = append(f.Details, "it is now: "+f.Text.After)
+		}
 		if f.Code == "added-tool" {
 			f.Code, f.Severity, f.Message = unlistedTool.Code, unlistedTool.Severity, "the server offers "+spell.Quote(f.Tool)+", which the contract does not list"
 		}
