@@ -41,7 +41,7 @@ FILE is toolprobe.yaml unless named.`,
 		}
 		outcome := &report.Report{Title: "ToolProbe diff against " + args[0]}
 		if v.before == nil {
-			err = reportNewFile(outcome, policy, v, policy.targets(targets))
+			reportNewFile(outcome, policy, v, policy.targets(targets))
 		} else {
 			err = reportChanges(outcome, policy, v, diff.Options{Targets: policy.targets(targets), Now: policy.now})
 		}
@@ -56,23 +56,17 @@ FILE is toolprobe.yaml unless named.`,
 	return cmd
 }
 
-func reportNewFile(outcome *report.Report, policy *policy, v versions, targets []string) error {
-	err := policy.judge(outcome, "", lint.Check(v.after, lint.Options{Targets: targets}))
+func reportNewFile(outcome *report.Report, policy *policy, v versions, targets []string) {
+	policy.addFaults(outcome, lint.Check(v.after, lint.Options{Targets: targets}))
 	if outcome.Summary().Errors == 0 {
 		outcome.Notes = []string{v.newFileNote}
 	}
-	return err
 }
 
 func reportChanges(outcome *report.Report, policy *policy, v versions, opts diff.Options) error {
-	// A fault of the file is no change, so diff's --accept leaves it for lint's.
-	if err := policy.judge(outcome, "", lint.Check(v.after, lint.Options{})); err != nil {
-		return err
-	}
+	policy.addFaults(outcome, lint.Check(v.after, lint.Options{}))
 	lintErrors := outcome.Summary().Errors
-	changes := diff.Compare(v.before, v.after, opts)
-	outcome.Bump = diff.Bump(changes)
-	err := policy.judge(outcome, "diff", changes)
+	err := policy.addChanges(outcome, diff.Compare(v.before, v.after, opts))
 	if v.hints != nil && outcome.Summary().Errors > lintErrors {
 		outcome.Hints = append(v.hints(), outcome.Hints...)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/config"
 	"github.com/toolprobe/toolprobe/internal/report"
@@ -103,34 +104,53 @@ func (p *policy) targets(flag *targetList) []string {
 	return p.Targets
 }
 
-// judge adds findings to the report as the configuration has them, after --accept has had its say.
-// command names whose findings they are; when it is empty, they are only passing through.
-func (p *policy) judge(outcome *report.Report, command string, findings []diag.Finding) error {
-	judged := p.Apply(findings, p.today())
+// pending returns the findings that --accept would approve.
+func (p *policy) pending(findings []diag.Finding) []diag.Finding {
 	threshold := cmp.Or(p.threshold(), diag.SeverityError)
-	pending := slices.DeleteFunc(slices.Clone(judged), func(f diag.Finding) bool { return f.Accepted != nil || !f.Severity.AtLeast(threshold) })
-	switch accepting := p.approval.Reason != "" && len(pending) > 0; {
-	case accepting && command != "":
-		content, err := p.Accept(p.checked, command, pending, p.approval)
-		if err == nil {
-			p.File, err = config.Parse(p.Path, content, rulebook.Codes())
-		}
-		if err == nil {
-			err = atomicfile.Write(p.Path, content)
-		}
-		if err != nil {
-			return err
-		}
-		judged = p.Apply(findings, p.today())
-		outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
-	case accepting:
+	return slices.DeleteFunc(p.Apply(findings, p.today()), func(f diag.Finding) bool { return f.Accepted != nil || !f.Severity.AtLeast(threshold) })
+}
+
+// addFaults starts the report of a comparison with lint's findings, which only lint can accept.
+func (p *policy) addFaults(outcome *report.Report, faults []diag.Finding) {
+	if p.approval.Reason != "" && len(p.pending(faults)) > 0 {
 		outcome.Hints = append(outcome.Hints, "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'")
-	case (command == "diff" || command == "verify") && slices.ContainsFunc(pending, p.fails):
+	}
+	outcome.Findings = p.Apply(faults, p.today())
+	outcome.Faults = len(outcome.Findings)
+}
+
+// addChanges is judge for a comparison, where a failure may well be intended.
+func (p *policy) addChanges(outcome *report.Report, changes []diag.Finding) error {
+	if p.approval.Reason == "" && slices.ContainsFunc(p.pending(changes), p.fails) {
 		outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+p.Path)
 	}
-	outcome.Findings = append(outcome.Findings, judged...)
-	if command != "" {
-		outcome.Hints = append(outcome.Hints, p.Stale(p.checked, command, findings)...)
+	outcome.Bump = diff.Bump(changes)
+	return p.judge(outcome, changes)
+}
+
+// judge adds the command's own findings to the report as the configuration has them, after --accept has had its say.
+func (p *policy) judge(outcome *report.Report, findings []diag.Finding) error {
+	if p.approval.Reason != "" {
+		if err := p.accept(outcome, p.pending(findings)); err != nil {
+			return err
+		}
 	}
+	outcome.Findings = append(outcome.Findings, p.Apply(findings, p.today())...)
+	outcome.Hints = append(outcome.Hints, p.Stale(p.checked, p.cmd.Name(), findings)...)
 	return nil
+}
+
+func (p *policy) accept(outcome *report.Report, pending []diag.Finding) error {
+	if len(pending) == 0 {
+		return nil
+	}
+	content, err := p.Accept(p.checked, p.cmd.Name(), pending, p.approval)
+	if err != nil {
+		return err
+	}
+	if p.File, err = config.Parse(p.Path, content, rulebook.Codes()); err != nil {
+		return err
+	}
+	outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(pending), p.Path))
+	return atomicfile.Write(p.Path, content)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 const (
@@ -36,4 +37,14 @@ func compileInput(cmd *cobra.Command, file string) (*compile.Contract, error) {
 		return nil, err
 	}
 	return compile.Bytes(name, data)
+}
+
+// firstError returns the first error that is not approved.
+func firstError(findings []diag.Finding) (diag.Finding, bool) {
+	for _, f := range findings {
+		if f.Severity == diag.SeverityError && f.Accepted == nil {
+			return f, true
+		}
+	}
+	return diag.Finding{}, false
 }

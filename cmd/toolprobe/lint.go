@@ -32,7 +32,7 @@ FILE is toolprobe.yaml unless named, and - is standard input.`,
 		for i, contract := range contracts {
 			policy, err := gate.policyFor(fileArg(files, i))
 			if err == nil {
-				err = policy.judge(outcome, "lint", lint.Check(contract, lint.Options{Targets: policy.targets(targets)}))
+				err = policy.judge(outcome, lint.Check(contract, lint.Options{Targets: policy.targets(targets)}))
 			}
 			if err != nil {
 				return err

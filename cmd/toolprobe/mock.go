@@ -2,16 +2,13 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/mcp"
 	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 func newMockCommand() *cobra.Command {
@@ -32,9 +29,12 @@ fits the output schema. It speaks on standard input and output, unless told to l
 		if fileArg(args, 0) == stdinName && *listen == "" {
 			return usageError(cmd, "standard input is for the client, so the contract must be a file")
 		}
-		contract, err := compileSound(cmd, fileArg(args, 0))
+		contract, err := compileInput(cmd, fileArg(args, 0))
 		if err != nil {
 			return err
+		}
+		if fault, found := firstError(lint.Check(contract, lint.Options{})); found {
+			return fmt.Errorf("%s: %s; the mock needs a contract with no lint error, not even an approved one", fault.Position, fault.Message)
 		}
 		if opts.Version = versionString(); *record != "" {
 			var log *atomicfile.Log
@@ -65,17 +65,4 @@ fits the output schema. It speaks on standard input and output, unless told to l
 		return mock.Serve(ctx, listener)
 	}
 	return cmd
-}
-
-// compileSound refuses a contract with lint errors, since nothing can be held to it.
-func compileSound(cmd *cobra.Command, file string) (*compile.Contract, error) {
-	contract, err := compileInput(cmd, file)
-	if err != nil {
-		return nil, err
-	}
-	findings := lint.Check(contract, lint.Options{})
-	if i := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.SeverityError }); i >= 0 {
-		return nil, fmt.Errorf("%s: %s; run 'toolprobe lint' and mend its errors first", findings[i].Position, findings[i].Message)
-	}
-	return contract, nil
 }

@@ -32,7 +32,7 @@ func warn(cmd *cobra.Command, message string) {
 }
 
 func refusalReport(refusal *gen.LintError) *report.Report {
-	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first"}}
+	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first, approved ones too"}}
 }
 
 // reportLintError shows the findings that kept a command from generating anything. It passes other errors on.

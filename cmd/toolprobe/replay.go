@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/replay"
 	"github.com/toolprobe/toolprobe/internal/report"
 	"github.com/toolprobe/toolprobe/internal/source"
@@ -35,16 +36,19 @@ OpenTelemetry. Logs hold private data, so it shows no value unless asked.`,
 		if err != nil {
 			return err
 		}
-		contract, err := compileSound(cmd, *file)
+		contract, err := compileInput(cmd, *file)
 		if err != nil {
 			return err
+		}
+		if fault, found := firstError(policy.Apply(lint.Check(contract, lint.Options{}), policy.today())); found {
+			return fmt.Errorf("%s: %s; run 'toolprobe lint' and mend its errors first", fault.Position, fault.Message)
 		}
 		checker := replay.NewChecker(modelOf(contract), *showValues)
 		if err := readLogs(cmd, logs, checker, &checker.Progress); err != nil {
 			return err
 		}
 		outcome := &report.Report{Title: "ToolProbe replay", Hints: []string{replay.Thousands(checker.Calls()) + " call(s) checked"}}
-		if err := policy.judge(outcome, "replay", checker.Findings()); err != nil {
+		if err := policy.judge(outcome, checker.Findings()); err != nil {
 			return err
 		}
 		var unexercised []string

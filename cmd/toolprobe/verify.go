@@ -43,11 +43,9 @@ With --fail-on info, it pins a server: a changed description fails too.`,
 		}
 		own := modelOf(contract)
 		faults, changes := verify.Check(contract, offered, own.Source.PlaceOf("tools").In(own.File), diff.Options{Targets: policy.targets(targets), Now: policy.now})
-		outcome := &report.Report{Title: "ToolProbe verify against " + name, Bump: diff.Bump(changes)}
-		if err = policy.judge(outcome, "", faults); err == nil {
-			err = policy.judge(outcome, "verify", changes)
-		}
-		if err != nil {
+		outcome := &report.Report{Title: "ToolProbe verify against " + name}
+		policy.addFaults(outcome, faults)
+		if err := policy.addChanges(outcome, changes); err != nil {
 			return err
 		}
 		return gate.finish(cmd, outcome, contract)

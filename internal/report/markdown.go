@@ -48,11 +48,18 @@ func (r *Report) markdown(whole bool) string {
 	if r.Bump == "" {
 		titles["ERROR"], titles["INFO"] = "Errors", "Notes"
 	}
-	for _, label := range []string{"ERROR", "ACCEPTED", "WARN", "INFO"} {
-		findings := slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Finding) bool { return styleOf(f).label != label })
-		if len(findings) > 0 {
-			fmt.Fprintf(&out, "\n### %s\n", titles[label])
-			writeByTool(&out, grouped(findings), whole)
+	sections := map[string][]diag.Finding{}
+	for i, f := range r.Findings {
+		title := titles[styleOf(f).label]
+		if title == "Breaking" && i < r.Faults {
+			title = "Errors"
+		}
+		sections[title] = append(sections[title], f)
+	}
+	for _, title := range []string{"Breaking", "Errors", "Accepted", "Worth a look", titles["INFO"]} {
+		if sections[title] != nil {
+			fmt.Fprintf(&out, "\n### %s\n", title)
+			writeByTool(&out, grouped(sections[title]), whole)
 		}
 	}
 	return out.String()

@@ -18,6 +18,8 @@ import (
 type Report struct {
 	Title    string
 	Findings []diag.Finding
+	// Faults counts the first Findings of a comparison, which are lint's and no changes.
+	Faults int
 	// Notes close a report, such as that a file is new.
 	Notes []string
 	// Hints suggest what to do about the errors.
