@@ -2,6 +2,7 @@ package diff
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
@@ -36,6 +37,17 @@ func (v Verdict) String() string { return [...]string{"unknown", "yes", "no"}[v]
 
 // MarshalText implements encoding.TextMarshaler.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (v *Verdict) UnmarshalText(text []byte) error {
+	for _, known := range []Verdict{Unknown, Yes, No} {
+		if known.String() == string(text) {
+			*v = known
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown verdict %q", text)
+}
 
 // An Inclusion is the answer of [Subset]. Its JSON form is that of the command's "--format json".
 type Inclusion struct {

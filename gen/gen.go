@@ -24,13 +24,15 @@ type File struct {
 
 // A LintError says that nothing was generated, because the contract has lint errors.
 type LintError struct {
-	// Findings are all of lint's, of every severity.
+	// Findings hold the errors, and perhaps milder findings beside them.
 	Findings []diag.Finding
 }
 
 func (e *LintError) Error() string {
-	first := slices.IndexFunc(e.Findings, isError)
-	return fmt.Sprintf("the contract has lint errors; the first is %s", e.Findings[first])
+	if first := slices.IndexFunc(e.Findings, isError); first >= 0 {
+		return fmt.Sprintf("the contract has lint errors; the first is %s", e.Findings[first])
+	}
+	return "the contract has lint errors"
 }
 
 func isError(f diag.Finding) bool { return f.Severity == diag.SeverityError }

@@ -34,3 +34,12 @@ func (v Value) IsZero() bool { return v.node() == nil }
 func (v Value) MarshalJSON() ([]byte, error) {
 	return jsonvalue.Append(nil, v.node().Ordered()), nil
 }
+
+// UnmarshalJSON is the inverse of [Value.MarshalJSON]. Positions count from the start of data.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	root, err := source.ParseJSON("JSON value", string(data))
+	if err == nil {
+		*v = valueOf(root)
+	}
+	return err
+}
