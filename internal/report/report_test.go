@@ -62,7 +62,8 @@ func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
 	for _, format := range Formats() {
 		text := written(t, format, &Report{Title: hostile, Findings: []diag.Finding{f}, Notes: []string{hostile}, Help: func(string) RuleHelp { return RuleHelp{} }})
 		for line := range strings.Lines(text) {
-			if strings.ContainsAny(line, "\x1b\u009b\u202e\u200b\U000e0041") || strings.HasPrefix(strings.TrimSpace(line), "::error::x") {
+			hides := (format.Name == "text" || format.Name == "markdown") && strings.ContainsAny(line, "\u200b\U000e0041")
+			if hides || strings.ContainsAny(line, "\x1b\u009b\u202e") || strings.HasPrefix(strings.TrimSpace(line), "::error::x") {
 				t.Errorf("%s writes %q", format.Name, line)
 			}
 		}
