@@ -125,7 +125,9 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 	}
 	for arrays := range matched(places, canon.Array) {
 		items := mapPair(arrays, func(v *shape.Variant) *shape.Place { return v.Item(v.Prefix()) })
-		if len(items.new.Sure) == 0 && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
+		most, limited := arrays.new.Limit(canon.MaxItems)
+		isTuple := limited != nil && jsonvalue.Rat(most).Cmp(jsonvalue.Rat(jsonvalue.Int(arrays.new.Prefix()))) <= 0
+		if len(items.new.Sure) == 0 && !isTuple && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
 			s.reportf(schemaCollapsed, itemSite(at, 0, 0), "the items were described objects, and may now be anything")
 		}
 	}

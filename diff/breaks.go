@@ -107,7 +107,9 @@ func (b *breakSearch) test(at spot, demand *canon.Schema, c complaint) bool {
 	default:
 		question := bySide(b.sideDiff, "old calls still fit", "new results still fit")
 		finding = b.reportf(unprovenChange, at.site, "cannot tell whether %s: %s", question, doubt.Reason)
-		finding.Details = b.locate(doubt)
+		if finding.Details = b.locate(doubt); !b.solver.GaveUp() && !knownToOldVersion(c.rule) {
+			finding.Details = append(finding.Details, "in question: "+c.message)
+		}
 		b.bindTo(finding, at, unprovenChange)
 		return true
 	}
@@ -268,7 +270,7 @@ func (b *breakSearch) explainVariant(at spot, writer *shape.Variant, writers []*
 	if len(writer.Branches) > 0 {
 		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Place(), source.Pos{}))
 	}
-	for len(readers) > 0 {
+	for all := readers; len(readers) > 0; {
 		// A writer that spans several tagged variants is judged against each, for that tag.
 		guard := canon.Anything()
 		var rest, alike []*shape.Variant
@@ -279,7 +281,11 @@ func (b *breakSearch) explainVariant(at spot, writer *shape.Variant, writers []*
 				alike = append(alike, other)
 			}
 		}
-		b.explainDemands(at.assuming(guard), writer, shape.Common(alike), t)
+		tagged := at.assuming(guard)
+		if len(rest) > 0 || len(readers) < len(all) {
+			tagged.when = "in " + label(readers[0], all)
+		}
+		b.explainDemands(tagged, writer, shape.Common(alike), t)
 		at, readers = at.assuming(canon.Not(guard)), rest
 	}
 	c := b.rejected(at)

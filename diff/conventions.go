@@ -16,7 +16,8 @@ const maxConventionPlaces = 50_000
 
 // conventions builds a schema that says what a writer is assumed to send:
 //
-//   - An object that declares properties and is silent on other keys carries only its own.
+//   - An object that declares properties and is silent on other keys carries only its own,
+//     and one that it declares under a condition only when that holds.
 //   - One that is open to anything still carries no key that only the reader declares.
 //   - No number passes a bound of ±(2^53−1) that the reader has.
 //
@@ -59,20 +60,10 @@ func (c *conventions) at(writer, reader *shape.Place) *canon.Schema {
 }
 
 func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *canon.Schema {
-	read := reader.Variants()[0]
 	var alternatives []*canon.Schema
 	assumesSomething := false
 	for _, v := range writer.Variants() {
-		assumed := &canon.Schema{}
-		if v.Types.Has(canon.Number) {
-			assumed.Limits = noiseBounds(read)
-		}
-		if v.Types.Has(canon.Object) {
-			c.forObject(assumed, v, read, isCall)
-		}
-		if v.Types.Has(canon.Array) {
-			c.forArray(assumed, v, read)
-		}
+		assumed := c.forVariant(v, reader, isCall)
 		assumesSomething = assumesSomething || !assumed.IsAnything()
 		assumed.AllOf = v.Branches
 		alternatives = append(alternatives, assumed)
@@ -81,6 +72,20 @@ func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *can
 		return canon.Anything()
 	}
 	return &canon.Schema{AnyOf: alternatives}
+}
+
+func (c *conventions) forVariant(v *shape.Variant, reader *shape.Place, isCall bool) *canon.Schema {
+	assumed, read := &canon.Schema{}, reader.Variants()[0]
+	if v.Types.Has(canon.Number) {
+		assumed.Limits = noiseBounds(read)
+	}
+	if v.Types.Has(canon.Object) {
+		c.forObject(assumed, v, read, isCall)
+	}
+	if v.Types.Has(canon.Array) {
+		c.forArray(assumed, v, read)
+	}
+	return assumed
 }
 
 func noiseBounds(read *shape.Variant) (noise []canon.Limit) {
@@ -99,6 +104,11 @@ func (c *conventions) forObject(assumed *canon.Schema, v, read *shape.Variant, i
 	closed := declares && v.SilentOnOtherKeys()
 	if closed {
 		assumed.PropertyNames = &canon.Schema{Enum: jsonvalue.Strings(keys)}
+		for _, key := range keys {
+			if guard := v.Guard(key); guard != nil {
+				assumed.Dependents = append(assumed.Dependents, canon.Dependent{Name: key, Schema: guard})
+			}
+		}
 	} else if patterns := patternProperties(v); len(patterns) == 1 && len(v.Conditional) == 0 {
 		c.forPattern(assumed, patterns[0], v, read)
 	} else if others := c.at(v.Others(), read.Others()); !v.HasPatterns() && !others.IsAnything() {

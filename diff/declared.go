@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/shape"
@@ -45,31 +44,60 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 		defer t.leave(places)
 		at = at.at(mapPair(places, placeAt))
 		visit(places, at)
-		olds := places.old.Admitting(canon.Object)
-		for objects := range matched(places, canon.Object) {
-			at := at
-			at.isSplit = at.isSplit || len(places.new.Admitting(canon.Object)) > len(olds)
-			for _, name := range objects.old.Names() {
-				if objects.new.Declares(name) {
-					walk(mapPair(objects, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(at, name).within(objects.old, olds, name))
-				}
+		s.visitProperties(places, at, walk)
+		for arrays := range matchedGroups(places, canon.Array) {
+			prefix := 0
+			for _, v := range slices.Concat(arrays.old, arrays.new) {
+				prefix = max(prefix, v.Prefix())
 			}
-			s.visitMapValues(objects, at, walk)
-		}
-		for arrays := range matched(places, canon.Array) {
-			prefix := max(arrays.old.Prefix(), arrays.new.Prefix())
 			for i := range prefix + 1 {
-				walk(mapPair(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at, i, prefix))
+				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at, i, prefix))
 			}
 		}
 	}
 	walk(root, s.root)
 }
 
+func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit func(pair[*shape.Place], site)) {
+	olds := places.old.Admitting(canon.Object)
+	at.isSplit = at.isSplit || len(places.new.Admitting(canon.Object)) > len(olds)
+	for objects := range matchedGroups(places, canon.Object) {
+		for _, name := range objects.old[0].Names() {
+			declaring := objects
+			declaring.new = slices.DeleteFunc(slices.Clone(objects.new), func(v *shape.Variant) bool { return !v.Declares(name) })
+			if len(declaring.new) == 0 {
+				continue
+			}
+			inner := s.propertySite(at, name)
+			if len(objects.old) == 1 {
+				inner = inner.within(objects.old[0], olds, name)
+			}
+			visit(s.inside(declaring, func(v *shape.Variant) *shape.Place { return v.Property(name) }), inner)
+		}
+		s.visitMapValues(objects, at, visit)
+	}
+}
+
+// inside returns, for each version, the place of a part that any of a group's variants may have.
+func (s *sideDiff) inside(groups pair[[]*shape.Variant], part func(*shape.Variant) *shape.Place) pair[*shape.Place] {
+	return mapPair(groups, func(group []*shape.Variant) *shape.Place {
+		var schemas []*canon.Schema
+		for _, v := range group {
+			if own := part(v).Schema(); !slices.ContainsFunc(schemas, func(known *canon.Schema) bool { return canon.Equal(known, own) }) {
+				schemas = append(schemas, own)
+			}
+		}
+		if len(schemas) == 1 {
+			return part(group[0])
+		}
+		return s.atlas.Either(schemas)
+	})
+}
+
 // visitMapValues pairs the schemas of the keys that have no name. A pattern goes with
 // itself, or with the one pattern that replaced it, or with the other keys.
-func (s *sideDiff) visitMapValues(objects pair[*shape.Variant], at site, visit func(pair[*shape.Place], site)) {
-	others := mapPair(objects, (*shape.Variant).Others)
+func (s *sideDiff) visitMapValues(groups pair[[]*shape.Variant], at site, visit func(pair[*shape.Place], site)) {
+	others, objects := s.inside(groups, (*shape.Variant).Others), pair[*shape.Variant]{groups.old[0], groups.new[0]}
 	visitTyped := func(old, now *shape.Place, at site) {
 		if !old.IsAnything() && !now.IsAnything() {
 			visit(pair[*shape.Place]{old, now}, at)
@@ -106,22 +134,6 @@ func isUnchanged(places pair[*shape.Place]) bool {
 	return len(places.old.Conditional)+len(places.new.Conditional) == 0 && slices.EqualFunc(places.old.Sure, places.new.Sure, canon.Equal)
 }
 
-// matched yields each old variant of a type with each new one that it became.
-func matched(places pair[*shape.Place], types canon.Types) func(func(pair[*shape.Variant]) bool) {
-	return func(yield func(pair[*shape.Variant]) bool) {
-		olds, news := places.old.Admitting(types), places.new.Admitting(types)
-		for _, old := range olds {
-			heirs := partners(old, olds, news)
-			for i, now := range heirs {
-				// Beside the closest, only an heir with another tag has taken over a part of it.
-				if (i == 0 || disjoint(now, heirs[0])) && !yield(pair[*shape.Variant]{old, now}) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func patternProperties(v *shape.Variant) (all []canon.PatternProperty) {
 	for _, part := range v.Parts {
 		all = append(all, part.PatternProperties...)
@@ -136,22 +148,4 @@ func patternProperty(v *shape.Variant, pattern string) *canon.Schema {
 		}
 	}
 	return nil
-}
-
-func patternSite(object site, p canon.PatternProperty) site {
-	return object.then(".patternProperties."+p.Pattern.Source, rankOthers, p.Pattern.Source)
-}
-
-func (s *sideDiff) othersSite(object site) site {
-	if s.isArgsRoot(object) {
-		return object.then(".*", rankOthers, "")
-	}
-	return object.then(".additionalProperties", rankOthers, "")
-}
-
-func itemSite(array site, index, prefix int) site {
-	if index == prefix {
-		return array.then(".items", rankItems, "items")
-	}
-	return array.then(".prefixItems."+strconv.Itoa(index), rankItems, strconv.Itoa(index))
 }

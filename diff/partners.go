@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/shape"
 )
 
@@ -18,7 +17,6 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	if len(siblings) == 1 && len(others) == 1 {
 		return others
 	}
-	likeness := rememberedLikeness()
 	candidates := slices.DeleteFunc(slices.Clone(others), func(other *shape.Variant) bool { return disjoint(v, other) })
 	slices.SortStableFunc(candidates, func(a, b *shape.Variant) int { return cmp.Compare(likeness(v, b), likeness(v, a)) })
 	closerSibling := func(other *shape.Variant) *shape.Variant {
@@ -53,6 +51,56 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	return nil
 }
 
+// matched yields each old variant of a type with each new one that it became.
+func matched(places pair[*shape.Place], types canon.Types) func(func(pair[*shape.Variant]) bool) {
+	return func(yield func(pair[*shape.Variant]) bool) {
+		olds, news := places.old.Admitting(types), places.new.Admitting(types)
+		for _, old := range olds {
+			heirs := partners(old, olds, news)
+			for i, now := range heirs {
+				// Beside the closest, only an heir with another tag has taken over a part of it.
+				if (i == 0 || disjoint(now, heirs[0])) && !yield(pair[*shape.Variant]{old, now}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// matchedGroups is matched for looking inside. Variants that look alike from here, as
+// two lists do, come together, since only their contents can tell which became which.
+func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[[]*shape.Variant]) bool) {
+	return func(yield func(pair[[]*shape.Variant]) bool) {
+		olds, news := places.old.Admitting(types), places.new.Admitting(types)
+		for _, old := range olds {
+			twins := asAlike(old, old, olds)
+			if twins[0] != old {
+				continue
+			}
+			heirs := partners(old, olds, news)
+			for i, now := range heirs {
+				if i > 0 && !disjoint(now, heirs[0]) {
+					continue
+				}
+				group := asAlike(old, now, heirs)
+				if len(twins) > 1 { // Whichever of them changed is now less alike.
+					group = slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return v != now && disjoint(v, now) })
+				}
+				if !yield(pair[[]*shape.Variant]{twins, group}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// asAlike returns those of variants that are as like v as one of them is, and that no tag tells from it.
+func asAlike(v, one *shape.Variant, variants []*shape.Variant) []*shape.Variant {
+	return slices.DeleteFunc(slices.Clone(variants), func(other *shape.Variant) bool {
+		return other != one && (disjoint(one, other) || likeness(v, other) != likeness(v, one))
+	})
+}
+
 // disjoint reports whether listed values, of the variants or of a tag, tell them apart.
 func disjoint(a, b *shape.Variant) bool {
 	if _, tagged := a.TagAgainst(b); tagged {
@@ -64,58 +112,12 @@ func disjoint(a, b *shape.Variant) bool {
 }
 
 // likeness is the share of traits that two variants have in common.
-func likeness(a, b *shape.Variant) float64 { return sharedPart(traits(a), traits(b)) }
-
-// rememberedLikeness is likeness for comparing many variants with each other.
-func rememberedLikeness() func(a, b *shape.Variant) float64 {
-	known := map[*shape.Variant]map[string]bool{}
-	traitsOf := func(v *shape.Variant) map[string]bool {
-		if known[v] == nil {
-			known[v] = traits(v)
-		}
-		return known[v]
-	}
-	return func(a, b *shape.Variant) float64 { return sharedPart(traitsOf(a), traitsOf(b)) }
-}
-
-func sharedPart(ours, theirs map[string]bool) float64 {
-	shared := 0
+func likeness(a, b *shape.Variant) float64 {
+	ours, theirs, shared := a.Traits(), b.Traits(), 0
 	for trait := range ours {
 		if theirs[trait] {
 			shared++
 		}
 	}
 	return float64(shared+1) / float64(len(ours)+len(theirs)-shared+1)
-}
-
-func traits(v *shape.Variant) map[string]bool {
-	found := map[string]bool{"type " + v.Types.String(): true}
-	for _, name := range v.Names() {
-		found["property "+name] = true
-		found["property "+name+" "+v.Property(name).Types().String()] = true
-	}
-	for _, name := range v.Required() {
-		found["required "+name] = true
-	}
-	for _, tag := range v.Tags() {
-		found["tag "+tag.Name+jsonvalue.String(tag.Values)] = true
-	}
-	if v.Types == canon.Array {
-		found["items "+v.Item(v.Prefix()).Types().String()] = true
-	}
-	for _, part := range v.Parts {
-		for _, limit := range part.Limits {
-			found[string(limit.Bound)], found[string(limit.Bound)+string(limit.Value)] = true, true
-		}
-		if part.Pattern != nil {
-			found["pattern"], found["pattern "+part.Pattern.Source] = true, true
-		}
-		if part.Enum != nil {
-			found["enum"] = true
-		}
-		if format := part.Text("format"); format != "" {
-			found["format "+format] = true
-		}
-	}
-	return found
 }

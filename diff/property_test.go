@@ -36,6 +36,11 @@ func onlyDeclared(place *shape.Place, v any, validator *validate.Validator) bool
 	return slices.ContainsFunc(place.Fitting(v, validator), func(variant *shape.Variant) bool {
 		object, _ := v.(map[string]any)
 		for key, value := range object {
+			if guard := variant.Guard(key); guard != nil {
+				if holds, _ := validator.Accepts(guard, v); !holds {
+					return false
+				}
+			}
 			if !slices.Contains(variant.Keys(), key) || !onlyDeclared(variant.Property(key), value, validator) {
 				return false
 			}

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -25,13 +27,31 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 			heirs = news
 		}
 		for _, name := range old.Names() {
-			if heirs == nil || slices.ContainsFunc(heirs, func(v *shape.Variant) bool { return v.Declares(name) || mayDeclareMore(v) }) {
-				continue
-			}
-			if !wasDropped || s.stillAccepted(old, name, places.new) {
+			declaring := slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return !v.Declares(name) })
+			switch {
+			case heirs == nil || slices.ContainsFunc(heirs, mayDeclareMore):
+			case len(declaring) == 1:
+				s.compareGuards(at, name, pair[*shape.Variant]{old, declaring[0]})
+			case len(declaring) == 0 && (!wasDropped || s.stillAccepted(old, name, places.new)):
 				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
+	}
+}
+
+// compareGuards reports a property that is now declared under fewer conditions than before.
+func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.Variant]) {
+	now := objects.new.Guard(name)
+	if now == nil {
+		return
+	}
+	goal := slices.Concat(objects.old.Parts, objects.new.Parts, []*canon.Schema{
+		cmp.Or(objects.old.Guard(name), canon.Anything()), canon.Not(now), canon.Having(name, canon.Anything()),
+		{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(objects.old.Keys())}},
+	})
+	if found := s.solver.Find(goal...); found.Status == subset.Found {
+		object.branch = strings.TrimPrefix(object.branch+", under some conditions, as in "+jsonvalue.Brief(found.Value), ", ")
+		s.reportRemoved(object, name, objects)
 	}
 }
 
@@ -62,6 +82,7 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	}
 	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
 	s.gone[at.path] = finding
+	bind(finding, canon.Fingerprint(objects.old.Property(name).Schema()))
 	if s.isArgs() && s.judgeRemoval(finding, deprecationOf(objects.old.Property(name))) {
 		return
 	}

@@ -19,20 +19,26 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 	if len(readers) < 2 || s.isBrokenBelow(at) {
 		return
 	}
-	var assumed *canon.Schema
+	conventions := s.newConventions()
 	for _, w := range writers {
+		var assumed *canon.Schema
+		counterparts := partners(w, writers, readers)
 		for _, name := range w.Names() {
+			// What its own branch lacks in the other version was added or removed, and has that finding.
+			if !slices.ContainsFunc(counterparts, func(r *shape.Variant) bool { return r.Declares(name) }) {
+				continue
+			}
 			aware := &canon.Schema{}
 			for _, r := range readers {
-				if r.Declares(name) || len(r.Property(name).Sure) > 0 && !r.Property(name).IsAnything() {
+				if takesNoteOf(r, name) {
 					aware.AnyOf = append(aware.AnyOf, canon.All(r.Branches...))
 				}
 			}
-			if len(aware.AnyOf) == 0 || len(aware.AnyOf) == len(readers) {
+			if len(aware.AnyOf) == len(readers) {
 				continue
 			}
 			if assumed == nil {
-				assumed = s.newConventions().forVariants(writer, s.atlas.Merge(reader), s.isArgsRoot(at))
+				assumed = conventions.forVariant(w, s.atlas.Merge(reader), s.isArgsRoot(at))
 			}
 			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
@@ -44,6 +50,11 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			}
 		}
 	}
+}
+
+// takesNoteOf also holds for a free-form object, which takes every key as it comes.
+func takesNoteOf(v *shape.Variant, name string) bool {
+	return v.Declares(name) || !v.Property(name).IsAnything() || len(v.Keys()) == 0
 }
 
 func (s *sideDiff) isBrokenBelow(at site) bool {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/shape"
 	"github.com/toolprobe/toolprobe/internal/source"
@@ -128,4 +130,22 @@ func (d *toolDiff) sorted() []diag.Finding {
 		}
 	}
 	return findings
+}
+
+func patternSite(object site, p canon.PatternProperty) site {
+	return object.then(".patternProperties."+p.Pattern.Source, rankOthers, p.Pattern.Source)
+}
+
+func (s *sideDiff) othersSite(object site) site {
+	if s.isArgsRoot(object) {
+		return object.then(".*", rankOthers, "")
+	}
+	return object.then(".additionalProperties", rankOthers, "")
+}
+
+func itemSite(array site, index, prefix int) site {
+	if index == prefix {
+		return array.then(".items", rankItems, "items")
+	}
+	return array.then(".prefixItems."+strconv.Itoa(index), rankItems, strconv.Itoa(index))
 }

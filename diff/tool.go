@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/shape"
@@ -56,6 +57,7 @@ func (d *toolDiff) compare() {
 	case d.tools.new == nil:
 		at := d.site().at(pair[source.Pos]{new: d.contracts.new.Source.PlaceOf("tools")})
 		finding := d.reportRemoval(removedTool, at, "tool %s was removed", spell.Quote(d.name))
+		bind(finding, canon.Fingerprint(d.tools.old.Borrow().Args()))
 		if d.successor != nil {
 			finding.Details = append(finding.Details, renameHint(d.successor.Name))
 		}

@@ -13,13 +13,19 @@ import (
 // maxFittings bounds how many replacements are tried, since each checks the whole value.
 const maxFittings = 100
 
-// byFormat holds a typical value for each common format. Addresses are from the ranges reserved for examples.
-var byFormat = map[string]string{
-	"date": "2030-01-31", "date-time": "2030-01-31T09:00:00Z", "time": "09:00:00Z", "duration": "PT1H",
-	"email": "user@example.com", "hostname": "example.com", "ipv4": "192.0.2.1", "ipv6": "2001:db8::1",
-	"uri": "https://example.com", "url": "https://example.com", "uri-reference": "https://example.com",
-	"uuid": "123e4567-e89b-42d3-a456-426614174000",
+// byFormat holds a typical value for each common format, then others for when
+// a new pattern has let that one through. Addresses are from the ranges reserved for examples.
+var byFormat = map[string][]string{
+	"date":      {"2030-01-31", "1999-12-31"},
+	"date-time": {"2030-01-31T09:00:00Z", "2030-01-31T09:00:00+02:00", "2030-01-31T09:00:00.5Z", "1999-12-31T09:00:00Z"},
+	"time":      {"09:00:00Z", "09:00:00+02:00"}, "duration": {"PT1H", "P1D"},
+	"email": {"user@example.com", "first.last+tag@mail.example.org"}, "hostname": {"example.com", "localhost"},
+	"ipv4": {"192.0.2.1"}, "ipv6": {"2001:db8::1"},
+	"uri": addresses, "url": addresses, "uri-reference": addresses,
+	"uuid": {"123e4567-e89b-42d3-a456-426614174000", "123E4567-E89B-12D3-A456-426614174000"},
 }
+
+var addresses = []string{"https://example.com", "http://example.com", "ftp://example.org/file?a=1"}
 
 // A Tailor replaces the leaves of a value with mocks, examples and defaults, wherever the whole still fits.
 type Tailor struct {
@@ -72,7 +78,7 @@ func candidates(variant *shape.Variant, mocks []any) []any {
 		found = append(found, part.Examples()...)
 	}
 	for _, part := range variant.Parts {
-		if typical, ok := byFormat[part.Text("format")]; ok {
+		for _, typical := range byFormat[part.Text("format")] {
 			found = append(found, typical)
 		}
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 )
 
-// Trim returns v without the properties that it can fit without, so that a
+// shortList is the longest list to drop items from. A longer one is long because it must be.
+const shortList = 8
+
+// Trim returns v without the properties and items that it can fit without, so that a
 // witness shows one break and no other.
 func (t *Tailor) Trim(v any) any {
 	defer func() { t.fittings = 0 }()
@@ -27,6 +30,12 @@ func (t *Tailor) trim(v any, whole func(part any) any) any {
 		}
 		return v
 	case []any:
+		for i := len(v) - 1; i >= 0 && len(v) <= shortList && t.fittings < maxFittings; i-- {
+			t.fittings++
+			if shorter := slices.Delete(slices.Clone(v), i, i+1); t.Fits(whole(shorter)) {
+				v = shorter
+			}
+		}
 		for i := range min(len(v), maxFittings) {
 			v = withItem(v, i, t.trim(v[i], func(part any) any { return whole(withItem(v, i, part)) }))
 		}

@@ -20,9 +20,10 @@ type Variant struct {
 	Conditional []*canon.Schema
 	Types       canon.Types
 
-	names []string
-	tags  []Tag
-	// hasNames and hasTags say that the fields above are filled in.
+	names  []string
+	tags   []Tag
+	traits map[string]bool
+	// hasNames and hasTags say that names and tags are filled in.
 	hasNames, hasTags bool
 }
 
