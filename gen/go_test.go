@@ -206,4 +206,12 @@ func TestNamesAreStable(t *testing.T) {
 	if _, again := grown(second); again != code {
 		t.Error("a second run changes the output")
 	}
+
+	const union = "u: {anyOf: [{properties: {id: string}, required: [id], type: object}, {properties: {name: string%s}, required: [name], type: object}]}"
+	first, _ = generate("size: {type: integer, default: 1}, m: {properties: {a: string}, additionalProperties: string}, "+fmt.Sprintf(union, ""), "", nil)
+	for range 2 {
+		first, code = generate("size: {type: integer, default: 1}, get_size: string, m: {properties: {a: string, extra: string}, additionalProperties: string}, "+
+			fmt.Sprintf(union, ", id: string"), "", first)
+		expect(code, ") GetSize() int64", "withRest(&x.Extra)", "ID *GetUserUID")
+	}
 }

@@ -111,6 +111,8 @@ type Field struct {
 	Tag any
 	// Guard is set for a variant that only validation can tell from another.
 	Guard *canon.Schema
+	// Overlaps marks a guarded variant that one object may fit together with another.
+	Overlaps bool
 	// Recursive marks a required field that leads back to its own type, which no finite value has.
 	Recursive bool
 }

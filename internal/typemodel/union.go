@@ -165,7 +165,11 @@ func label(f form, definition *canon.Schema, rivals []*shape.Variant) string {
 		return "list"
 	}
 	for _, name := range slices.Concat(v.Required(), v.Names()) {
-		if rivals != nil && !slices.ContainsFunc(rivals, func(rival *shape.Variant) bool { return rival.Declares(name) }) {
+		// A rival that gains the name as an optional property does not take it away.
+		shares := func(rival *shape.Variant) bool {
+			return rival.Requires(name) || (!v.Requires(name) && rival.Declares(name))
+		}
+		if rivals != nil && !slices.ContainsFunc(rivals, shares) {
 			return name
 		}
 	}
@@ -177,13 +181,24 @@ func (b *builder) tellApart(field *Field, v *shape.Variant, rivals []*shape.Vari
 	if tag, ok := tagOf(v, rivals); ok && !canon.TypeOf(tag.Values[0]).Has(canon.Object|canon.Array) {
 		b.tags = append(b.tags, pendingTag{field.Type, tag})
 	}
-	if slices.ContainsFunc(rivals, func(rival *shape.Variant) bool {
+	field.Overlaps = slices.ContainsFunc(rivals, func(rival *shape.Variant) bool { return overlap(v, rival) })
+	if field.Overlaps || slices.ContainsFunc(rivals, func(rival *shape.Variant) bool {
 		_, tagged := v.TagAgainst(rival)
 		ours, theirs := slices.Sorted(slices.Values(v.Names())), slices.Sorted(slices.Values(rival.Names()))
 		return !tagged && (slices.Equal(ours, theirs) || len(theirs) == 0)
 	}) {
 		field.Guard = canon.All(v.Branches...)
 	}
+}
+
+// overlap reports whether one object may fit both variants, with properties of each that the other would drop.
+func overlap(a, b *shape.Variant) bool {
+	drops := func(v, other *shape.Variant) bool {
+		return v.SilentOnOtherKeys() && v.Find(func(s *canon.Schema) bool { return s.OneOf != nil }) == nil &&
+			slices.ContainsFunc(other.Names(), func(name string) bool { return !v.Declares(name) })
+	}
+	_, tagged := a.TagAgainst(b)
+	return !tagged && drops(a, b) && drops(b, a)
 }
 
 // A pendingTag waits until its record, which may be recursive, has all its fields.

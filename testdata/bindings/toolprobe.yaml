@@ -79,4 +79,8 @@ tools:
         anyOf:
           - {title: short, type: object, properties: {code: {type: string, maxLength: 2}}}
           - {title: long, type: object, properties: {code: {type: string, minLength: 3}}}
+      to:
+        anyOf:
+          - {type: object, properties: {phone: string, name: string}, required: [phone]}
+          - {type: object, properties: {email: {type: string, minLength: 3}, name: string}, required: [email]}
     output_schema: {$ref: "#/$defs/Place"}

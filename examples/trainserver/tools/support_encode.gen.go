@@ -100,12 +100,27 @@ func (e *jsonEncoder) table(t jsonTable, owner reflect.Type) {
 				set = append(set, m)
 			}
 		}
-		if len(set) != 1 {
+		switch overlapping := t.overlapping(); {
+		case len(set) == 1:
+			e.value(set[0].value())
+		case len(set) > 1 && len(overlapping) == len(set):
+			e.object(joinTables(overlapping), owner)
+		default:
 			e.err = fmt.Errorf("%s must have exactly one field set, not %d", owner.Name(), len(set))
-			return
 		}
-		e.value(set[0].value())
 	}
+}
+
+// joinTables makes one object of several. Of a property that two have, the first that is present counts.
+func joinTables(tables []jsonTable) (all jsonTable) {
+	for _, t := range tables {
+		for _, m := range t.members {
+			if (m.field == nil || !m.isAbsent()) && !all.declares(m.name) {
+				all.members = append(all.members, m)
+			}
+		}
+	}
+	return all
 }
 
 func (e *jsonEncoder) object(t jsonTable, owner reflect.Type) {

@@ -34,6 +34,8 @@ type jsonMember struct {
 	conditional bool
 	// guard is the schema that tells a variant from others like it.
 	guard *lazySchema
+	// overlaps says that this variant may be set beside others that overlap.
+	overlaps bool
 }
 
 type tabled interface{ jsonTable() jsonTable }
@@ -69,6 +71,10 @@ func tagField(name, value string) jsonMember {
 
 func variantField(name string, field any) jsonMember { return jsonMember{name: name, field: field} }
 
+func overlappingField(name string, field any) jsonMember {
+	return jsonMember{name: name, field: field, overlaps: true}
+}
+
 func (m jsonMember) guardedBy(guard *lazySchema) jsonMember {
 	m.guard = guard
 	return m
@@ -77,6 +83,25 @@ func (m jsonMember) guardedBy(guard *lazySchema) jsonMember {
 func (m jsonMember) value() reflect.Value { return reflect.ValueOf(m.field).Elem() }
 
 func (m jsonMember) isAbsent() bool { return !m.required && m.value().IsZero() }
+
+// overlapping returns the tables of the overlapping variants that are set.
+func (t jsonTable) overlapping() (tables []jsonTable) {
+	for _, m := range t.members {
+		if object, ok := m.value().Interface().(tabled); ok && m.overlaps && !m.isAbsent() {
+			tables = append(tables, object.jsonTable())
+		}
+	}
+	return tables
+}
+
+func anyDeclares(tables []jsonTable, name string) bool {
+	for _, t := range tables {
+		if t.declares(name) {
+			return true
+		}
+	}
+	return false
+}
 
 func (t jsonTable) declares(name string) bool {
 	for _, m := range t.members {

@@ -68,7 +68,7 @@ func (e *emitter) newFile() *jen.File {
 }
 
 func (e *emitter) addSupport(files map[string][]byte) error {
-	wanted := []string{"call", "check", "decode", "encode", "mock", "nullable", "table"}
+	wanted := []string{"call", "check", "decode", "encode", "mock", "nullable", "table", "union"}
 	if len(e.patterns) > 0 {
 		wanted = append(wanted, "pattern")
 	}

@@ -136,13 +136,19 @@ func (m memory) noteDeclaration(decl *ast.GenDecl) {
 
 func constantOwner(typeName, literal string) string { return typeName + " " + literal }
 
-// noteMethod reads a jsonTable, whose calls pair each name with its field.
+// getterOwner is what a memory has for a method that returns a default.
+const getterOwner = "getter"
+
+// noteMethod reads a getter, or a jsonTable, whose calls pair each name with its field.
 func (m memory) noteMethod(method *ast.FuncDecl) {
-	if method.Recv == nil || method.Name.Name != "jsonTable" {
+	if method.Recv == nil {
 		return
 	}
+	if owner, ok := method.Recv.List[0].Type.(*ast.Ident); ok && strings.HasPrefix(method.Name.Name, "Get") {
+		m.note(owner.Name, method.Name.Name, getterOwner)
+	}
 	receiver, ok := method.Recv.List[0].Type.(*ast.StarExpr)
-	if !ok {
+	if !ok || method.Name.Name != "jsonTable" {
 		return
 	}
 	key := ""
@@ -155,6 +161,10 @@ func (m memory) noteMethod(method *ast.FuncDecl) {
 		case *ast.UnaryExpr:
 			if field, ok := n.X.(*ast.SelectorExpr); ok {
 				m.note(fmt.Sprint(receiver.X), field.Sel.Name, key)
+			}
+		case *ast.Ident:
+			if strings.HasSuffix(n.Name, "Rest") { // The field that withRest takes has no key.
+				key = ""
 			}
 		}
 		return true

@@ -137,6 +137,14 @@ func (n *typeNames) claimMembers(t *typemodel.Type, constants *scope, remembered
 		n.constants = append(n.constants, constants.claim(n.name+camel(text), constantOwner(n.name, literal(value)), rankConstant))
 	}
 	members := scope{reserved: []string{"MarshalJSON", "UnmarshalJSON"}}
+	getters := scope{reserved: slices.Clone(members.reserved)}
+	for name, owner := range remembered[n.name] {
+		if owner == getterOwner && slices.ContainsFunc(t.Fields, func(f typemodel.Field) bool {
+			return f.Default != nil && remembered[n.name][strings.TrimPrefix(name, "Get")] == strconv.Quote(f.Name)
+		}) {
+			members.reserved = append(members.reserved, name)
+		}
+	}
 	if t.Rest.Type != nil {
 		n.rest = members.claim(map[bool]string{true: "Rest", false: "Extra"}[t.Kind == typemodel.Tuple], "", 1)
 	}
@@ -144,7 +152,6 @@ func (n *typeNames) claimMembers(t *typemodel.Type, constants *scope, remembered
 		n.fields = append(n.fields, members.claim(exported(camel(field.Name)), strconv.Quote(field.Name), 0))
 	}
 	members.settle(remembered[n.name])
-	getters := scope{reserved: members.reserved}
 	for _, c := range members.claims {
 		getters.reserved = append(getters.reserved, c.name)
 	}

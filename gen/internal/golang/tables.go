@@ -47,6 +47,8 @@ func (e *emitter) member(f *jen.File, t *typemodel.Type, i int) jen.Code {
 	switch {
 	case field.Tag != nil:
 		return jen.Id("tagField").Call(jen.Lit(field.Name), rawJSON(jsonvalue.String(field.Tag)))
+	case field.Overlaps:
+		constructor = "overlappingField"
 	case t.Kind == typemodel.Union:
 		constructor = "variantField"
 	case field.Conditional:

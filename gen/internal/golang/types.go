@@ -2,6 +2,7 @@ package golang
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -15,7 +16,9 @@ func (e *emitter) typesFile() *jen.File {
 	for _, t := range e.model.Declared {
 		named := e.names.types[t]
 		usage := ""
-		if t.Kind == typemodel.Union {
+		if slices.ContainsFunc(t.Fields, func(f typemodel.Field) bool { return f.Overlaps }) {
+			usage = "One field is set, or several when one object has the properties of each."
+		} else if t.Kind == typemodel.Union {
 			usage = "Exactly one field is set."
 		}
 		declaration := introduce(named.name+" "+named.owner, t.Doc.Description, usage, deprecation(t.Doc)).Type().Id(named.name)

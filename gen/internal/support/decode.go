@@ -273,36 +273,3 @@ func (d *jsonDecoder) tuple(t jsonTable, list []any, path string) error {
 	}
 	return nil
 }
-
-// union takes the variant that holds v best: its type and tag must match, and its guard should.
-func (d *jsonDecoder) union(t jsonTable, v any, path string) error {
-	const failedGuard = 1 << 20
-	var chosen, best reflect.Value
-	fewest := 0
-	for _, m := range t.members {
-		trial := jsonDecoder{tolerant: d.tolerant}
-		value := reflect.New(m.value().Type()).Elem()
-		if trial.value(value, v, path) != nil || value.IsZero() {
-			continue
-		}
-		if m.guard != nil && m.guard.check(v) != nil {
-			trial.misfits += failedGuard
-		}
-		if !best.IsValid() || trial.misfits < fewest {
-			chosen, best, fewest = m.value(), value, trial.misfits
-		}
-		if fewest == 0 {
-			break
-		}
-	}
-	switch {
-	case best.IsValid():
-		chosen.Set(best)
-		d.misfits += fewest
-	case d.tolerant:
-		d.misfits++
-	default:
-		return decodingError(path, "fits none of the alternatives")
-	}
-	return nil
-}
