@@ -21,6 +21,9 @@ func (p *pass) checkSchemaValues(s side) {
 // checkValuesBelow reports whether it found a schema that accepts nothing, so that only the innermost is blamed.
 func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (foundEmpty bool) {
 	p.checkOwnValues(s, schema, path)
+	if p.contract.IsContract() && schema.Types != 0 { // A generator's spare keywords are not the user's to mend.
+		p.checkKeywordsSuitType(s, schema, path)
+	}
 	for edge, child := range schema.Children {
 		// A definition is checked where it stands, and a question may well have no "yes".
 		if edge.Keyword == "$ref" || edge.Keyword == "not" || edge.Keyword == "if" {
@@ -39,6 +42,26 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 		p.reportf(unsatisfiableSchema, s.path(path), schema.Source.Place(), "no value can satisfy this schema")
 	}
 	return true
+}
+
+func (p *pass) checkKeywordsSuitType(s side, schema *canon.Schema, path []string) {
+	needs := func(keyword string, types canon.Types) {
+		if !schema.Types.Has(types) {
+			p.reportf(ignoredValue, s.path(path), schema.At(keyword), "%s has no effect on type %s; it is for type %s", keyword, schema.Types, types)
+		}
+	}
+	for _, limit := range schema.Limits {
+		needs(string(limit.Bound), limit.Bound.Governs())
+	}
+	if schema.Pattern != nil {
+		needs("pattern", canon.String)
+	}
+	isDead := func(value any) bool { return value != nil && !schema.Types.Has(canon.TypeOf(value)) }
+	// When all of them are, the schema accepts nothing, which has its own finding.
+	if first := slices.IndexFunc(schema.Enum, isDead); first >= 0 && slices.ContainsFunc(schema.Enum, func(value any) bool { return !isDead(value) }) {
+		p.reportf(ignoredValue, s.path(path), schema.At("enum"), "enum lists %s, which is not of type %s and so can never be sent",
+			jsonvalue.Brief(schema.Enum[first]), schema.Types)
+	}
 }
 
 // mayBeEmpty spares the engine the plain schemas, which are most. It takes the subschemas to be inhabited.
