@@ -80,7 +80,7 @@ func (s *sideDiff) reportAdded(object *shape.Variant, name string, at, inside si
 func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at site) {
 	defaults := mapPair(objects, func(v *shape.Variant) noted { return noteOf(v.Property(name), "default") })
 	old, now := defaults.old.value, defaults.new.value
-	if jsonvalue.Equal(old, now) {
+	if jsonvalue.Equal(old, now) || (now == nil && branchDefaultsTo(objects.new.Property(name), old)) || (old == nil && branchDefaultsTo(objects.old.Property(name), now)) {
 		return
 	}
 	rule := changedDefault
@@ -94,6 +94,17 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 		change = jsonvalue.Brief(old) + " was removed"
 	}
 	bind(s.reportf(rule, at.at(mapPair(defaults, noted.at)), "default %s", change), jsonvalue.String(old), jsonvalue.String(now))
+}
+
+// branchDefaultsTo finds a default that stands on one branch of a union, and not beside it.
+func branchDefaultsTo(p *shape.Place, value any) bool {
+	return slices.ContainsFunc(p.Variants(), func(v *shape.Variant) bool {
+		if part := v.Noted("default"); part != nil {
+			noted, _ := part.Note("default")
+			return jsonvalue.Equal(noted, value)
+		}
+		return false
+	})
 }
 
 // compareFormats warns when the reader expects a format that the writer does not promise.

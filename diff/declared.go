@@ -51,7 +51,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 				prefix = max(prefix, v.Prefix())
 			}
 			for i := range prefix + 1 {
-				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at, i, prefix))
+				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at, i, prefix).among(arrays.old, places.old.Admitting(canon.Array)))
 			}
 		}
 	}
@@ -63,8 +63,9 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 	at.isSplit = at.isSplit || len(places.new.Admitting(canon.Object)) > len(olds)
 	for objects := range matchedGroups(places, canon.Object) {
 		for _, name := range objects.old[0].Names() {
-			declaring := objects
-			declaring.new = slices.DeleteFunc(slices.Clone(objects.new), func(v *shape.Variant) bool { return !v.Declares(name) })
+			declaring := mapPair(objects, func(group []*shape.Variant) []*shape.Variant {
+				return slices.DeleteFunc(slices.Clone(group), func(v *shape.Variant) bool { return !v.Declares(name) })
+			})
 			if len(declaring.new) == 0 {
 				continue
 			}
@@ -74,7 +75,9 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 			}
 			visit(s.inside(declaring, func(v *shape.Variant) *shape.Place { return v.Property(name) }), inner)
 		}
-		s.visitMapValues(objects, at, visit)
+		s.visitMapValues(objects, at.among(objects.old, slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {
+			return v != objects.old[0] && v.Others() == objects.old[0].Others() // They inherit the same values.
+		})), visit)
 	}
 }
 

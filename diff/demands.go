@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -112,7 +111,7 @@ func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 			c.put(demands[keyword], spell.Quote(keyword)+" "+c.howChanged(keyword), keyword)
 		}
 	}
-	if part.If != nil {
+	if part.If != nil && !c.reader.Decides(part) {
 		c.checkCondition(part)
 	}
 	for _, d := range part.Dependents {
@@ -236,7 +235,7 @@ func (c *demandCheck) checkRequired(name string) {
 		missing.rule, missing.message = removedRequiredProperty, "property "+quoted+" is no longer required"
 	}
 	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 && !shape.Common(c.at.reader.Admitting(canon.Object)).Requires(name) {
-		missing.at.branch = strings.TrimPrefix(missing.at.branch+", in "+label(c.writer, siblings), ", ")
+		missing.at = missing.at.in(label(c.writer, siblings))
 	}
 	c.test(c.at, demand, missing)
 }

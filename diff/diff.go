@@ -39,6 +39,7 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	successors, today := renamedTools(versions, tools), opts.Now.UTC().Format(time.DateOnly)
 	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
 		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}, successor: successors[name], today: today}
+		d.atlas.SplitsOnTags = true
 		d.compare()
 		return d.sorted()
 	})...)

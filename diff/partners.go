@@ -17,7 +17,7 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	if len(siblings) == 1 && len(others) == 1 {
 		return others
 	}
-	candidates := slices.DeleteFunc(slices.Clone(others), func(other *shape.Variant) bool { return disjoint(v, other) })
+	candidates := overlapping(v, others)
 	slices.SortStableFunc(candidates, func(a, b *shape.Variant) int { return cmp.Compare(likeness(v, b), likeness(v, a)) })
 	closerSibling := func(other *shape.Variant) *shape.Variant {
 		own := likeness(v, other)
@@ -43,8 +43,8 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	}
 	// Two branches may have been merged into one.
 	for _, other := range candidates {
-		distinctive := without(v.Names(), closerSibling(other).Names())
-		if len(distinctive) == 0 || slices.ContainsFunc(distinctive, other.Declares) {
+		distinctive := without(v.PropertyTraits(), closerSibling(other).PropertyTraits())
+		if len(distinctive) == 0 || slices.ContainsFunc(distinctive, func(trait string) bool { return other.Traits()[trait] }) {
 			return []*shape.Variant{other}
 		}
 	}
@@ -67,8 +67,8 @@ func matched(places pair[*shape.Place], types canon.Types) func(func(pair[*shape
 	}
 }
 
-// matchedGroups is matched for looking inside. Variants that look alike from here, as
-// two lists do, come together, since only their contents can tell which became which.
+// matchedGroups is matched for looking inside. Variants with equal traits
+// come together, since only their deeper contents can tell which became which.
 func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[[]*shape.Variant]) bool) {
 	return func(yield func(pair[[]*shape.Variant]) bool) {
 		olds, news := places.old.Admitting(types), places.new.Admitting(types)
@@ -78,13 +78,20 @@ func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[
 				continue
 			}
 			heirs := partners(old, olds, news)
+			if others := overlapping(old, news); heirs == nil && len(others) > 0 {
+				// Its values may now pass as another's. The union of their parts shows whether they do.
+				siblings := slices.DeleteFunc(overlapping(old, olds), func(v *shape.Variant) bool { return v == old })
+				if !yield(pair[[]*shape.Variant]{append([]*shape.Variant{old}, siblings...), others}) {
+					return
+				}
+			}
 			for i, now := range heirs {
 				if i > 0 && !disjoint(now, heirs[0]) {
 					continue
 				}
 				group := asAlike(old, now, heirs)
 				if len(twins) > 1 { // Whichever of them changed is now less alike.
-					group = slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return v != now && disjoint(v, now) })
+					group = overlapping(now, heirs)
 				}
 				if !yield(pair[[]*shape.Variant]{twins, group}) {
 					return
@@ -96,9 +103,14 @@ func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[
 
 // asAlike returns those of variants that are as like v as one of them is, and that no tag tells from it.
 func asAlike(v, one *shape.Variant, variants []*shape.Variant) []*shape.Variant {
-	return slices.DeleteFunc(slices.Clone(variants), func(other *shape.Variant) bool {
-		return other != one && (disjoint(one, other) || likeness(v, other) != likeness(v, one))
+	return slices.DeleteFunc(overlapping(one, variants), func(other *shape.Variant) bool {
+		return other != one && likeness(v, other) != likeness(v, one)
 	})
+}
+
+// overlapping returns those of variants that may have a value in common with v.
+func overlapping(v *shape.Variant, variants []*shape.Variant) []*shape.Variant {
+	return slices.DeleteFunc(slices.Clone(variants), func(other *shape.Variant) bool { return other != v && disjoint(v, other) })
 }
 
 // disjoint reports whether listed values, of the variants or of a tag, tell them apart.

@@ -170,5 +170,15 @@ func label(v *shape.Variant, siblings []*shape.Variant) string {
 	if names := v.Names(); len(names) > 0 {
 		return "the alternative with " + spell.QuoteAll(names[:min(len(names), 4)]) + onlyIf(len(names) > 4, ", …")
 	}
+	contents, kind := v.Others(), "map"
+	if v.Types == canon.Array {
+		contents, kind = v.Item(v.Prefix()), "list"
+	}
+	if inner := contents.Admitting(canon.Object); len(inner) == 1 && len(inner[0].Names()) > 0 {
+		if name := contents.Resolved().Schema().Name; name != "" {
+			return "the " + kind + " of " + spell.Quote(name)
+		}
+		return "the " + kind + " of objects with " + spell.QuoteAll(inner[0].Names()[:min(len(inner[0].Names()), 4)])
+	}
 	return "an alternative of type " + strings.Join(v.Types.Names(), " or ")
 }

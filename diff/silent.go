@@ -25,12 +25,14 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 		counterparts := partners(w, writers, readers)
 		for _, name := range w.Names() {
 			// What its own branch lacks in the other version was added or removed, and has that finding.
-			if !slices.ContainsFunc(counterparts, func(r *shape.Variant) bool { return r.Declares(name) }) {
+			own := slices.IndexFunc(counterparts, func(r *shape.Variant) bool { return r.Declares(name) })
+			if own < 0 {
 				continue
 			}
 			aware := &canon.Schema{}
 			for _, r := range readers {
-				if takesNoteOf(r, name) {
+				// In a result, a property that is new under another tag was just added there.
+				if takesNoteOf(r, name) || (!s.isArgs() && disjoint(r, counterparts[own])) {
 					aware.AnyOf = append(aware.AnyOf, canon.All(r.Branches...))
 				}
 			}

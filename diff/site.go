@@ -66,8 +66,21 @@ func (s site) then(suffix string, r rank, name string) site {
 // within notes the alternative v, if it declares the property itself and does not just inherit it.
 func (s site) within(v *shape.Variant, siblings []*shape.Variant, property string) site {
 	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
-		s.branch = strings.TrimPrefix(s.branch+", in "+label(v, siblings), ", ")
+		return s.in(label(v, siblings))
 	}
+	return s
+}
+
+// among notes the alternative whose items or values the path enters, if it has siblings and came alone.
+func (s site) among(group, siblings []*shape.Variant) site {
+	if len(siblings) > 1 && len(group) == 1 {
+		return s.in(label(group[0], siblings))
+	}
+	return s
+}
+
+func (s site) in(alternative string) site {
+	s.branch = strings.TrimPrefix(s.branch+", in "+alternative, ", ")
 	return s
 }
 

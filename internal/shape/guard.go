@@ -16,26 +16,37 @@ func (v *Variant) Guard(key string) *canon.Schema {
 	if len(v.Conditional) == 0 || v.Find(names) != nil {
 		return nil
 	}
-	var conditions, guarded []*canon.Schema
-	addCase := func(condition, consequence *canon.Schema) {
+	if slices.ContainsFunc(v.unsplit, names) {
+		return nil
+	}
+	var conditions []*canon.Schema
+	// An else-if chain is followed. Any other nesting counts as unconditional from there on.
+	var addCases func(part *canon.Schema, given []*canon.Schema)
+	addCase := func(consequence *canon.Schema, given ...*canon.Schema) {
 		if consequence == nil {
 			return
 		}
-		if parts := canon.InPlace(consequence); slices.ContainsFunc(parts, names) {
-			conditions, guarded = append(conditions, condition), append(guarded, parts...)
+		own := *consequence
+		own.If, own.Then, own.Else, own.Dependents = nil, nil, nil, nil
+		if names(consequence) || slices.ContainsFunc(canon.InPlace(&own), names) {
+			conditions = append(conditions, canon.All(given...))
+		} else {
+			addCases(consequence, given)
+		}
+	}
+	addCases = func(part *canon.Schema, given []*canon.Schema) {
+		if given = slices.Clip(given); part.If != nil && !v.Decides(part) {
+			addCase(part.Then, append(given, part.If)...)
+			addCase(part.Else, append(given, canon.Not(part.If))...)
+		}
+		for _, d := range part.Dependents {
+			addCase(d.Schema, append(given, canon.Having(d.Name, canon.Anything()))...)
 		}
 	}
 	for _, part := range v.Parts {
-		if part.If != nil {
-			addCase(part.If, part.Then)
-			addCase(canon.Not(part.If), part.Else)
-		}
-		for _, d := range part.Dependents {
-			addCase(canon.Having(d.Name, canon.Anything()), d.Schema)
-		}
+		addCases(part, nil)
 	}
-	// A union that was too wide to split is conditional too, on nothing that is known here.
-	if conditions == nil || slices.ContainsFunc(v.Conditional, func(s *canon.Schema) bool { return names(s) && !slices.Contains(guarded, s) }) {
+	if conditions == nil {
 		return nil
 	}
 	return &canon.Schema{AnyOf: conditions}

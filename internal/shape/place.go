@@ -22,6 +22,9 @@ const (
 // An Atlas gives the same *Place for the same schemas, which is how a walk
 // notices recursion. Its zero value is ready, for one goroutine at a time.
 type Atlas struct {
+	// SplitsOnTags reads each "if" that only tests a required tag as the union that it stands for.
+	SplitsOnTags bool
+
 	single map[*canon.Schema]*Place
 	joint  map[string]*Place
 }
@@ -160,10 +163,13 @@ func (p *Place) Variants() []*Variant {
 		var x expansion
 		variants := []*Variant{{atlas: p.atlas, Types: canon.AnyType}}
 		if len(p.Conditional) > 0 {
-			variants[0].Conditional = canon.InPlace(p.Conditional...)
+			variants[0].addUnsplit(p.Conditional...)
 		}
 		for _, s := range p.Sure {
 			variants = x.add(variants, s)
+		}
+		if p.atlas.SplitsOnTags {
+			variants = x.decideAll(variants)
 		}
 		p.variants, p.expanded = variants, true
 	}
@@ -219,7 +225,7 @@ func (x *expansion) split(variants []*Variant, branches []*canon.Schema) []*Vari
 	}
 	if (len(variants) > 1 && len(variants)*len(branches) > maxCombinations) || x.work > maxExpansions || (len(branches) > 1 && x.repeatsTooOften(branches)) {
 		for _, v := range variants {
-			v.addConditional(branches...)
+			v.addUnsplit(branches...)
 		}
 		return variants
 	}
@@ -227,10 +233,7 @@ func (x *expansion) split(variants []*Variant, branches []*canon.Schema) []*Vari
 	for _, branch := range branches {
 		taking := make([]*Variant, len(variants))
 		for i, v := range variants {
-			taking[i] = &Variant{
-				atlas: v.atlas, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
-				Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional),
-			}
+			taking[i] = v.taking(branch)
 		}
 		all = append(all, x.add(taking, branch)...)
 	}

@@ -20,6 +20,11 @@ type Variant struct {
 	Conditional []*canon.Schema
 	Types       canon.Types
 
+	// unsplit are those of Conditional that no part's condition brings in.
+	unsplit []*canon.Schema
+	// decided are the parts whose "if" has a known outcome in this variant.
+	decided []*canon.Schema
+
 	names  []string
 	tags   []Tag
 	traits map[string]bool
@@ -30,14 +35,16 @@ type Variant struct {
 func (v *Variant) add(s *canon.Schema) {
 	v.Parts = append(v.Parts, s)
 	v.narrowTypes(s)
-	for _, branch := range []*canon.Schema{s.Then, s.Else} {
-		if branch != nil {
-			v.addConditional(branch)
-		}
+	v.addConsequences(s)
+}
+
+func (v *Variant) addConsequences(s *canon.Schema) {
+	if s.If != nil && !v.Decides(s) {
+		v.Conditional = append(v.Conditional, canon.InPlace(slices.Concat(present(s.Then), present(s.Else))...)...)
 	}
 	for _, d := range s.Dependents {
 		if d.Schema != nil {
-			v.addConditional(d.Schema)
+			v.Conditional = append(v.Conditional, canon.InPlace(d.Schema)...)
 		}
 	}
 }
@@ -59,8 +66,18 @@ func (v *Variant) narrowTypes(s *canon.Schema) {
 	v.Types &= listed
 }
 
-func (v *Variant) addConditional(schemas ...*canon.Schema) {
-	v.Conditional = append(v.Conditional, canon.InPlace(schemas...)...)
+// addUnsplit adds schemas that may apply, under no condition that is known here.
+func (v *Variant) addUnsplit(schemas ...*canon.Schema) {
+	all := canon.InPlace(schemas...)
+	v.Conditional, v.unsplit = append(v.Conditional, all...), append(v.unsplit, all...)
+}
+
+// taking returns a copy of v that has taken one more branch, whose schema is yet to be added.
+func (v *Variant) taking(branch *canon.Schema) *Variant {
+	return &Variant{
+		atlas: v.atlas, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
+		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit), decided: slices.Clip(v.decided),
+	}
 }
 
 // Common returns the variant made of what all of variants share.
@@ -71,6 +88,9 @@ func Common(variants []*Variant) *Variant {
 	common := &Variant{atlas: variants[0].atlas, Types: canon.AnyType}
 	for _, part := range variants[0].Parts {
 		if !slices.ContainsFunc(variants, func(v *Variant) bool { return !slices.Contains(v.Parts, part) }) {
+			if !slices.ContainsFunc(variants, func(v *Variant) bool { return !v.Decides(part) }) {
+				common.decided = append(common.decided, part)
+			}
 			common.add(part)
 		}
 	}
