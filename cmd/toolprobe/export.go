@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -45,7 +43,7 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 		if err != nil {
 			return err
 		}
-		if err := refuseToReplace(*output, fileArg(args, 0)); err != nil {
+		if err := refuseToSpoil(*output, fileArg(args, 0)); err != nil {
 			return err
 		}
 		if format.value == "jsonschema" {
@@ -56,21 +54,6 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 		return reportLintError(cmd.ErrOrStderr(), err) // Standard output is for the export alone.
 	}
 	return cmd
-}
-
-// refuseToReplace protects the input and any contract, since no export holds all that they do.
-func refuseToReplace(output, input string) error {
-	target, err := os.Stat(output)
-	if err != nil || !target.Mode().IsRegular() {
-		return nil //nolint:nilerr // There is nothing to lose.
-	}
-	if read, err := os.Stat(input); err == nil && os.SameFile(read, target) {
-		return fmt.Errorf("%s is the input, so it is not overwritten", output)
-	}
-	if existing, err := compile.File(output); err == nil && modelOf(existing).IsContract() {
-		return fmt.Errorf("%s is a contract, so it is not overwritten; 'toolprobe import' updates one", output)
-	}
-	return nil
 }
 
 func exportDefinitions(cmd *cobra.Command, contract *compile.Contract, output string, opts gen.DefinitionOptions) error {

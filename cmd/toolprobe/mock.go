@@ -37,6 +37,9 @@ fits the output schema. It speaks on standard input and output, unless told to l
 			return fmt.Errorf("%s: %s; the mock needs a contract with no lint error, not even an approved one", fault.Position, fault.Message)
 		}
 		if opts.Version = versionString(); *record != "" {
+			if err := refuseToSpoil(*record, fileArg(args, 0)); err != nil {
+				return err
+			}
 			var log *atomicfile.Log
 			if log, err = atomicfile.OpenLog(*record); err != nil {
 				return source.FileError(*record, err)

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/source"
 )
 
 // writeOutput replaces a file, or writes to standard output when there is no path.
@@ -45,4 +47,24 @@ func reportLintError(w io.Writer, err error) error {
 		return err
 	}
 	return exitFindings
+}
+
+// contractKey finds a contract by its text, so that one with a typo is safe too.
+const contractKey = `(?m)^(\{? *"?|\{)contract"? *: *["']?v\d`
+
+// refuseToSpoil protects the input and any contract from output that is neither.
+func refuseToSpoil(output, input string) error {
+	target, err := os.Stat(output)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil //nolint:nilerr // There is nothing to lose.
+	}
+	if read, err := os.Stat(input); err == nil && os.SameFile(read, target) {
+		return fmt.Errorf("%s is the input, so nothing is written to it", output)
+	}
+	data, _ := source.ReadFile(output) // What cannot be read is no contract that anyone uses.
+	text, _ := source.Text(output, data)
+	if regexp.MustCompile(contractKey).MatchString(text) {
+		return fmt.Errorf("%s is a contract, so nothing is written to it; 'toolprobe import' updates one", output)
+	}
+	return nil
 }

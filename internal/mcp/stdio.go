@@ -15,7 +15,7 @@ import (
 // ServeStdio serves one client, until it hangs up or ctx ends.
 func (m *Mock) ServeStdio(ctx context.Context) error {
 	err := m.server.Run(ctx, &lingering{Transport: &sdk.StdioTransport{}})
-	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), io.EOF.Error()) {
+	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), ": "+io.EOF.Error()) {
 		return nil //nolint:nilerr // Each of these is how a session ends.
 	}
 	return err
@@ -44,7 +44,7 @@ func (l *lingering) Read(ctx context.Context) (jsonrpc.Message, error) {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		l.unanswered.Add(1)
 	}
-	for errors.Is(err, io.EOF) && l.unanswered.Load() > 0 {
+	for err != nil && l.unanswered.Load() > 0 {
 		select {
 		case <-l.answered:
 		case <-time.After(maxLinger):

@@ -114,7 +114,7 @@ func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 		return
 	case e.parsed == nil:
 		value = e.value.Str() // An output schema may ask for text.
-	case first(e.parsed, "error") != nil: // OpenAI has no flag for a failure.
+	case !e.isFlagged && c.tellsOfFailure(tool, e.parsed):
 		return
 	}
 	switch problems, err := c.problems(tool.Output(), value); {
@@ -127,6 +127,15 @@ func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 			c.report(invalidResult, tool, path+c.pathOf(problem, tool.Output(), value), problem, at)
 		}
 	}
+}
+
+// tellsOfFailure guesses, since OpenAI has no flag for a failure and elsewhere it is optional.
+func (c *Checker) tellsOfFailure(tool *model.Tool, result *source.Node) bool {
+	told := first(result, "error")
+	if told == nil || told.Value() == false || told.Value() == "" {
+		return false
+	}
+	return !slices.ContainsFunc(c.atlas.Of(tool.Output()).Variants(), func(v *shape.Variant) bool { return v.Declares("error") })
 }
 
 // isMockError matches a result that has all of the mock's response, perhaps under "error",

@@ -38,8 +38,8 @@ type event struct {
 	// unrecorded says that the log leaves the value out, so there is nothing to check.
 	unrecorded bool
 	isError    bool
-	// unstructured marks an MCP result without structuredContent.
-	unstructured bool
+	// isFlagged marks an MCP result, of which isError alone tells a failure; unstructured, one without structuredContent.
+	isFlagged, unstructured bool
 }
 
 // An extractor finds events by the keys that each format gives them, however deeply a log wraps them.
@@ -77,11 +77,20 @@ func (x *extractor) walk(n *source.Node) {
 	for _, child := range n.Each {
 		from := len(x.events)
 		x.member(child)
-		if n.Kind == source.Mapping && from > start && from < len(x.events) && x.events[from].kind == historyStarts && x.events[start].kind != historyStarts {
+		if n.Kind == source.Mapping && isRequestOf(x.events[start:from], x.events[from:]) {
 			// A request came before its response, in whatever order a logger writes their keys.
 			copy(x.events[start:], slices.Concat(x.events[from:], x.events[start:from]))
 		}
 	}
+}
+
+// isRequestOf reports whether later is a history that led to earlier, and does not go on from it.
+func isRequestOf(earlier, later []event) bool {
+	if len(earlier) == 0 || len(later) == 0 || later[0].kind != historyStarts || earlier[0].kind == historyStarts {
+		return false
+	}
+	call := slices.IndexFunc(earlier, func(e event) bool { return e.kind == called && e.id != "" })
+	return call < 0 || !slices.ContainsFunc(later, func(e event) bool { return e.id == earlier[call].id })
 }
 
 func (x *extractor) member(child *source.Node) {
@@ -130,7 +139,7 @@ func (x *extractor) rpc(n *source.Node) bool {
 	case first(result, "content", "structuredContent") != nil:
 		structured := result.Get("structuredContent")
 		isError, _ := result.Get("isError").Boolean()
-		x.add(n, event{kind: answered, id: "rpc " + idOf(n, "id"), value: cmp.Or(structured, contentOf(result.Get("content"))), isError: isError, unstructured: structured == nil})
+		x.add(n, event{kind: answered, id: "rpc " + idOf(n, "id"), value: cmp.Or(structured, contentOf(result.Get("content"))), isError: isError, isFlagged: true, unstructured: structured == nil})
 	}
 	return true
 }

@@ -2,9 +2,11 @@ package replay
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -38,6 +40,10 @@ type splitter struct {
 	skipping, recovering bool
 	lists                int
 	opened               bool
+	// last is the latest byte of the record that is outside a string and no space.
+	last byte
+	// eager takes every line that opens a bracket for the start of a record.
+	eager bool
 }
 
 func splitRecords(log io.Reader, emit func(record)) error {
@@ -73,14 +79,31 @@ func (s *splitter) abandon() {
 		lost.limit = fmt.Sprintf("it is past the limit of %d MiB", source.MaxBytes>>20)
 	}
 	s.emit(lost)
+	if !s.eager && lost.limit == "" {
+		s.splitAgain()
+	}
 	s.recovering = s.line > s.current.line+1 // The rest of a record of many lines is no new damage.
 	s.text, s.depth, s.inString, s.escape, s.lists = s.text[:0], 0, false, false, 0
 }
 
+// splitAgain saves the whole records that followed a line that was cut short, and were taken for its rest.
+func (s *splitter) splitAgain() {
+	again := splitter{emit: s.emit, line: s.current.line, eager: true, recovering: true}
+	for line := range bytes.Lines(s.text) {
+		if again.line > s.current.line {
+			again.feed(line, true)
+		}
+		again.line, again.skipping = again.line+1, false
+	}
+	if again.depth > 0 {
+		again.abandon()
+	}
+}
+
 func (s *splitter) feed(chunk []byte, atLineStart bool) {
 	if atLineStart && (chunk[0] == '{' || chunk[0] == '[') {
-		if s.depth > 0 && s.line <= s.current.line+1 {
-			s.abandon() // The line before was cut short.
+		if s.depth > 0 && (s.eager || strings.IndexByte("[:,", s.last) < 0) {
+			s.abandon() // No value can stand here, so an earlier line was cut short.
 		}
 		s.recovering = false
 	}
@@ -106,7 +129,7 @@ func (s *splitter) feed(chunk []byte, atLineStart bool) {
 func (s *splitter) between(c byte) {
 	switch c {
 	case '{':
-		s.current, s.depth, s.opened = record{line: s.line, listed: s.lists > 0, opensList: s.opened}, 1, false
+		s.current, s.depth, s.opened, s.last = record{line: s.line, listed: s.lists > 0, opensList: s.opened}, 1, false, c
 	case '[':
 		s.lists, s.opened = s.lists+1, true
 	case ']':
@@ -120,6 +143,9 @@ func (s *splitter) between(c byte) {
 }
 
 func (s *splitter) inside(c byte) {
+	if !s.inString && c > ' ' {
+		s.last = c
+	}
 	switch {
 	case s.inString && c == '\n':
 		s.abandon()

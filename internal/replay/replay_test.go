@@ -98,6 +98,14 @@ func TestDamageCostsOneLine(t *testing.T) {
 	if got := codes(t, "\ufeff"+log, 3); got != "damaged-log-line×5 invalid-call×3" {
 		t.Errorf("got %s", got)
 	}
+	for _, between := range []string{"", "\n", "server restarted\n"} {
+		if got := codes(t, `{"id":2,`+"\n"+between+call+call+`{"a":`+"\n"+call, 3); got != "damaged-log-line×2 invalid-call×3" {
+			t.Errorf("after %q: got %s", between, got)
+		}
+	}
+	if got := codes(t, `{"content": [`+"\n"+call+"]}", 1); got != "invalid-call×1" {
+		t.Errorf("JSON that is not indented: got %s", got)
+	}
 }
 
 func FuzzRead(f *testing.F) {
