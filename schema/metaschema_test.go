@@ -20,7 +20,7 @@ import (
 // An editor cannot see what takes two keywords or two fields to see, nor what lint spares.
 var (
 	shapeCodes     = []string{"misspelt-key", "unknown-key", "ignored-value", "invalid-arg-schema", "invalid-output-schema", "invalid-definition"}
-	beyondAnEditor = regexp.MustCompile(`belongs to an|which is not in properties|the root must be|has no effect in|is invalid: |cannot be checked`)
+	beyondAnEditor = regexp.MustCompile(`belongs to an|which is not in properties|the root must be|has no effect (in|on)|can never be sent|is invalid: |cannot be checked`)
 )
 
 func TestMetaSchemaAgreesWithTheParser(t *testing.T) {

@@ -135,6 +135,7 @@ func newReader(root *source.Node, opts Options) *reader {
 func (r *reader) finish() {
 	if len(r.references) > 0 {
 		r.resolveReferences()
+		r.noteUnreadTargets()
 		r.specialiseDynamicReferences()
 		r.cutEndlessCycles()
 	}

@@ -65,6 +65,7 @@ func (d *definitions) encode(s *canon.Schema, isRoot bool) jsonvalue.Object {
 		shortenChildren(schema)
 		schema = keepMeaning(schema, isInPlace(pointer), isRoot && len(pointer) == 0)
 		malformed, _ := unread.(map[string]any)
+		delete(malformed, canon.UnreadTargets)
 		for _, member := range jsonvalue.Sorted(malformed) {
 			schema.Set(member.Key, member.Value)
 		}

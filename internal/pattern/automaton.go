@@ -1,5 +1,7 @@
 package pattern
 
+import "math"
+
 const endOfText rune = -1
 
 // An Automaton decides a pattern one rune at a time. It builds its states on
@@ -168,9 +170,15 @@ func (d *derivation) of(id termID) termID {
 	return id
 }
 
+// maxEmptyRounds bounds how deep a derivation goes into a counted loop whose body can match nothing.
+const maxEmptyRounds = 50_000
+
 func (d *derivation) ofLoop(id termID, loop termKey) termID {
 	if d.entered[id] {
 		return noText // An empty round adds nothing.
+	}
+	if len(d.entered) > maxEmptyRounds {
+		d.spend(math.MaxInt32) // This ends the search, before the stack does.
 	}
 	d.entered[id] = true
 	defer delete(d.entered, id)

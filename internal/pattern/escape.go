@@ -60,7 +60,7 @@ func (p *parser) escapedSet() (set runeSet, isRune bool) {
 	case 'd', 'D':
 		set = digitRunes
 	case 'w', 'W':
-		set = wordRunes
+		set = p.cased(wordRunes) // Or the long s, being no word character, would bring s into \W.
 	case 's', 'S':
 		set = spaceRunes
 	case 'p', 'P':

@@ -43,9 +43,25 @@ func parse(source string) (root *node, groups []*node, err error) {
 		}
 		if ref.group < 1 || ref.group > len(p.groups) {
 			p.fail("a back-reference names no group")
+		} else if group := p.groups[ref.group-1]; isAmbiguous(group, root, p.groups) {
+			p.fail("a back-reference to a group that is named twice, or that a later round of a loop may skip, is %w", ErrUnsupported)
 		}
 	}
 	return root, p.groups, p.err
+}
+
+// isAmbiguous holds where ECMA-262 would have forgotten or replaced a capture, and the matcher has not.
+func isAmbiguous(group, root *node, groups []*node) bool {
+	var skippable func(n *node, inLoop, optional bool) bool
+	skippable = func(n *node, inLoop, optional bool) bool {
+		if n == group {
+			return optional
+		}
+		optional = optional || (inLoop && (n.op == opChoice || (n.op == opRepeat && n.min == 0)))
+		inLoop = inLoop || (n.op == opRepeat && n.max != 0 && n.max != 1)
+		return slices.ContainsFunc(n.subs, func(sub *node) bool { return skippable(sub, inLoop, optional) })
+	}
+	return skippable(root, false, false) || slices.ContainsFunc(groups, func(g *node) bool { return g != group && g.name != "" && g.name == group.name })
 }
 
 func (p *parser) fail(format string, args ...any) {

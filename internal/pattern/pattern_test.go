@@ -31,6 +31,8 @@ func TestMatchesAsECMA262(t *testing.T) {
 		{`\bcat\B`, []string{"a cats", "écats"}, []string{"cat", "scats"}},
 		{`^(?<q>['"])a\k<q>(b)?\2$`, []string{`'a'`, `"a"bb`}, []string{`'a"`, `'a'b`}},
 		{`^(?i:k[^b])a$`, []string{"KCa"}, []string{"KBa", "kcA"}},
+		{`^(?i:\W)$`, []string{"-"}, []string{"s", "K"}},
+		{`^(?:(a)b)+\1$`, []string{"ababa"}, []string{"abab"}},
 		{`(?m:^b$)`, []string{"a\nb\nc"}, []string{"ab\n"}},
 	} {
 		p, err := pattern.Parse(c.source)
@@ -52,8 +54,10 @@ func TestRefusesWhatIsNotECMA262(t *testing.T) {
 			t.Errorf("%s: got %v", source, err)
 		}
 	}
-	if _, err := pattern.Parse(`\p{Emoji}`); !errors.Is(err, pattern.ErrUnsupported) {
-		t.Errorf("an unknown property: got %v", err)
+	for _, source := range []string{`\p{Emoji}`, `^(?:(a)|b)*\1$`, `(?:(?<q>a)|(?<q>b))\k<q>`} {
+		if _, err := pattern.Parse(source); !errors.Is(err, pattern.ErrUnsupported) {
+			t.Errorf("%s: got %v", source, err)
+		}
 	}
 }
 
