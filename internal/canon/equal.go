@@ -14,20 +14,42 @@ func Equal(a, b *Schema) bool {
 	return c.equal(a, b)
 }
 
+// EqualBesides is [Equal], where a may also have the annotations that isSpare names.
+func EqualBesides(a, b *Schema, isSpare func(keyword string) bool) bool {
+	c := comparison{isSpare: isSpare}
+	return c.equal(a, b)
+}
+
 // A comparison takes a pair of reference targets to be equal when it meets it again.
-type comparison struct{ met map[[2]*Schema]bool }
+type comparison struct {
+	met     map[[2]*Schema]bool
+	isSpare func(keyword string) bool
+}
+
+func (c *comparison) withoutSpareNotes(a, b *Schema) *Schema {
+	if c.isSpare == nil || a.Notes == nil {
+		return a
+	}
+	bare := *a
+	bare.Notes = slices.DeleteFunc(slices.Clone(a.Notes), func(n Note) bool {
+		_, shared := b.Note(n.Keyword)
+		return !shared && c.isSpare(n.Keyword)
+	})
+	return &bare
+}
 
 func (c *comparison) equal(a, b *Schema) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
+	own := c.withoutSpareNotes(a, b)
 	switch {
-	case a.isBareRef() && b.Ref == nil:
+	case b.Ref == nil && own.isBareRef():
 		return c.sameTargets(a.Ref, b)
-	case b.isBareRef() && a.Ref == nil:
+	case a.Ref == nil && b.isBareRef():
 		return c.sameTargets(a, b.Ref)
 	}
-	return sameOwnKeywords(a, b) && c.sameTargets(a.Ref, b.Ref) &&
+	return sameOwnKeywords(own, b) && c.sameTargets(a.Ref, b.Ref) &&
 		sameSet(a.Properties, b.Properties, func(p Property) string { return p.Name }, func(p, q Property) bool { return c.equal(p.Schema, q.Schema) }) &&
 		sameSet(a.PatternProperties, b.PatternProperties, func(p PatternProperty) string { return p.Pattern.Source },
 			func(p, q PatternProperty) bool { return c.equal(p.Schema, q.Schema) }) &&
@@ -43,7 +65,7 @@ func (c *comparison) equal(a, b *Schema) bool {
 }
 
 func (s *Schema) isBareRef() bool {
-	if s.Ref == nil || s.Notes != nil || s.ContentSchema != nil {
+	if s.Ref == nil || len(s.Notes) > 0 || s.ContentSchema != nil {
 		return false
 	}
 	rest := *s

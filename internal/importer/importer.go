@@ -108,11 +108,15 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	if annotations := provider.Annotations(tool); len(annotations) > 0 {
 		entry.Add("annotations", annotations)
 	}
-	im.addArguments(&entry, asWritten(old, tool.Input().Root))
-	if output := tool.Output(); output != nil && fitsContract(output) {
-		entry.Add("output_schema", im.defs.root(output))
-	} else if output != nil {
+	// A schema that stays is not encoded, or its definitions would be written for nothing.
+	if old == nil || !sameArguments(old, tool) {
+		im.addArguments(&entry, asWritten(old, tool.Input().Root))
+	}
+	switch output := tool.Output(); {
+	case output != nil && !fitsContract(output):
 		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
+	case output != nil && (old == nil || !keepsOutput(old, tool)):
+		entry.Add("output_schema", im.defs.root(output))
 	}
 	for _, field := range provider.OwnFields(tool.Definition) {
 		entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(field.Key, "_"), "x-"), field.Ordered())

@@ -26,8 +26,15 @@ func (d *definitions) name(target *canon.Schema) string {
 	if name, ok := d.names[target]; ok {
 		return name
 	}
+	// A definition of the contract's may have keys of the user's. Two of the source's must be equal.
+	serves := func(name string) bool {
+		if _, isSources := d.written.Get(name); isSources {
+			return canon.Equal(d.taken[name], target)
+		}
+		return saysAll(d.taken[name], target)
+	}
 	name := target.SuggestedName()
-	for n := 2; d.taken[name] != nil && !canon.Equal(d.taken[name], target); n++ {
+	for n := 2; d.taken[name] != nil && !serves(name); n++ {
 		name = target.SuggestedName() + strconv.Itoa(n)
 	}
 	if d.names[target] = name; d.taken[name] == nil {

@@ -31,16 +31,14 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	before := propertyLists(editor.Root)
-	for i, list := range before {
-		before[i] = slices.Clone(list) // Editing shifts the entries of a mapping.
-	}
+	editor.IsOwnKey = isOwnKey
+	before, definitionOf := objectsOf(editor), sharedDefinitions(contract)
 	current, incoming := contract.ByName(), im.list.ByName()
 	for _, tool := range contract.Tools {
 		if incoming[tool.Name] == nil {
 			im.warnf("tool %s is not in %s; it stays until you remove it", spell.Quote(tool.Name), im.list.File)
 		}
-		im.reserveKept(tool, incoming[tool.Name])
+		im.reserveKept(tool, incoming[tool.Name], definitionOf)
 	}
 	im.writeTools(current)
 
@@ -56,7 +54,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		if editor.Get(editor.Root, "$defs") == nil {
 			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
 		}
-		editor.SetKeeping(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "", keepsInSchema)
+		editor.SetSchemas(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "", schemasInSchema)
 	}
 	followMoves(editor, before)
 	return editor.Bytes()
@@ -64,14 +62,17 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
-	return canon.Equal(old.Input().Root, now.Input().Root) || canon.Equal(old.Args(), now.Args())
+	return saysAll(old.Input().Root, now.Input().Root) || saysAll(old.Args(), now.Args())
 }
 
 // unchangedProperties returns, by name, the old schemas of the properties that the source has not changed.
-func unchangedProperties(old, now *canon.Schema) map[string]*canon.Schema {
+func unchangedProperties(old *model.Tool, now *canon.Schema) map[string]*canon.Schema {
+	if old.Input().Defs != nil {
+		return nil // Definitions of the tool's own would have to move among the shared ones.
+	}
 	unchanged := map[string]*canon.Schema{}
 	for _, p := range now.Properties {
-		if was := old.Property(p.Name); canon.Equal(was, p.Schema) {
+		if was := old.Input().Root.Property(p.Name); saysAll(was, p.Schema) {
 			unchanged[p.Name] = was
 		}
 	}
@@ -83,7 +84,7 @@ func asWritten(old *model.Tool, now *canon.Schema) *canon.Schema {
 	if old == nil {
 		return now
 	}
-	unchanged, respelt := unchangedProperties(old.Input().Root, now), *now
+	unchanged, respelt := unchangedProperties(old, now), *now
 	respelt.Properties = slices.Clone(now.Properties)
 	for i, p := range respelt.Properties {
 		respelt.Properties[i].Schema = cmp.Or(unchanged[p.Name], p.Schema)
@@ -93,16 +94,16 @@ func asWritten(old *model.Tool, now *canon.Schema) *canon.Schema {
 
 // keepsOutput is true too when the list has none, since the mocks depend on it.
 func keepsOutput(old, now *model.Tool) bool {
-	return now.Output() == nil || !fitsContract(now.Output()) || canon.Equal(old.Output(), now.Output())
+	return now.Output() == nil || !fitsContract(now.Output()) || saysAll(old.Output(), now.Output())
 }
 
 // reserveKept protects the shared definitions that a schema which stays refers to.
-func (im *importer) reserveKept(old, now *model.Tool) {
+func (im *importer) reserveKept(old, now *model.Tool, definitionOf map[*canon.Schema]*canon.Schema) {
 	var kept []*canon.Schema
 	if now == nil || sameArguments(old, now) {
 		kept = old.Args().Reachable()
 	} else {
-		for _, p := range unchangedProperties(old.Input().Root, now.Input().Root) {
+		for _, p := range unchangedProperties(old, now.Input().Root) {
 			kept = append(kept, p.Reachable()...)
 		}
 	}
@@ -110,25 +111,43 @@ func (im *importer) reserveKept(old, now *model.Tool) {
 		kept = append(kept, old.Output().Reachable()...)
 	}
 	for _, s := range kept {
-		if s.Name != "" && !slices.ContainsFunc(slices.Concat(old.Input().Defs, definitionsOf(old.Result())), func(d canon.Definition) bool { return d.Schema == s }) {
-			im.defs.taken[s.Name] = s
+		if definition := definitionOf[s]; definition != nil {
+			im.defs.taken[definition.Name] = definition
 		}
 	}
 }
 
-func definitionsOf(doc *canon.Document) []canon.Definition {
-	if doc == nil {
-		return nil
+// sharedDefinitions gives each schema under the top-level $defs the entry that it is a part of.
+func sharedDefinitions(contract *model.Contract) map[*canon.Schema]*canon.Schema {
+	definitionOf := map[*canon.Schema]*canon.Schema{}
+	if contract.Shared == nil {
+		return definitionOf
 	}
-	return doc.Defs
+	var claim func(s, entry *canon.Schema)
+	claim = func(s, entry *canon.Schema) {
+		definitionOf[s] = entry
+		for edge, child := range s.Children {
+			if edge.Keyword != "$ref" {
+				claim(child, entry)
+			}
+		}
+	}
+	// An entry is listed after the definitions inside it.
+	var entry *canon.Schema
+	for _, def := range slices.Backward(contract.Shared.Defs) {
+		if len(def.Path) == 2 {
+			entry = def.Schema
+		}
+		claim(def.Schema, entry)
+	}
+	return definitionOf
 }
 
 func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *model.Tool, tool writtenTool) {
 	previous := "name"
 	sync := func(key string, stays bool) {
 		if value, has := tool.entry.Get(key); !stays && has {
-			keeps := map[string]yamlout.Keeps{"args": keepsInProperties, "input_schema": keepsInSchema, "output_schema": keepsInSchema}
-			editor.SetKeeping(entry, key, value, previous, keeps[key])
+			editor.SetSchemas(entry, key, value, previous, schemasUnder(key))
 		} else if !stays {
 			editor.Remove(entry, key)
 		}

@@ -17,6 +17,8 @@ import (
 type Editor struct {
 	// Root is the file's top-level mapping.
 	Root *yaml.Node
+	// IsOwnKey, when set, names the keys that stay in a schema when a new one lacks them.
+	IsOwnKey func(key string) bool
 
 	document *yaml.Node
 	original []byte
@@ -140,14 +142,14 @@ func (e *Editor) Remove(mapping *yaml.Node, key string) {
 // Set gives a key a value, and keeps whatever of the old value is the same.
 // A new key goes after the key named after, or else at the end.
 func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {
-	e.SetKeeping(mapping, key, value, after, nil)
+	e.SetSchemas(mapping, key, value, after, nil)
 }
 
-// SetKeeping is [Editor.Set] for a value in which some keys are the user's own.
-func (e *Editor) SetKeeping(mapping *yaml.Node, key string, value any, after string, keeps Keeps) {
+// SetSchemas is [Editor.Set] for a value that is or holds schemas.
+func (e *Editor) SetSchemas(mapping *yaml.Node, key string, value any, after string, schemas Schemas) {
 	fresh := Tidy(jsonvalue.Object{{Key: key, Value: value}}).Content
 	if i := indexOf(mapping, key); i >= 0 {
-		mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1], keeps)
+		mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1], schemas)
 		return
 	}
 	at := len(mapping.Content)

@@ -7,62 +7,39 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// Keeps says whether a key of an old value stays when the new value lacks it.
-// The path leads from the value to that key, with "" for an item of a list.
-type Keeps func(path []string) bool
+// Schemas says which paths into a value lead to a schema, with "" for an item of a list.
+// In a schema the order of keys means nothing, and a type's name stands for {type: NAME}.
+type Schemas func(path []string) bool
 
-func (k Keeps) inside(key string) Keeps {
-	if k == nil {
+func (s Schemas) here() bool { return s != nil && s(nil) }
+
+func (s Schemas) inside(key string) Schemas {
+	if s == nil {
 		return nil
 	}
-	return func(path []string) bool { return k(append([]string{key}, path...)) }
+	return func(path []string) bool { return s(append([]string{key}, path...)) }
 }
 
-// Merge makes the value of a mapping's entry say what fresh does, with the comments and kept keys of old.
-func (e *Editor) Merge(entry, old []*yaml.Node, keeps Keeps) {
+// Merge gives a mapping's entry, a key and its value, the comments and kept keys of an old one.
+func (e *Editor) Merge(entry, old []*yaml.Node, schemas Schemas) {
 	entry[0].HeadComment, entry[0].LineComment = old[0].HeadComment, old[0].LineComment
-	entry[1] = e.merge(entry[0], old[1], entry[1], keeps)
-}
-
-// withKept returns fresh with the keys of old that are the user's own.
-func withKept(old, fresh *yaml.Node, keeps Keeps) *yaml.Node {
-	if old = cmp.Or(old.Alias, old); keeps == nil || old.Kind != yaml.MappingNode || (fresh.Kind != yaml.MappingNode && !isText(fresh)) {
-		return fresh
-	}
-	for i := 0; i < len(old.Content); i += 2 {
-		if !keeps([]string{old.Content[i].Value}) {
-			continue
-		}
-		if fresh.Kind == yaml.ScalarNode {
-			fresh = &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{Node("type"), fresh}}
-		}
-		if j := indexOf(fresh, old.Content[i].Value); j < 0 {
-			fresh.Content = append(fresh.Content, old.Content[i:i+2]...)
-		} else if fresh.Content[j+1].Value == "true" && old.Content[i+1].Kind == yaml.MappingNode {
-			fresh.Content[j+1] = old.Content[i+1] // It says the same, and more.
-		}
-	}
-	return fresh
+	entry[1] = e.merge(entry[0], old[1], entry[1], schemas)
 }
 
 // merge returns what should stand in the place of old, under key if it has one.
-func (e *Editor) merge(key, old, fresh *yaml.Node, keeps Keeps) *yaml.Node {
-	if fresh = withKept(old, fresh, keeps); sameNode(old, fresh) {
+func (e *Editor) merge(key, old, fresh *yaml.Node, schemas Schemas) *yaml.Node {
+	if e.saysAll(old, fresh, schemas) {
 		return old
 	}
-	e.changed = true
-	if old = private(old); old.Kind == fresh.Kind && old.Kind != yaml.ScalarNode {
-		step := map[yaml.Kind]int{yaml.MappingNode: 2, yaml.SequenceNode: 1}[old.Kind]
-		for i := 0; i < len(fresh.Content); i += step {
-			if step == 1 {
-				if j := slices.IndexFunc(old.Content, func(item *yaml.Node) bool { return sameNode(item, fresh.Content[i]) }); j >= 0 {
-					fresh.Content[i] = old.Content[j]
-				} else if i < len(old.Content) && old.Content[i].Kind == yaml.MappingNode {
-					fresh.Content[i] = e.merge(nil, old.Content[i], fresh.Content[i], keeps.inside(""))
-				}
-			} else if j := indexOf(old, fresh.Content[i].Value); j >= 0 {
-				fresh.Content[i], fresh.Content[i+1] = old.Content[j], e.merge(old.Content[j], old.Content[j+1], fresh.Content[i+1], keeps.inside(old.Content[j].Value))
-			}
+	e.changed, old = true, private(old)
+	if schemas.here() {
+		fresh = e.withKept(old, fresh)
+	}
+	if old.Kind == fresh.Kind && old.Kind != yaml.ScalarNode {
+		if old.Kind == yaml.MappingNode {
+			e.mergeEntries(old, fresh, schemas)
+		} else {
+			e.mergeItems(old.Content, fresh.Content, schemas.inside(""))
 		}
 		if fresh.Style &= old.Style; len(fresh.Content) == 0 {
 			fresh.Style = yaml.FlowStyle
@@ -81,13 +58,99 @@ func (e *Editor) merge(key, old, fresh *yaml.Node, keeps Keeps) *yaml.Node {
 	return fresh
 }
 
-// sameNode takes a type's name and {type: NAME} as the same, as a contract does.
-func sameNode(a, b *yaml.Node) bool {
-	a, b = cmp.Or(a.Alias, a), cmp.Or(b.Alias, b)
-	if a.Kind == yaml.MappingNode && b.Kind == yaml.ScalarNode && len(a.Content) == 2 && a.Content[0].Value == "type" {
-		a = a.Content[1]
+func (e *Editor) mergeEntries(old, fresh *yaml.Node, schemas Schemas) {
+	for i := 0; i < len(fresh.Content); i += 2 {
+		if j := indexOf(old, fresh.Content[i].Value); j >= 0 {
+			key := old.Content[j]
+			fresh.Content[i], fresh.Content[i+1] = key, e.merge(key, old.Content[j+1], fresh.Content[i+1], schemas.inside(key.Value))
+		}
 	}
-	return a.Kind == b.Kind && a.Value == b.Value && isText(a) == isText(b) && slices.EqualFunc(a.Content, b.Content, sameNode)
+}
+
+// mergeItems pairs the items that say the same, wherever they stand. The others are
+// paired in their order, unless some came or went, which leaves it open which is which.
+func (e *Editor) mergeItems(old, fresh []*yaml.Node, schemas Schemas) {
+	old = slices.Clone(old)
+	var changed []int
+	for i, item := range fresh {
+		if j := slices.IndexFunc(old, func(was *yaml.Node) bool { return e.saysAll(was, item, schemas) }); j >= 0 {
+			fresh[i] = old[j]
+			old = slices.Delete(old, j, j+1)
+		} else {
+			changed = append(changed, i)
+		}
+	}
+	for j, i := range changed {
+		if len(old) == len(changed) && old[j].Kind == yaml.MappingNode {
+			fresh[i] = e.merge(nil, old[j], fresh[i], schemas)
+		}
+	}
+}
+
+// withKept returns the schema fresh with the keys of old that are the user's own.
+func (e *Editor) withKept(old, fresh *yaml.Node) *yaml.Node {
+	if old.Kind != yaml.MappingNode || (fresh.Kind != yaml.MappingNode && !isText(fresh)) {
+		return fresh
+	}
+	for i := 0; i < len(old.Content); i += 2 {
+		if !e.isKept(old.Content[i:], fresh) {
+			continue
+		}
+		fresh = spelledOut(fresh)
+		if j := indexOf(fresh, old.Content[i].Value); j < 0 {
+			fresh.Content = append(fresh.Content, old.Content[i:i+2]...)
+		} else {
+			fresh.Content[j+1] = old.Content[i+1]
+		}
+	}
+	return fresh
+}
+
+// isKept holds for an own key that the fresh schema lacks, or has as a mere "true".
+func (e *Editor) isKept(entry []*yaml.Node, fresh *yaml.Node) bool {
+	if e.IsOwnKey == nil || !e.IsOwnKey(entry[0].Value) {
+		return false
+	}
+	value := e.Get(fresh, entry[0].Value)
+	return value == nil || (value.Value == "true" && entry[1].Kind == yaml.MappingNode)
+}
+
+func spelledOut(schema *yaml.Node) *yaml.Node {
+	if schema.Kind != yaml.ScalarNode || !isText(schema) {
+		return schema
+	}
+	return &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{Node("type"), schema}}
+}
+
+// saysAll reports whether old says what fresh does, and no more but for kept keys.
+func (e *Editor) saysAll(old, fresh *yaml.Node, schemas Schemas) bool {
+	old, fresh = cmp.Or(old.Alias, old), cmp.Or(fresh.Alias, fresh)
+	if schemas.here() {
+		old, fresh = spelledOut(old), spelledOut(fresh)
+	}
+	switch {
+	case old.Kind != fresh.Kind:
+		return false
+	case old.Kind == yaml.ScalarNode:
+		return old.Value == fresh.Value && isText(old) == isText(fresh)
+	case old.Kind == yaml.SequenceNode:
+		return slices.EqualFunc(old.Content, fresh.Content, func(a, b *yaml.Node) bool { return e.saysAll(a, b, schemas.inside("")) })
+	}
+	matched := 0
+	for i := 0; i < len(old.Content); i += 2 {
+		key, j := old.Content[i].Value, i
+		if schemas.here() {
+			j = indexOf(fresh, key)
+		}
+		has := j >= 0 && j < len(fresh.Content) && fresh.Content[j].Value == key
+		if has {
+			matched += 2
+		}
+		if kept := schemas.here() && e.isKept(old.Content[i:], fresh); !kept && (!has || !e.saysAll(old.Content[i+1], fresh.Content[j+1], schemas.inside(key))) {
+			return false
+		}
+	}
+	return matched == len(fresh.Content)
 }
 
 // isText does not use ShortTag, which takes a number that [Node] made for text.
