@@ -25,7 +25,6 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	delayFirstCollection()
 	os.Exit(run(os.Args[1:], os.Stderr))
 }
 
@@ -61,10 +60,11 @@ func newRootCommand() *cobra.Command {
 Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 		Example: `  toolprobe lint
   toolprobe diff origin/main...`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		Args:          cobra.ArbitraryArgs,
-		RunE:          needsSubcommand,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		Args:             cobra.ArbitraryArgs,
+		RunE:             needsSubcommand,
+		PersistentPreRun: delayFirstCollection,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
 	root.AddCommand(newLintCommand(), newDiffCommand(), newSubsetCommand(), newGenCommand(), newExportCommand(), newImportCommand(), newSchemaCommand(),

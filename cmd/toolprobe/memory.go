@@ -4,18 +4,21 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/spf13/cobra"
 )
 
-// delayFirstCollection lets the heap reach 128 MiB before the collector starts:
-// most runs end sooner. A run that goes on holds large files, so it collects eagerly.
-func delayFirstCollection() {
-	const (
-		percentFor128MiB = 3200 // The runtime scales its first goal of 4 MiB by this.
-		eagerPercent     = 75
-	)
+// delayFirstCollection lets the heap reach 128 MiB before the collector starts, since most runs end sooner.
+// A diff that goes on holds two large files to its end, so it then collects eagerly.
+func delayFirstCollection(cmd *cobra.Command, _ []string) {
+	const percentFor128MiB = 3200 // The runtime scales its first goal of 4 MiB by this.
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	later := 100
+	if cmd.Name() == "diff" {
+		later = 50
+	}
 	debug.SetGCPercent(percentFor128MiB)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, eagerPercent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }
