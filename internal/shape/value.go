@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -55,14 +56,14 @@ func (p *Place) undeclared(v any, path []string, closed Closed, validator *valid
 			}
 		case map[string]any:
 			isClosed, keys := closed(variant, path == nil) && variant.SilentOnOtherKeys(), variant.Keys()
-			for _, key := range slices.Sorted(maps.Keys(v)) {
-				inside := append(slices.Clip(path), key)
+			for key, value := range v {
 				if isClosed && !slices.Contains(keys, key) && !slices.Contains(variant.Forbidden(), key) {
-					problems = append(problems, validate.Problem{Path: inside, Keyword: "undeclared", Rule: "is not declared" + spell.Hint(key, keys)})
-				} else {
-					problems = append(problems, variant.Property(key).undeclared(v[key], inside, closed, validator)...)
+					problems = append(problems, validate.Problem{Path: append(slices.Clip(path), key), Keyword: "undeclared", Rule: "is not declared" + spell.Hint(key, keys)})
+				} else if canon.TypeOf(value).Has(canon.Object | canon.Array) {
+					problems = append(problems, variant.Property(key).undeclared(value, append(slices.Clip(path), key), closed, validator)...)
 				}
 			}
+			slices.SortStableFunc(problems, func(a, b validate.Problem) int { return strings.Compare(a.Path[len(path)], b.Path[len(path)]) })
 		}
 		if problems == nil {
 			return nil
