@@ -277,7 +277,7 @@ func (b *breakSearch) explainVariant(at spot, writer *shape.Variant, writers []*
 		for _, other := range readers {
 			if tag, differs := readers[0].TagAgainst(other); differs {
 				guard, rest = canon.Having(tag.Name, &canon.Schema{Enum: tag.Values}), append(rest, other)
-			} else if likeness(writer, other) == likeness(writer, readers[0]) {
+			} else if writer.Likeness(other) == writer.Likeness(readers[0]) {
 				alike = append(alike, other)
 			}
 		}

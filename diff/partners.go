@@ -18,21 +18,27 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 		return others
 	}
 	candidates := overlapping(v, others)
-	slices.SortStableFunc(candidates, func(a, b *shape.Variant) int { return cmp.Compare(likeness(v, b), likeness(v, a)) })
+	slices.SortStableFunc(candidates, func(a, b *shape.Variant) int { return cmp.Compare(v.Likeness(b), v.Likeness(a)) })
+	known := map[*shape.Variant]float64{}
+	closest := func(sibling *shape.Variant) float64 {
+		if _, ok := known[sibling]; !ok {
+			for _, other := range overlapping(sibling, others) {
+				known[sibling] = max(known[sibling], sibling.Likeness(other))
+			}
+		}
+		return known[sibling]
+	}
 	closerSibling := func(other *shape.Variant) *shape.Variant {
-		own := likeness(v, other)
+		own := v.Likeness(other)
 		if own == 1 {
 			return nil
 		}
 		for _, sibling := range siblings {
-			if sibling == v || disjoint(sibling, other) || likeness(sibling, other) <= own {
+			if sibling == v || disjoint(sibling, other) || sibling.Likeness(other) <= own {
 				continue
 			}
 			// A sibling that has a closer heir leaves this one to v, if they have a property in common.
-			hasCloser := slices.ContainsFunc(others, func(third *shape.Variant) bool {
-				return !disjoint(sibling, third) && likeness(sibling, third) > likeness(sibling, other)
-			})
-			if !hasCloser || !slices.ContainsFunc(v.Names(), other.Declares) {
+			if closest(sibling) <= sibling.Likeness(other) || !slices.ContainsFunc(v.Names(), other.Declares) {
 				return sibling
 			}
 		}
@@ -104,7 +110,7 @@ func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[
 // asAlike returns those of variants that are as like v as one of them is, and that no tag tells from it.
 func asAlike(v, one *shape.Variant, variants []*shape.Variant) []*shape.Variant {
 	return slices.DeleteFunc(overlapping(one, variants), func(other *shape.Variant) bool {
-		return other != one && likeness(v, other) != likeness(v, one)
+		return other != one && v.Likeness(other) != v.Likeness(one)
 	})
 }
 
@@ -121,15 +127,4 @@ func disjoint(a, b *shape.Variant) bool {
 	ours, weList := a.Values()
 	theirs, theyList := b.Values()
 	return weList && theyList && !shape.Overlap(ours, theirs)
-}
-
-// likeness is the share of traits that two variants have in common.
-func likeness(a, b *shape.Variant) float64 {
-	ours, theirs, shared := a.Traits(), b.Traits(), 0
-	for trait := range ours {
-		if theirs[trait] {
-			shared++
-		}
-	}
-	return float64(shared+1) / float64(len(ours)+len(theirs)-shared+1)
 }

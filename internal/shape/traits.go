@@ -40,6 +40,25 @@ func (v *Variant) Traits() map[string]bool {
 	return found
 }
 
+// Likeness is the share of their traits that two variants have in common. It is
+// remembered, since matching two unions asks for each pair many times.
+func (v *Variant) Likeness(other *Variant) float64 {
+	if known, ok := v.likeness[other]; ok {
+		return known
+	}
+	ours, theirs, shared := v.Traits(), other.Traits(), 0
+	for trait := range ours {
+		if theirs[trait] {
+			shared++
+		}
+	}
+	if v.likeness == nil {
+		v.likeness = map[*Variant]float64{}
+	}
+	v.likeness[other] = float64(shared+1) / float64(len(ours)+len(theirs)-shared+1)
+	return v.likeness[other]
+}
+
 // PropertyTraits returns those of Traits that say that a property is declared, at any depth.
 func (v *Variant) PropertyTraits() (declared []string) {
 	for trait := range v.Traits() {

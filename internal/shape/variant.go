@@ -25,9 +25,10 @@ type Variant struct {
 	// decided are the parts whose "if" has a known outcome in this variant.
 	decided []*canon.Schema
 
-	names  []string
-	tags   []Tag
-	traits map[string]bool
+	names    []string
+	tags     []Tag
+	traits   map[string]bool
+	likeness map[*Variant]float64
 	// hasNames and hasTags say that names and tags are filled in.
 	hasNames, hasTags bool
 }
