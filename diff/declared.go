@@ -63,22 +63,25 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 	at.isSplit = at.isSplit || len(places.new.Admitting(canon.Object)) > len(olds)
 	for objects := range matchedGroups(places, canon.Object) {
 		for _, name := range objects.old[0].Names() {
-			declaring := mapPair(objects, func(group []*shape.Variant) []*shape.Variant {
-				return slices.DeleteFunc(slices.Clone(group), func(v *shape.Variant) bool { return !v.Declares(name) })
-			})
-			if len(declaring.new) == 0 {
+			holders := pair[[]*shape.Variant]{declaring(objects.old, name), declaring(objects.new, name)}
+			if len(holders.new) == 0 {
 				continue
 			}
 			inner := s.propertySite(at, name)
 			if len(objects.old) == 1 {
 				inner = inner.within(objects.old[0], olds, name)
 			}
-			visit(s.inside(declaring, func(v *shape.Variant) *shape.Place { return v.Property(name) }), inner)
+			visit(s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) }), inner)
 		}
-		s.visitMapValues(objects, at.among(objects.old, slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {
+		rivals := slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {
 			return v != objects.old[0] && v.Others() == objects.old[0].Others() // They inherit the same values.
-		})), visit)
+		})
+		s.visitMapValues(objects, at.among(objects.old, rivals), visit)
 	}
+}
+
+func declaring(variants []*shape.Variant, name string) []*shape.Variant {
+	return slices.DeleteFunc(slices.Clone(variants), func(v *shape.Variant) bool { return !v.Declares(name) })
 }
 
 // inside returns, for each version, the place of a part that any of a group's variants may have.
@@ -86,11 +89,9 @@ func (s *sideDiff) inside(groups pair[[]*shape.Variant], part func(*shape.Varian
 	return mapPair(groups, func(group []*shape.Variant) *shape.Place {
 		var schemas []*canon.Schema
 		for _, v := range group {
-			if own := part(v).Schema(); !slices.ContainsFunc(schemas, func(known *canon.Schema) bool { return canon.Equal(known, own) }) {
-				schemas = append(schemas, own)
-			}
+			schemas = append(schemas, part(v).Schema())
 		}
-		if len(schemas) == 1 {
+		if schemas = canon.Distinct(schemas); len(schemas) == 1 {
 			return part(group[0])
 		}
 		return s.atlas.Either(schemas)

@@ -57,15 +57,18 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	return nil
 }
 
+// mainHeirs keeps the closest heir, and those with another tag, which have taken over a part of the old variant.
+func mainHeirs(heirs []*shape.Variant) []*shape.Variant {
+	return slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return v != heirs[0] && !disjoint(v, heirs[0]) })
+}
+
 // matched yields each old variant of a type with each new one that it became.
 func matched(places pair[*shape.Place], types canon.Types) func(func(pair[*shape.Variant]) bool) {
 	return func(yield func(pair[*shape.Variant]) bool) {
 		olds, news := places.old.Admitting(types), places.new.Admitting(types)
 		for _, old := range olds {
-			heirs := partners(old, olds, news)
-			for i, now := range heirs {
-				// Beside the closest, only an heir with another tag has taken over a part of it.
-				if (i == 0 || disjoint(now, heirs[0])) && !yield(pair[*shape.Variant]{old, now}) {
+			for _, now := range mainHeirs(partners(old, olds, news)) {
+				if !yield(pair[*shape.Variant]{old, now}) {
 					return
 				}
 			}
@@ -91,10 +94,7 @@ func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[
 					return
 				}
 			}
-			for i, now := range heirs {
-				if i > 0 && !disjoint(now, heirs[0]) {
-					continue
-				}
+			for _, now := range mainHeirs(heirs) {
 				group := asAlike(old, now, heirs)
 				if len(twins) > 1 { // Whichever of them changed is now less alike.
 					group = overlapping(now, heirs)

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonvalue"
@@ -26,13 +25,14 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 		if wasDropped && s.isArgs() {
 			heirs = news
 		}
+		if heirs == nil || slices.ContainsFunc(heirs, mayDeclareMore) {
+			continue
+		}
 		for _, name := range old.Names() {
-			declaring := slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return !v.Declares(name) })
-			switch {
-			case heirs == nil || slices.ContainsFunc(heirs, mayDeclareMore):
-			case len(declaring) == 1:
-				s.compareGuards(at, name, pair[*shape.Variant]{old, declaring[0]})
-			case len(declaring) == 0 && (!wasDropped || s.stillAccepted(old, name, places.new)):
+			switch holders := declaring(heirs, name); {
+			case len(holders) == 1:
+				s.compareGuards(at, name, pair[*shape.Variant]{old, holders[0]})
+			case len(holders) == 0 && (!wasDropped || s.stillAccepted(old, name, places.new)):
 				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
@@ -46,13 +46,15 @@ func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.V
 		return
 	}
 	goal := slices.Concat(objects.old.Parts, objects.new.Parts, []*canon.Schema{
-		cmp.Or(objects.old.Guard(name), canon.Anything()), canon.Not(now), canon.Having(name, canon.Anything()),
-		{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(objects.old.Keys())}},
+		cmp.Or(objects.old.Guard(name), canon.Anything()), canon.Not(now), canon.Having(name, canon.Anything()), onlyKeysOf(objects.old),
 	})
 	if found := s.solver.Find(goal...); found.Status == subset.Found {
-		object.branch = strings.TrimPrefix(object.branch+", under some conditions, as in "+jsonvalue.Brief(found.Value), ", ")
-		s.reportRemoved(object, name, objects)
+		s.reportRemoved(object.only("under some conditions, as in "+jsonvalue.Brief(found.Value)), name, objects)
 	}
+}
+
+func onlyKeysOf(v *shape.Variant) *canon.Schema {
+	return &canon.Schema{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(v.Keys())}}
 }
 
 // mayDeclareMore reports whether a part of v that could hold properties was not understood.
@@ -66,8 +68,7 @@ func mayDeclareMore(v *shape.Variant) bool {
 
 // stillAccepted reports whether a call that took a dropped branch, with this property, may pass unnoticed.
 func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape.Place) bool {
-	onlyItsKeys := &canon.Schema{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(dropped.Keys())}}
-	goal := append(slices.Clone(dropped.Parts), onlyItsKeys, canon.Having(name, canon.Anything()), now.Schema())
+	goal := append(slices.Clone(dropped.Parts), onlyKeysOf(dropped), canon.Having(name, canon.Anything()), now.Schema())
 	return s.solver.Find(goal...).Status != subset.Empty
 }
 

@@ -79,8 +79,11 @@ func (s site) among(group, siblings []*shape.Variant) site {
 	return s
 }
 
-func (s site) in(alternative string) site {
-	s.branch = strings.TrimPrefix(s.branch+", in "+alternative, ", ")
+func (s site) in(alternative string) site { return s.only("in " + alternative) }
+
+// only adds to the words that say which values at the path are meant.
+func (s site) only(phrase string) site {
+	s.branch = strings.TrimPrefix(s.branch+", "+phrase, ", ")
 	return s
 }
 

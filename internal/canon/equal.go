@@ -65,12 +65,7 @@ func (c *comparison) equal(a, b *Schema) bool {
 }
 
 func (s *Schema) isBareRef() bool {
-	if s.Ref == nil || len(s.Notes) > 0 || s.ContentSchema != nil {
-		return false
-	}
-	rest := *s
-	rest.Ref = nil
-	return rest.IsAnything()
+	return s.IsOnlyRef() && len(s.Notes) == 0 && s.ContentSchema == nil
 }
 
 func (c *comparison) sameTargets(a, b *Schema) bool {
@@ -123,4 +118,14 @@ func sameSet[T any](a, b []T, key func(T) string, same func(T, T) bool) bool {
 		}
 	}
 	return true
+}
+
+// Distinct returns the first of each set of schemas that are [Equal].
+func Distinct(schemas []*Schema) (kept []*Schema) {
+	for _, s := range schemas {
+		if !slices.ContainsFunc(kept, func(known *Schema) bool { return Equal(known, s) }) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }

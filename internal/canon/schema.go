@@ -179,6 +179,16 @@ func (s *Schema) IsAnything() bool {
 	return s.Types == 0 && s.IsOnlyType()
 }
 
+// IsOnlyRef reports whether s is a reference, with nothing beside it that could reject a value.
+func (s *Schema) IsOnlyRef() bool {
+	if s.Ref == nil {
+		return false
+	}
+	rest := *s
+	rest.Ref = nil
+	return rest.IsAnything()
+}
+
 // IsOnlyType reports whether no keyword but "type" could reject a value.
 func (s *Schema) IsOnlyType() bool {
 	return s.Ref == nil && s.AllOf == nil && s.AnyOf == nil && s.OneOf == nil && !s.Constrains()

@@ -191,11 +191,11 @@ func saysMoreThanProperties(s *canon.Schema) bool {
 func propertyOf(variants []*shape.Variant, name string) *canon.Schema {
 	var alternatives []*canon.Schema
 	for _, v := range variants {
-		if s := v.Property(name).Schema(); v.Declares(name) && !slices.ContainsFunc(alternatives, func(known *canon.Schema) bool { return canon.Equal(known, s) }) {
-			alternatives = append(alternatives, s)
+		if v.Declares(name) {
+			alternatives = append(alternatives, v.Property(name).Schema())
 		}
 	}
-	if len(alternatives) == 1 {
+	if alternatives = canon.Distinct(alternatives); len(alternatives) == 1 {
 		return alternatives[0]
 	}
 	return &canon.Schema{AnyOf: alternatives}

@@ -24,9 +24,12 @@ func (x *expansion) decideAll(variants []*Variant) (done []*Variant) {
 
 // decideOne returns what v becomes under the first condition that its tags decide, or nil if there is none.
 func (x *expansion) decideOne(v *Variant, hasRoom bool) (cases []*Variant) {
+	if !hasRoom || x.work > maxExpansions || v.Types != canon.Object {
+		return nil
+	}
 	for _, part := range v.Parts {
 		tested, ok := testedTag(part)
-		if !ok || !hasRoom || x.work > maxExpansions || v.Decides(part) || v.Types != canon.Object || !v.Requires(tested.Name) {
+		if !ok || v.Decides(part) || !v.Requires(tested.Name) {
 			continue
 		}
 		values, finite := v.listedUnder(tested.Name)

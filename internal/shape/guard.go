@@ -13,10 +13,7 @@ func (v *Variant) Guard(key string) *canon.Schema {
 		return s.Property(key) != nil && !s.Property(key).IsNothing() || slices.Contains(s.Required, key) ||
 			slices.ContainsFunc(s.Dependents, func(d canon.Dependent) bool { return d.Name == key || slices.Contains(d.Required, key) })
 	}
-	if len(v.Conditional) == 0 || v.Find(names) != nil {
-		return nil
-	}
-	if slices.ContainsFunc(v.unsplit, names) {
+	if len(v.Conditional) == 0 || v.Find(names) != nil || slices.ContainsFunc(v.unsplit, names) {
 		return nil
 	}
 	var conditions []*canon.Schema

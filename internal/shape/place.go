@@ -106,13 +106,8 @@ func (p *Place) Schema() *canon.Schema { return p.schema }
 
 // Resolved follows references that add nothing but annotations.
 func (p *Place) Resolved() *Place {
-	for len(p.Sure) == 1 && len(p.Conditional) == 0 {
-		s := *p.Sure[0]
-		target := s.Ref
-		if s.Ref = nil; target == nil || !s.IsAnything() {
-			break
-		}
-		p = p.atlas.Of(target)
+	for len(p.Sure) == 1 && len(p.Conditional) == 0 && p.Sure[0].IsOnlyRef() {
+		p = p.atlas.Of(p.Sure[0].Ref)
 	}
 	return p
 }
