@@ -48,9 +48,15 @@ func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.V
 	goal := slices.Concat(objects.old.Parts, objects.new.Parts, []*canon.Schema{
 		cmp.Or(objects.old.Guard(name), canon.Anything()), canon.Not(now), canon.Having(name, canon.Anything()), onlyKeysOf(objects.old),
 	})
-	if found := s.solver.Find(goal...); found.Status == subset.Found {
-		s.reportRemoved(object.only("under some conditions, as in "+jsonvalue.Brief(found.Value)), name, objects)
+	found := s.solver.Find(goal...)
+	if found.Status != subset.Found {
+		return
 	}
+	phrase := "under some conditions"
+	if subset.Confirm(found, canon.All(goal...), now, &s.validator).Status == subset.Found {
+		phrase += ", as in " + jsonvalue.Brief(found.Value)
+	}
+	s.reportRemoved(object.only(phrase), name, objects)
 }
 
 func onlyKeysOf(v *shape.Variant) *canon.Schema {
