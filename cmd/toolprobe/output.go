@@ -50,7 +50,7 @@ func reportLintError(w io.Writer, err error) error {
 }
 
 // contractKey finds a contract by its text, so that one with a typo is safe too.
-const contractKey = `(?m)^(\{? *"?|\{)contract"? *: *["']?v\d`
+const contractKey = `(?m)^\{? *"?contract"? *: *["']?v\d`
 
 // refuseToSpoil protects the input and any contract from output that is neither.
 func refuseToSpoil(output, input string) error {

@@ -33,7 +33,6 @@ type Result struct {
 
 type importer struct {
 	list     *model.Contract
-	isUpdate bool
 	defs     definitions
 	warnings []string
 	// written pairs each imported tool with its entry in the contract.
@@ -47,19 +46,27 @@ type writtenTool struct {
 
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
 func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
-	im := &importer{list: opaque.Open(*list), isUpdate: strings.TrimSpace(string(existing)) != "", defs: newDefinitions()}
+	im := &importer{list: opaque.Open(*list), defs: newDefinitions()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
 	var text []byte
 	var err error
-	if im.isUpdate {
+	isUpdate := strings.TrimSpace(string(existing)) != ""
+	if isUpdate {
 		text, err = im.update(file, existing)
 	} else {
 		text, err = im.create()
 	}
-	if err == nil {
-		err = im.verify(file, text)
+	if err != nil {
+		return Result{}, err
+	}
+	compiled, err := compile.Bytes(file, text)
+	if err != nil {
+		return Result{}, fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
+	}
+	if err = im.verify(compiled); err == nil && isUpdate {
+		im.warnOfNewFaults(compiled)
 	}
 	return Result{text, im.warnings}, err
 }
@@ -151,11 +158,7 @@ func (im *importer) addArguments(entry *jsonvalue.Object, root *canon.Schema) {
 }
 
 // verify asks the engine whether each schema came through with its meaning.
-func (im *importer) verify(file string, text []byte) error {
-	compiled, err := compile.Bytes(file, text)
-	if err != nil {
-		return fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
-	}
+func (im *importer) verify(compiled *compile.Contract) error {
 	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
 	for _, tool := range im.written {
 		if last[tool.Name] != tool.Tool {
@@ -170,9 +173,6 @@ func (im *importer) verify(file string, text []byte) error {
 		if !same {
 			return fmt.Errorf("tool %s would change its meaning, so nothing was written; if it uses YAML's << or an alias, write it out first", spell.Quote(tool.Name))
 		}
-	}
-	if im.isUpdate {
-		im.warnOfNewFaults(compiled)
 	}
 	return nil
 }

@@ -25,14 +25,14 @@ type objectSearch struct {
 	*yamlout.Editor
 	found []object
 	// entered holds the definitions that one tool has reached.
-	entered map[*yaml.Node]bool
+	entered map[string]bool
 }
 
 func objectsOf(editor *yamlout.Editor) []object {
 	s := objectSearch{Editor: editor}
 	for _, tool := range cmp.Or(editor.Get(editor.Root, "tools"), new(yaml.Node)).Content {
 		if name := s.Get(tool, "name"); name != nil {
-			s.entered = map[*yaml.Node]bool{}
+			s.entered = map[string]bool{}
 			s.properties(s.Get(tool, "args"), name.Value+"\x00args")
 			s.schema(s.Get(tool, "input_schema"), name.Value+"\x00args")
 			s.schema(s.Get(tool, "output_schema"), name.Value+"\x00output")
@@ -61,8 +61,8 @@ func (s *objectSearch) schema(n *yaml.Node, place string) {
 			}
 		case "$ref":
 			name, isShared := strings.CutPrefix(value.Value, canon.DefinitionRef(""))
-			if defs := s.Get(s.Root, "$defs"); isShared && defs != nil && !s.entered[s.Get(defs, name)] {
-				s.entered[s.Get(defs, name)] = true
+			if defs := s.Get(s.Root, "$defs"); isShared && defs != nil && !s.entered[name] {
+				s.entered[name] = true
 				s.schema(s.Get(defs, name), place)
 			}
 		}

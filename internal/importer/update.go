@@ -159,8 +159,12 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	sync("description", tool.Description == "")
 	sync("annotations", !im.list.Format.HoldsHints)
 
-	argumentsStay := sameArguments(old, tool.Tool)
-	if _, whole := tool.entry.Get("input_schema"); !argumentsStay {
+	// The entry leaves out the schemas that stay.
+	_, byName := tool.entry.Get("args")
+	_, whole := tool.entry.Get("input_schema")
+	_, hasOutput := tool.entry.Get("output_schema")
+	argumentsStay := !byName && !whole
+	if !argumentsStay {
 		editor.Reshape(entry, "input_schema", whole, [2]string{"args", "properties"}, [2]string{"required_args", "required"})
 	}
 	for _, key := range []string{"args", "required_args", "input_schema"} {
@@ -179,7 +183,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		im.warnf("tool %s has no output schema in %s; yours stays until you remove it", spell.Quote(tool.Name), im.list.File)
 	}
 	sync("triggers", true)
-	sync("output_schema", keepsOutput(old, tool.Tool))
+	sync("output_schema", !hasOutput)
 	for _, member := range tool.entry {
 		if strings.HasPrefix(member.Key, "x-") {
 			editor.Set(entry, member.Key, member.Value, "")

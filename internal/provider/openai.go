@@ -72,11 +72,10 @@ func (w *writer) openAIParameters() jsonvalue.Object {
 
 // itemsOf returns the "items" that OpenAI asks of every array. They would cancel unevaluatedItems, so they take its place.
 func (w *writer) itemsOf(array *jsonvalue.Object, pointer []string) any {
-	rest, has := array.Get("unevaluatedItems")
+	rest, has := array.Take("unevaluatedItems")
 	if !has {
 		return jsonvalue.Object{}
 	}
-	array.Take("unevaluatedItems")
 	evaluating := strings.Fields("$ref allOf anyOf oneOf if contains")
 	if slices.ContainsFunc(*array, func(m jsonvalue.Member) bool { return slices.Contains(evaluating, m.Key) }) {
 		w.lose(append([]string{}, pointer...), "unevaluatedItems")

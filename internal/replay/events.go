@@ -118,12 +118,19 @@ func (x *extractor) member(child *source.Node) {
 }
 
 func (x *extractor) history(list *source.Node) {
-	outer := x.inHistory
-	if list.Kind == source.List {
-		x.inHistory = true
-		x.add(list, event{kind: historyStarts})
+	if list.Kind != source.List {
+		x.walk(list)
+		return
 	}
-	x.walk(list)
+	x.add(list, event{kind: historyStarts})
+	x.repeated(list)
+}
+
+// repeated walks what may have been logged before.
+func (x *extractor) repeated(n *source.Node) {
+	outer := x.inHistory
+	x.inHistory = true
+	x.walk(n)
 	x.inHistory = outer
 }
 
@@ -153,12 +160,9 @@ func (x *extractor) typed(n *source.Node) bool {
 		isError, _ := n.Get("is_error").Boolean()
 		x.add(n, event{kind: answered, id: idOf(n, "tool_use_id", "call_id"), value: contentOf(first(n, "content", "output", "result")), isError: isError})
 	case "response.completed": // It repeats the items that were streamed.
-		outer := x.inHistory
-		x.inHistory = true
 		for _, child := range n.Each {
-			x.walk(child)
+			x.repeated(child)
 		}
-		x.inHistory = outer
 	case "server_tool_use", "mcp_tool_use", "content_block_start", "response.output_item.added": // Not ours, or not whole yet.
 	default:
 		return false
