@@ -20,7 +20,7 @@ func compileContract(file string, root *source.Node) (*model.Contract, error) {
 		return nil, err
 	}
 	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root}
-	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache)}
+	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
 	if defs := nodeOf(written.Defs.Value); defs != nil {
 		contract.Shared = canon.ReadShared(defs, opts)
 		opts.Shared = contract.Shared

@@ -10,7 +10,7 @@ import (
 )
 
 func compileList(file string, root *source.Node, list provider.List) *model.Contract {
-	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache)}
+	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
 	tools := make([]*model.Tool, len(list.Definitions))
 	for i := range tools {
 		tools[i] = compileDefinition(&list.Definitions[i], opts)

@@ -142,15 +142,18 @@ func Keywords() []string {
 	return slices.Sorted(maps.Keys(keywords))
 }
 
-// hints remembers by word, because a generator puts the same keyword of its own on every schema.
-var hints sync.Map
+// Hints remembers what to suggest for each unknown keyword of one file, because a generator puts the
+// same one on every schema. It is safe for concurrent use, and a nil *Hints remembers nothing.
+type Hints struct{ byWord sync.Map }
 
-// keywordHint is [spell.Hint] among the keywords.
-func keywordHint(word string) string {
-	hint, known := hints.Load(word)
+func (h *Hints) of(word string) string {
+	if h == nil {
+		return spell.Hint(word, Keywords())
+	}
+	hint, known := h.byWord.Load(word)
 	if !known {
 		hint = spell.Hint(word, Keywords())
-		hints.Store(strings.Clone(word), hint)
+		h.byWord.Store(word, hint)
 	}
 	return hint.(string)
 }

@@ -32,6 +32,7 @@ type Options struct {
 	// Shared supplies the "#/$defs/…" that the schema does not define itself.
 	Shared   *Document
 	Patterns *pattern.Cache
+	Hints    *Hints
 }
 
 // A Document is a root schema with what was learnt while reading it.
@@ -240,7 +241,7 @@ func (r *reader) unknownKeyword(s *Schema, member *source.Node, in scope) {
 	if strings.HasPrefix(member.Key, "x-") || r.Dialect == Standard {
 		return
 	}
-	if hint := keywordHint(member.Key); hint != "" {
+	if hint := r.Hints.of(member.Key); hint != "" {
 		r.fault(Misspelt, member.Place(), "unknown keyword %s%s", spell.Quote(member.Key), hint)
 	} else if r.Dialect == Contract {
 		r.fault(Unknown, member.Place(), "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/model"
 	"github.com/toolprobe/toolprobe/internal/source"
@@ -92,27 +93,32 @@ func formatsAmong(allowed ...string) check {
 // A regexpFeature is a construct that some provider's engine lacks.
 type regexpFeature struct {
 	name   string
-	tokens *regexp.Regexp
+	tokens func() *regexp.Regexp
 }
 
 var (
-	regexpToken   = regexp.MustCompile(`\\u\{|\\.|\(\?(<?[=!]|<)|\{\d+(,\d*)?\}|\[(\\.|[^\]\\])*\]`)
-	lookaround    = regexpFeature{"lookaround", regexp.MustCompile(`^\(.*[=!]`)}
-	backReference = regexpFeature{"a back-reference", regexp.MustCompile(`^\\[1-9k]`)}
-	wordBoundary  = regexpFeature{"a word boundary", regexp.MustCompile(`^\\[bB]`)}
-	largeCount    = regexpFeature{"a count of 1,000 or more", regexp.MustCompile(`^\{.*\d{4}`)}
+	regexpToken   = compiledOnUse(`\\u\{|\\.|\(\?(<?[=!]|<)|\{\d+(,\d*)?\}|\[(\\.|[^\]\\])*\]`)
+	lookaround    = regexpFeature{"lookaround", compiledOnUse(`^\(.*[=!]`)}
+	backReference = regexpFeature{"a back-reference", compiledOnUse(`^\\[1-9k]`)}
+	wordBoundary  = regexpFeature{"a word boundary", compiledOnUse(`^\\[bB]`)}
+	largeCount    = regexpFeature{"a count of 1,000 or more", compiledOnUse(`^\{.*\d{4}`)}
 )
 
 // beyondPython are the parts of ECMA-262 that Python's re refuses to compile.
 var beyondPython = []regexpFeature{
-	{`a \p{…} class`, regexp.MustCompile(`^(\[(\\.|[^\\])*)?\\[pP]`)},
-	{"a named group", regexp.MustCompile(`^\(\?<$`)},
-	{`an escape that Python lacks, such as \cA or \u{…}`, regexp.MustCompile(`^(\[(\\.|[^\\])*)?\\(u\{|[ceg-moqyCE-OQRTVXY])`)},
-	{`a range that starts at a class, as in [\w-.]`, regexp.MustCompile(`^\[(\\.|[^\\])*\\[dswDSW]-[^\]]`)},
+	{`a \p{…} class`, compiledOnUse(`^(\[(\\.|[^\\])*)?\\[pP]`)},
+	{"a named group", compiledOnUse(`^\(\?<$`)},
+	{`an escape that Python lacks, such as \cA or \u{…}`, compiledOnUse(`^(\[(\\.|[^\\])*)?\\(u\{|[ceg-moqyCE-OQRTVXY])`)},
+	{`a range that starts at a class, as in [\w-.]`, compiledOnUse(`^\[(\\.|[^\\])*\\[dswDSW]-[^\]]`)},
+}
+
+// compiledOnUse keeps the work out of start-up, since most runs have no target.
+func compiledOnUse(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 func (f regexpFeature) in(pattern string) bool {
-	return slices.ContainsFunc(regexpToken.FindAllString(pattern, -1), f.tokens.MatchString)
+	return slices.ContainsFunc(regexpToken().FindAllString(pattern, -1), f.tokens().MatchString)
 }
 
 func patternsLack(features ...regexpFeature) check {

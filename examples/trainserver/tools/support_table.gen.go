@@ -87,7 +87,10 @@ func (m jsonMember) isAbsent() bool { return !m.required && m.value().IsZero() }
 // overlapping returns the tables of the overlapping variants that are set.
 func (t jsonTable) overlapping() (tables []jsonTable) {
 	for _, m := range t.members {
-		if object, ok := m.value().Interface().(tabled); ok && m.overlaps && !m.isAbsent() {
+		if !m.overlaps || m.isAbsent() {
+			continue
+		}
+		if object, ok := m.value().Interface().(tabled); ok {
 			tables = append(tables, object.jsonTable())
 		}
 	}

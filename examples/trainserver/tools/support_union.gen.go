@@ -42,8 +42,11 @@ func (d *jsonDecoder) union(t jsonTable, v any, path string) error {
 func (d *jsonDecoder) addOverlapping(t jsonTable, v any, path string) {
 	object, _ := v.(map[string]any)
 	for _, m := range t.members {
+		if !m.overlaps || !m.isAbsent() {
+			continue
+		}
 		before := t.overlapping()
-		if before == nil || !m.overlaps || !m.isAbsent() || m.guard.check(v) != nil {
+		if before == nil || m.guard.check(v) != nil {
 			continue
 		}
 		trial, adds := jsonDecoder{tolerant: d.tolerant}, false
