@@ -15,6 +15,7 @@ require (
 	golang.org/x/mod v0.44.0
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
+	golang.org/x/tools v0.53.0
 	sigs.k8s.io/yaml v1.6.0
 )
 
@@ -33,5 +34,4 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
-	golang.org/x/tools v0.53.0 // indirect
 )

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// findingsOf runs a command in a new folder that holds files.
+func findingsOf(t *testing.T, command string, files map[string]string) []diag.Finding {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	args := slices.Insert(strings.Fields(command), 1, "--format", "json", "--fail-on", "never")
+	out, err := transcriptOf("", args...)
+	var report struct{ Findings []diag.Finding }
+	if err != nil || json.Unmarshal([]byte(out), &report) != nil {
+		t.Fatalf("%s: %v\n%s", command, err, out)
+	}
+	return report.Findings
+}
+
+// pinnedCases returns the files of each folder in the archives of testdata/released.
+func pinnedCases(t *testing.T) map[string]map[string]string {
+	t.Helper()
+	archives, err := filepath.Glob("../../testdata/released/*.txtar")
+	if err != nil || len(archives) == 0 {
+		t.Fatalf("no archives: %v", err)
+	}
+	cases := map[string]map[string]string{}
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			folder := path.Dir(file.Name)
+			if cases[folder] == nil {
+				cases[folder] = map[string]string{}
+			}
+			cases[folder][path.Base(file.Name)] = string(file.Data)
+		}
+	}
+	return cases
+}
+
+func TestReleasedFingerprints(t *testing.T) {
+	for name, files := range pinnedCases(t) {
+		t.Run(name, func(t *testing.T) {
+			lines := strings.Split(strings.TrimSpace(files["pinned"]), "\n")
+			var reported []string
+			for _, f := range findingsOf(t, lines[0], files) {
+				reported = append(reported, f.Fingerprint+" "+f.Code)
+			}
+			for _, pinned := range lines[1:] {
+				if !slices.Contains(reported, pinned) {
+					t.Errorf("an approval of %s no longer holds; now there are %q", pinned, reported)
+				}
+			}
+		})
+	}
+}
