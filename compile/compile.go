@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/opaque"
-	"github.com/toolprobe/toolprobe/internal/provider"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

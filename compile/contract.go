@@ -3,12 +3,12 @@ package compile
 import (
 	"slices"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/opaque"
-	"github.com/toolprobe/toolprobe/internal/parallel"
-	"github.com/toolprobe/toolprobe/internal/pattern"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
 )
 

@@ -3,8 +3,8 @@ package diff
 import (
 	"slices"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
 
 // A trail ends walks over recursive and shared definitions. Each top-level

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/opaque"
-	"github.com/toolprobe/toolprobe/internal/parallel"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

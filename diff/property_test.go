@@ -7,11 +7,11 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/schematest"
-	"github.com/toolprobe/toolprobe/internal/shape"
-	"github.com/toolprobe/toolprobe/internal/validate"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/schematest"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

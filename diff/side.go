@@ -3,11 +3,11 @@ package diff
 import (
 	"slices"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/shape"
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/sample"
-	"github.com/toolprobe/toolprobe/internal/subset"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen/internal/golang"
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/typemodel"
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
 // GoHeader is the first line of every Go file that [Go] generates.

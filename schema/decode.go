@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // Decode fills a Contract from a document that [Read] returned. The first

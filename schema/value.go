@@ -1,9 +1,9 @@
 package schema
 
 import (
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/opaque"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 // A Value is a part of a file as it was written, with the order of its keys

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/git"
-	"github.com/toolprobe/toolprobe/internal/model"
-	"github.com/toolprobe/toolprobe/internal/parallel"
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/gate/git"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
 // versions are the two sides of a diff.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
 )
 
 func newDiffCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
-	"github.com/toolprobe/toolprobe/internal/atomicfile"
-	"github.com/toolprobe/toolprobe/internal/provider"
+	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 func newExportCommand() *cobra.Command {

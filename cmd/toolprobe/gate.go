@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/atomicfile"
-	"github.com/toolprobe/toolprobe/internal/config"
-	"github.com/toolprobe/toolprobe/internal/report"
-	"github.com/toolprobe/toolprobe/internal/rulebook"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/gen"
-	"github.com/toolprobe/toolprobe/internal/gopackage"
-	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/write/gendir"
 )
 
 func newGenCommand() *cobra.Command {
@@ -46,7 +46,7 @@ It never overwrites a file that it did not generate.`,
 		if err != nil {
 			return err
 		}
-		folder, err := gopackage.Open(*dir)
+		folder, err := gendir.Open(*dir)
 		if err != nil {
 			return err
 		}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
-	"github.com/toolprobe/toolprobe/internal/importer"
-	"github.com/toolprobe/toolprobe/internal/report"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/write/importer"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

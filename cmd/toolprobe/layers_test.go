@@ -11,18 +11,18 @@ const module = "github.com/toolprobe/toolprobe/"
 
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
-	"schema/diag internal/jsonvalue internal/spell internal/opaque internal/parallel internal/pattern internal/git internal/atomicfile gen/internal/support",
-	"internal/source",
-	"schema internal/canon internal/report internal/yamlout",
-	"internal/validate internal/model internal/schematest",
-	"internal/subset internal/shape",
-	"internal/provider internal/sample internal/typemodel",
-	"compile gen/internal/golang internal/config",
+	"schema/diag internal/syntax/jsonvalue internal/syntax/spell internal/base/opaque internal/base/parallel internal/jsonschema/pattern internal/gate/git internal/base/atomicfile gen/internal/support",
+	"internal/syntax/source",
+	"schema internal/jsonschema/canon internal/gate/report internal/syntax/yamlout",
+	"internal/jsonschema/validate internal/tool/model internal/jsonschema/schematest",
+	"internal/jsonschema/subset internal/jsonschema/shape",
+	"internal/tool/provider internal/jsonschema/sample gen/internal/typemodel",
+	"compile gen/internal/golang internal/gate/config",
 	"compile/lint",
 	"diff gen",
-	"internal/gopackage internal/importer",
-	"internal/mcp internal/replay internal/verify",
-	"internal/rulebook",
+	"internal/write/gendir internal/write/importer",
+	"internal/live/client internal/live/mock internal/live/replay internal/live/verify",
+	"internal/gate/rulebook",
 	"cmd/toolprobe schema/internal/metagen",
 }
 

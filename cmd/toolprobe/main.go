@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/internal/mcp"
-	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/live/client"
 )
 
 // An exitStatus ends a command that has already said all there is to say.
@@ -42,7 +42,7 @@ func run(args []string, stderr io.Writer) (status int) {
 		return int(status)
 	}
 	fmt.Fprintf(stderr, "toolprobe: %s\n", report.OneLine(err.Error()))
-	if server, ok := errors.AsType[*mcp.ServerError](err); ok && len(server.Stderr) > 0 {
+	if server, ok := errors.AsType[*client.ServerError](err); ok && len(server.Stderr) > 0 {
 		fmt.Fprintln(stderr, "  its standard error ends with:")
 		for _, line := range server.Stderr {
 			fmt.Fprintf(stderr, "  | %s\n", report.OneLine(line))

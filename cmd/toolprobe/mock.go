@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile/lint"
-	"github.com/toolprobe/toolprobe/internal/atomicfile"
-	"github.com/toolprobe/toolprobe/internal/mcp"
-	"github.com/toolprobe/toolprobe/internal/source"
+	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/live/mock"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 func newMockCommand() *cobra.Command {
@@ -21,7 +21,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
   toolprobe mock --listen 3000`,
 		Args: takes(0, 1),
 	}
-	opts := mcp.MockOptions{}
+	opts := mock.Options{}
 	listen := cmd.Flags().String("listen", "", "serve Streamable HTTP at `[HOST:]PORT`; without a host, on loopback")
 	record := cmd.Flags().String("record", "", "add each call and its answer to this `FILE`, for replay")
 	cmd.Flags().StringArrayVar(&opts.Failures, "fail", nil, "make a tool play one of its mock errors, as `TOOL=ERROR`")
@@ -51,21 +51,21 @@ fits the output schema. It speaks on standard input and output, unless told to l
 			}()
 			opts.Record = log
 		}
-		mock, err := mcp.NewMock(modelOf(contract), opts)
+		server, err := mock.New(modelOf(contract), opts)
 		if err != nil {
 			return err
 		}
 		ctx, stop := untilInterrupted(cmd)
 		defer stop()
 		if *listen == "" {
-			return mock.ServeStdio(ctx)
+			return server.ServeStdio(ctx)
 		}
-		listener, err := mcp.Listen(*listen)
+		listener, err := mock.Listen(*listen)
 		if err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Serving at http://%s/mcp\n", listener.Addr())
-		return mock.Serve(ctx, listener)
+		return server.Serve(ctx, listener)
 	}
 	return cmd
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/internal/rulebook"
-	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 func newRulesCommand() *cobra.Command {

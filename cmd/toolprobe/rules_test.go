@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/internal/rulebook"
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/internal/config"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/schema"
 )
 

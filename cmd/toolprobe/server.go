@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/mcp"
+	"github.com/toolprobe/toolprobe/internal/live/client"
 )
 
 // serverFlags name a live MCP server.
@@ -58,7 +58,7 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	captured, err := mcp.ListTools(ctx, mcp.Server{Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString()})
+	captured, err := client.ListTools(ctx, client.Server{Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString()})
 	if err != nil && captured.Warnings != nil {
 		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])
 	}

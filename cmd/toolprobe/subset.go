@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/report"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
 )
 
 const exitUnknown exitStatus = 3

@@ -4,9 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/mcp"
-	"github.com/toolprobe/toolprobe/internal/report"
-	"github.com/toolprobe/toolprobe/internal/verify"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/internal/live/verify"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -37,7 +37,7 @@ With --fail-on info, it pins a server: a changed description fails too.`,
 		if err != nil {
 			return err
 		}
-		name := mcp.PublicURL(server.url)
+		name := client.PublicURL(server.url)
 		if server.url == "" {
 			name = command[0] // Its arguments may hold a secret.
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/spell"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/schema"
 )
 

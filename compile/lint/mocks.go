@@ -3,11 +3,11 @@ package lint
 import (
 	"fmt"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/shape"
-	"github.com/toolprobe/toolprobe/internal/source"
-	"github.com/toolprobe/toolprobe/internal/spell"
-	"github.com/toolprobe/toolprobe/internal/validate"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 func (p *pass) checkMockSuccess() {

@@ -12,8 +12,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolprobe/toolprobe/gen/internal/support"
-	"github.com/toolprobe/toolprobe/internal/pattern"
-	"github.com/toolprobe/toolprobe/internal/typemodel"
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 )
 
 // Header is the first line of every generated file.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/provider"
-	"github.com/toolprobe/toolprobe/internal/sample"
-	"github.com/toolprobe/toolprobe/internal/typemodel"
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 func (e *emitter) specName(tool typemodel.Tool) *jen.Statement {
@@ -66,7 +66,7 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		if schema, differs := e.checkable(output); differs {
 			fields = append(fields, entry("output", schema))
 		}
-		if result, ok := sample.Result(tool.Tool); ok {
+		if result, ok := sample.Result(tool.Tool.Output(), tool.MockSuccess); ok {
 			fields = append(fields, entry("mockSuccess", rawJSON(jsonvalue.String(result))))
 		}
 	}

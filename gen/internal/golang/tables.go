@@ -3,8 +3,8 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/typemodel"
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // onePerLine lays out the arguments of a call, or the elements of a literal.

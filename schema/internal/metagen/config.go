@@ -4,15 +4,15 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolprobe/toolprobe/compile/lint"
-	"github.com/toolprobe/toolprobe/internal/config"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/rulebook"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 func configSchema() (*jsonschema.Schema, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, ExpandedStruct: true}
 	// The library joins these two into the package's import path.
-	if err := reflector.AddGoComments(schemaPackage, "../internal/config"); err != nil {
+	if err := reflector.AddGoComments(schemaPackage, "../internal/gate/config"); err != nil {
 		return nil, err
 	}
 	meta := reflector.Reflect(&config.Config{})

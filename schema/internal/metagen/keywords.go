@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // addSchemaDefinitions describes a schema as a contract writes it: JSON Schema, with shorthand.

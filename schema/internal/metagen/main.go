@@ -39,7 +39,7 @@ func generate() (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract, "../internal/config/toolprobe.config.schema.json": settings} {
+	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract, "../internal/gate/config/toolprobe.config.schema.json": settings} {
 		text, err := json.MarshalIndent(meta, "", "  ")
 		if err != nil {
 			return nil, err

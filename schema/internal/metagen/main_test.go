@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/toolprobe/toolprobe/internal/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 )
 
 func TestCommittedFilesAreCurrent(t *testing.T) {

@@ -1,0 +1,206 @@
+package typemodel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// MaxTypesPerTool stops schemas whose intersections multiply without end.
+const MaxTypesPerTool = 20_000
+
+type builder struct {
+	atlas     shape.Atlas
+	validator validate.Validator
+	shared    map[*canon.Schema]bool
+	byPlace   map[*shape.Place]*Type
+	// byContent shares a definition that a tool list repeats in each tool.
+	byContent map[string]*Type
+	// open holds the types being built.
+	open map[*Type]bool
+	all  []*Type
+	tags []pendingTag
+	// limit is the number of types at which the current tool has too many.
+	limit int
+}
+
+// Build works out the types of a contract that has no lint errors.
+func Build(contract *model.Contract) (*Model, error) {
+	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, byContent: map[string]*Type{}, open: map[*Type]bool{}}
+	if contract.Shared != nil {
+		for _, def := range contract.Shared.Defs {
+			b.shared[def.Schema] = true
+		}
+	}
+	m := &Model{}
+	for _, tool := range contract.Tools {
+		b.limit = len(b.all) + MaxTypesPerTool
+		typed := Tool{Tool: tool, ArgsType: b.root(tool.Args(), Origin{Tool: tool.Name, Side: Args}, canon.Object).Type}
+		if output := tool.Output(); output != nil {
+			typed.ResultType = b.root(output, Origin{Tool: tool.Name, Side: Result}, canon.AnyType)
+		}
+		if len(b.all) >= b.limit {
+			return nil, fmt.Errorf("tool %q needs more than the limit of %d types", tool.Name, MaxTypesPerTool)
+		}
+		m.Tools = append(m.Tools, typed)
+	}
+	for _, tag := range b.tags {
+		tag.apply()
+	}
+	used := m.reachable()
+	m.Declared = slices.DeleteFunc(b.all, func(t *Type) bool { return !t.IsDeclared || !used[t] })
+	markRecursion(m.Declared)
+	return m, nil
+}
+
+// reachable leaves out the types that only tags have, since a tag needs none.
+func (m *Model) reachable() map[*Type]bool {
+	used := map[*Type]bool{}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if t == nil || used[t] {
+			return
+		}
+		used[t] = true
+		visit(t.Rest.Type)
+		for _, field := range t.Fields {
+			if field.Tag == nil {
+				visit(field.Type)
+			}
+		}
+	}
+	for _, tool := range m.Tools {
+		visit(tool.ArgsType)
+		visit(tool.ResultType.Type)
+	}
+	return used
+}
+
+func (o Origin) below(step string) Origin {
+	o.Path = append(slices.Clip(o.Path), step)
+	return o
+}
+
+func (b *builder) root(s *canon.Schema, origin Origin, allowed canon.Types) Use {
+	place := b.atlas.Of(s)
+	if place.MeantAsObject() {
+		allowed = canon.Object
+	}
+	use := b.useAs(place, origin, allowed)
+	use.Type.IsDeclared = use.Type.Kind != Any
+	return use
+}
+
+func (b *builder) use(place *shape.Place, origin Origin) Use {
+	return b.useAs(place, origin, canon.AnyType)
+}
+
+func (b *builder) useAs(place *shape.Place, origin Origin, allowed canon.Types) Use {
+	nullable := place.Types().Has(allowed & canon.Null)
+	if len(place.Sure) == 0 {
+		place = b.atlas.Joint(nil) // Where no condition applies, the value may be anything.
+	}
+	if len(place.Sure) == 1 && len(place.Conditional) == 0 {
+		if inner := b.atlas.Of(b.unwrap(place.Sure[0])); inner.Types()|canon.Null == place.Types()&allowed|canon.Null {
+			place = inner
+		}
+	}
+	t := b.typeOf(place, origin, allowed)
+	return Use{t, nullable && t.Kind != Any && t.Kind != Null}
+}
+
+// unwrap looks through schemas that only refer to another, or add null to it.
+func (b *builder) unwrap(s *canon.Schema) *canon.Schema {
+	for s.Name == "" && !hasStructure(s) {
+		branches := slices.DeleteFunc(slices.Concat(s.AnyOf, s.OneOf), func(branch *canon.Schema) bool {
+			return b.atlas.Of(branch).Types() == canon.Null
+		})
+		inner := slices.Concat(branches, s.AllOf)
+		if s.Ref != nil {
+			inner = append(inner, s.Ref)
+		}
+		if len(inner) != 1 {
+			break
+		}
+		s = inner[0]
+	}
+	return s
+}
+
+// hasStructure reports whether s has a keyword that shapes a type.
+func hasStructure(s *canon.Schema) bool {
+	return len(s.Properties) > 0 || s.Required != nil || s.PatternProperties != nil || s.Enum != nil || s.PrefixItems != nil ||
+		s.Items != nil || s.UnevaluatedItems != nil || s.If != nil || s.Dependents != nil || (s.OtherKeys() != nil && !s.OtherKeys().Never)
+}
+
+func (b *builder) typeOf(place *shape.Place, origin Origin, allowed canon.Types) *Type {
+	t, content := b.byPlace[place], ""
+	if definition := place.Schema(); t == nil && definition.Name != "" {
+		origin = Origin{Tool: origin.Tool, Definition: definition.Name}
+		if b.shared[definition] {
+			origin.Tool = ""
+		}
+		content = definition.Name + jsonvalue.String(canon.Encode(definition, canon.Canonical))
+		t = b.byContent[content]
+	}
+	if t != nil {
+		t.IsDeclared = t.IsDeclared || b.open[t] // Only a name can refer to itself.
+		b.byPlace[place] = t
+		return t
+	}
+	t = b.newType(origin)
+	b.byPlace[place] = t
+	if content != "" {
+		b.byContent[content], t.Doc = t, docOf(place)
+	}
+	if len(b.all) < b.limit {
+		b.open[t] = true
+		b.fill(t, place, allowed)
+		delete(b.open, t)
+	}
+	t.IsDeclared = (t.IsDeclared || content != "") && t.Kind != Any
+	return t
+}
+
+func (b *builder) newType(origin Origin) *Type {
+	b.all = append(b.all, &Type{Origin: origin})
+	return b.all[len(b.all)-1]
+}
+
+func docOf(place *shape.Place) (doc Doc) {
+	if s := place.Noted("description"); s != nil {
+		doc.Description = s.Text("description")
+	}
+	if s := place.Noted("deprecated"); s != nil {
+		value, _ := s.Note("deprecated")
+		doc.Deprecated = value == true
+	}
+	return doc
+}
+
+// markRecursion finds the required fields through which a type would contain itself.
+func markRecursion(types []*Type) {
+	open, done := map[*Type]bool{}, map[*Type]bool{}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if done[t] || (t.Kind != Record && t.Kind != Tuple) {
+			return
+		}
+		open[t], done[t] = true, true
+		for i, field := range t.Fields {
+			if field.Required && !field.Nullable {
+				t.Fields[i].Recursive = open[field.Type]
+				visit(field.Type)
+			}
+		}
+		delete(open, t)
+	}
+	for _, t := range types {
+		visit(t)
+	}
+}

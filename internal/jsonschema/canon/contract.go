@@ -1,0 +1,67 @@
+package canon
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+)
+
+// implyType gives a contract's schema the type that its keywords imply, and
+// makes the checks by which ToolProbe 0.1.0 found contradictions.
+func (r *reader) implyType(s *Schema, in scope) {
+	var implied Types
+	for _, member := range s.Source.Each {
+		var needs Types
+		switch member.Key {
+		case "properties", "required":
+			needs = Object
+		case "items":
+			needs = Array
+		}
+		if needs == 0 || slices.ContainsFunc(s.Unread, func(n Note) bool { return n.Keyword == member.Key }) {
+			continue
+		}
+		if s.Types != 0 && !s.Types.Has(needs) {
+			r.fault(Invalid, member.Place(), "%s belongs to an %s, but the type is %s", member.Key, needs, s.Types)
+		}
+		implied |= needs
+	}
+	if in.inPlace {
+		return
+	}
+	if s.Source.Get("type") == nil && (!in.draft.refHidesSiblings() || s.Source.Get("$ref") == nil) {
+		if s.Types = implied; implied == Object|Array {
+			r.fault(Invalid, s.At("items"), "items belongs to an array, but its neighbours describe an object; give a type")
+		}
+	}
+	if !r.Arguments || s.Source != r.root {
+		r.checkRequiredAreDeclared(s)
+	}
+}
+
+func (r *reader) checkRequiredAreDeclared(s *Schema) {
+	declaresElsewhere := s.Source.Get("$ref") != nil || s.AllOf != nil || s.AnyOf != nil || s.OneOf != nil || s.If != nil ||
+		s.PatternProperties != nil || (s.AdditionalProperties != nil && !s.AdditionalProperties.Never)
+	if s.Properties == nil || declaresElsewhere {
+		return
+	}
+	for _, name := range s.Required {
+		if s.Property(name) == nil {
+			hint := spell.Hint(name, s.Source.Get("properties").Keys())
+			r.fault(Invalid, s.At("required"), "required names %s, which is not in properties%s", spell.Quote(name), hint)
+		}
+	}
+}
+
+// fieldsWithoutProperties reports a mapping with no keyword at all, which is
+// nearly always a list of fields. The one fault replaces those of its keys.
+func (r *reader) fieldsWithoutProperties(s *Schema, earlierFaults int) {
+	if !slices.ContainsFunc(r.doc.Faults[earlierFaults:], func(f Fault) bool { return f.Kind == Misspelt }) {
+		r.doc.Faults = r.doc.Faults[:earlierFaults]
+	}
+	keys := s.Source.Keys()
+	r.fault(Invalid, s.Source.Place(), "no key here is a schema keyword (%s); the fields of an object go under properties",
+		strings.Join(keys[:min(len(keys), 5)], ", "))
+	s.Notes, s.Unread = nil, []Note{{"schema", s.Source.Value()}}
+}

@@ -1,0 +1,277 @@
+package canon
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+)
+
+// Dialect says what a schema may use beyond JSON Schema itself.
+type Dialect uint8
+
+// The dialects.
+const (
+	// Standard is JSON Schema alone.
+	Standard Dialect = iota
+	// ToolList adds "nullable".
+	ToolList
+	// Contract adds "nullable", shorthand and implied types, and the checks of ToolProbe 0.1.0.
+	Contract
+)
+
+// Options say how to read a schema.
+type Options struct {
+	Dialect Dialect
+	// Arguments marks the root as a tool's arguments, whose required names lint checks itself.
+	Arguments bool
+	// Shared supplies the "#/$defs/…" that the schema does not define itself.
+	Shared   *Document
+	Patterns *pattern.Cache
+	Hints    *Hints
+}
+
+// A Document is a root schema with what was learnt while reading it.
+type Document struct {
+	Root *Schema
+	// Defs are the document's own definitions, reached or not.
+	Defs   []Definition
+	Faults []Fault
+
+	bySource map[*source.Node]*Schema
+}
+
+// A Definition is an entry of "$defs" or "definitions".
+type Definition struct {
+	// Path leads from the root to the definition, as the tokens of a JSON Pointer.
+	Path   []string
+	Schema *Schema
+}
+
+// FaultKind tells faults apart for lint.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	// Invalid is a malformed or contradictory keyword.
+	Invalid FaultKind = iota
+	// Unresolved is a reference that leads to no schema.
+	Unresolved
+	// Misspelt is an unknown keyword that is close to a known one.
+	Misspelt
+	// Unknown is any other unknown keyword in a contract.
+	Unknown
+	// Ignored is a keyword that has no effect where it stands, or cannot be checked.
+	Ignored
+)
+
+// A Fault is something wrong with a schema as written.
+type Fault struct {
+	Kind FaultKind
+	Pos  source.Pos
+	// Path leads from the root to the faulty schema, as the tokens of a JSON Pointer.
+	Path    []string
+	Message string
+}
+
+// Read builds the canonical form of the schema at root. It reads all that it
+// can: a faulty keyword becomes a [Fault], and is kept in Schema.Unread unless
+// its meaning is evident.
+func Read(root *source.Node, opts Options) *Document {
+	r := newReader(root, opts)
+	r.doc.Root = r.schema(root, r.rootScope())
+	r.finish()
+	return r.doc
+}
+
+// ReadShared reads a contract's top-level "$defs" for use as Options.Shared.
+func ReadShared(defs *source.Node, opts Options) *Document {
+	root := &source.Node{Kind: source.Mapping, Pos: defs.Place(), Items: []source.Node{*defs}}
+	r := newReader(root, opts)
+	r.hasNoRoot = true
+	r.doc.Root = r.schema(root, r.rootScope())
+	r.finish()
+	r.indexSources()
+	return r.doc
+}
+
+type reader struct {
+	Options
+	doc  *Document
+	root *source.Node
+	// hasNoRoot is set when root only holds shared definitions together.
+	hasNoRoot bool
+	path      []string
+	// read lists every schema of the document.
+	read       []scoped
+	resources  map[string]*resource
+	references []reference
+	// yesNo lists the schemas with a yes or no in a value, which only their type can settle.
+	yesNo []*Schema
+}
+
+// A scope is what a schema inherits from those around it.
+type scope struct {
+	resource *resource
+	draft    draft
+	// inPlace is set directly under a combinator or a condition.
+	inPlace bool
+	// defs are the enclosing schemas that have definitions, the outermost first.
+	defs []*source.Node
+}
+
+type scoped struct {
+	schema *Schema
+	scope  scope
+}
+
+func newReader(root *source.Node, opts Options) *reader {
+	return &reader{Options: opts, doc: &Document{}, root: root}
+}
+
+func (r *reader) finish() {
+	if len(r.references) > 0 {
+		r.resolveReferences()
+		r.noteUnreadTargets()
+		r.specialiseDynamicReferences()
+		r.cutEndlessCycles()
+	}
+	for _, s := range r.yesNo {
+		settleYesNo(s)
+	}
+}
+
+func (r *reader) fault(kind FaultKind, at source.Pos, format string, args ...any) {
+	r.doc.Faults = append(r.doc.Faults, Fault{kind, at, slices.Clone(r.path), fmt.Sprintf(format, args...)})
+}
+
+// unread records a keyword that is malformed beyond guessing.
+func (r *reader) unread(s *Schema, member *source.Node, format string, args ...any) {
+	r.fault(Invalid, member.Place(), format, args...)
+	s.Unread = append(s.Unread, Note{member.Key, member.Value()})
+}
+
+func (r *reader) child(n *source.Node, in scope, path ...string) *Schema {
+	r.path = append(r.path, path...)
+	s := r.schema(n, in)
+	r.path = r.path[:len(r.path)-len(path)]
+	return s
+}
+
+func (r *reader) schema(n *source.Node, in scope) *Schema {
+	s := &Schema{Source: n}
+	if n.Kind == source.Mapping {
+		in = r.identify(s, in)
+	}
+	r.read = append(r.read, scoped{s, in})
+	if accepts, ok := n.Boolean(); ok {
+		s.Never = !accepts
+		return s
+	}
+	switch {
+	case n.Kind == source.Mapping:
+		r.mapping(s, in)
+	case n.Kind == source.String && r.Dialect == Contract:
+		if s.Types = r.typeName(n); s.Types == 0 {
+			s.Unread = []Note{{"type", n.Text}}
+		}
+	default:
+		r.fault(Invalid, n.Place(), "%s", r.notASchema(n))
+		s.Unread = []Note{{"schema", n.Value()}}
+	}
+	return s
+}
+
+func (r *reader) notASchema(n *source.Node) string {
+	switch {
+	case r.Dialect != Contract && strings.HasPrefix(n.Str(), "{"):
+		return "the schema is JSON inside a string; it must be the object itself"
+	case r.Dialect != Contract:
+		return "a schema must be an object, not " + n.Kind.String()
+	case n.Kind == source.Null:
+		return `the schema is missing; give a type such as string, or "null" in quotes`
+	case n.Kind == source.List:
+		return "a schema cannot be a list; write {type: […]} for several types, {enum: […]} for values or {items: …} for an array"
+	}
+	return "a schema must be a type name or a mapping, not " + n.Kind.String()
+}
+
+func (r *reader) mapping(s *Schema, in scope) {
+	hidden := in.draft.refHidesSiblings() && s.Source.Get("$ref") != nil
+	known, earlierFaults := 0, len(r.doc.Faults)
+	for _, member := range s.Source.Each {
+		k, ok := keywords[member.Key]
+		if ok || strings.HasPrefix(member.Key, "x-") {
+			known++
+		}
+		switch {
+		case !ok:
+			r.unknownKeyword(s, member, in)
+		case !k.existsIn(in.draft):
+			r.fault(Ignored, member.Place(), "%s has no effect in %s, which $schema names", member.Key, in.draft)
+		case k.role == roleStructure:
+			r.definitions(member, in)
+		case k.role == roleAnnotation:
+			r.annotation(s, member, in)
+		case !hidden || member.Key == "$ref":
+			r.assertion(s, member, in)
+		}
+	}
+	if r.Dialect == Contract {
+		if known == 0 && len(s.Source.Items) > 0 {
+			r.fieldsWithoutProperties(s, earlierFaults)
+		}
+		r.implyType(s, in)
+	}
+	tidy(s, in)
+	if nullable, _ := s.Source.Get("nullable").Boolean(); nullable && r.Dialect != Standard {
+		allowNull(s)
+	}
+}
+
+func (r *reader) unknownKeyword(s *Schema, member *source.Node, in scope) {
+	if member.Key == "id" && in.draft == draft4 {
+		return
+	}
+	s.Notes = append(s.Notes, Note{member.Key, member.Value()})
+	if strings.HasPrefix(member.Key, "x-") || r.Dialect == Standard {
+		return
+	}
+	if hint := r.Hints.of(member.Key); hint != "" {
+		r.fault(Misspelt, member.Place(), "unknown keyword %s%s", spell.Quote(member.Key), hint)
+	} else if r.Dialect == Contract {
+		r.fault(Unknown, member.Place(), "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))
+	}
+}
+
+func (r *reader) definitions(member *source.Node, in scope) {
+	if member.Key != "$defs" && member.Key != "definitions" {
+		return
+	}
+	if member.Kind != source.Mapping {
+		r.fault(Invalid, member.Place(), "%s must be a mapping, not %s", member.Key, member.Kind)
+		return
+	}
+	in.inPlace = false
+	for _, entry := range member.Each {
+		s := r.child(entry, in, member.Key, entry.Key)
+		s.Name = entry.Key
+		r.doc.Defs = append(r.doc.Defs, Definition{slices.Concat(r.path, []string{member.Key, entry.Key}), s})
+	}
+}
+
+func (r *reader) list(s *Schema, member *source.Node, in scope) []*Schema {
+	if member.Kind != source.List || (len(member.Items) == 0 && in.inPlace) {
+		r.unread(s, member, "%s must be a list of at least one schema", member.Key)
+		return nil
+	}
+	var schemas []*Schema
+	for i, item := range member.Each {
+		schemas = append(schemas, r.child(item, in, member.Key, strconv.Itoa(i)))
+	}
+	return schemas
+}

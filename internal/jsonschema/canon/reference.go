@@ -1,0 +1,233 @@
+package canon
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+)
+
+// rootURI stands in for the address of a document that has no "$id".
+var rootURI = &url.URL{Scheme: "toolprobe", Host: "document", Path: "/schema"}
+
+// A resource is the root, or a schema with its own "$id".
+type resource struct {
+	uri     *url.URL
+	root    *source.Node
+	draft   draft
+	anchors map[string]*Schema
+	// dynamic holds the $dynamicAnchors, and a $recursiveAnchor under "".
+	dynamic map[string]*Schema
+}
+
+// A reference waits until the whole document is read.
+type reference struct {
+	from   *Schema
+	member *source.Node
+	scope  scope
+	path   []string
+	// anchor is the dynamic anchor that the reference follows, when isDynamic.
+	anchor    string
+	isDynamic bool
+}
+
+func (r *reader) rootScope() scope {
+	return scope{resource: &resource{uri: rootURI, root: r.root, draft: draftOf(r.root.Get("$schema").Str())}}
+}
+
+// identify registers the names that s gives itself, and returns the scope inside it.
+func (r *reader) identify(s *Schema, in scope) scope {
+	n := s.Source
+	if !slices.ContainsFunc(n.Items, func(m source.Node) bool {
+		return strings.HasPrefix(m.Key, "$") || m.Key == "id" || m.Key == "definitions"
+	}) {
+		return in
+	}
+	if uri := n.Get("$schema"); uri != nil {
+		in.draft = draftOf(uri.Str())
+		if strings.Contains(uri.Str(), "json-schema.org/draft-03") {
+			r.unread(s, uri, "draft-03 is not supported; use draft-04 or later")
+		}
+	}
+	if n.Get("$defs") != nil || n.Get("definitions") != nil {
+		in.defs = append(slices.Clip(in.defs), n)
+	}
+	id := n.Get("$id")
+	if in.draft == draft4 {
+		id = n.Get("id")
+	}
+	if id.Is(source.String) && (!in.draft.refHidesSiblings() || n.Get("$ref") == nil || n == r.root) {
+		in.resource = r.enter(s, id, in)
+	}
+	if name := n.Get("$anchor").Str(); name != "" {
+		put(&in.resource.anchors, name, s)
+	}
+	if name := n.Get("$dynamicAnchor").Str(); name != "" {
+		put(&in.resource.anchors, name, s)
+		put(&in.resource.dynamic, name, s)
+	}
+	if flag, _ := n.Get("$recursiveAnchor").Boolean(); flag && n == in.resource.root {
+		put(&in.resource.dynamic, "", s)
+	}
+	return in
+}
+
+// put keeps the first value given for a key.
+func put[V any](m *map[string]*V, key string, value *V) {
+	if *m == nil {
+		*m = map[string]*V{}
+	}
+	if (*m)[key] == nil {
+		(*m)[key] = value
+	}
+}
+
+func (r *reader) enter(s *Schema, id *source.Node, in scope) *resource {
+	uri, fragment, err := resolveURI(in.resource.uri, id.Text)
+	if err != nil {
+		r.fault(Ignored, id.Place(), "%s is ignored: it is not a URI", id.Key)
+		return in.resource
+	}
+	inside := in.resource
+	if uri.String() != inside.uri.String() {
+		inside = &resource{uri: uri, root: s.Source, draft: in.draft}
+		put(&r.resources, uri.String(), inside)
+	}
+	if fragment != "" { // Before 2019-09, this is how a schema takes an anchor.
+		put(&inside.anchors, fragment, s)
+	}
+	return inside
+}
+
+func resolveURI(base *url.URL, text string) (uri *url.URL, fragment string, err error) {
+	address, fragment, _ := strings.Cut(text, "#")
+	if unescaped, err := url.PathUnescape(fragment); err == nil {
+		fragment = unescaped
+	}
+	if address == "" {
+		return base, fragment, nil
+	}
+	uri, err = base.Parse(address)
+	return uri, fragment, err
+}
+
+func (r *reader) reference(s *Schema, member *source.Node, in scope) {
+	if member.Kind != source.String {
+		r.unread(s, member, "%s must be a string; in YAML, quote one that starts with #", member.Key)
+		return
+	}
+	if member.Key != "$ref" { // It may stand beside a $ref, so it gets a schema of its own.
+		holder := &Schema{Source: s.Source}
+		s.AllOf, s = append(s.AllOf, holder), holder
+	}
+	r.references = append(r.references, reference{from: s, member: member, scope: in, path: slices.Clone(r.path)})
+}
+
+func (r *reader) indexSources() {
+	r.doc.bySource = make(map[*source.Node]*Schema, len(r.read))
+	for _, entry := range slices.Backward(r.read) {
+		r.doc.bySource[entry.schema.Source] = entry.schema
+	}
+}
+
+func (r *reader) resolveReferences() {
+	r.indexSources()
+	// Reading a target that stands under an unknown keyword may add references.
+	for i := 0; i < len(r.references); i++ {
+		ref := r.references[i]
+		ref.from = beforeAllowNull(ref.from)
+		target, problem := r.resolve(&ref)
+		if ref.from.Ref = target; target == nil {
+			r.cut(ref, problem)
+		}
+		r.references[i] = ref
+	}
+}
+
+// cut leaves a reference unread. References to one address stay equal to each other.
+func (r *reader) cut(ref reference, problem string) {
+	address := ref.member.Text
+	if uri, fragment, err := resolveURI(ref.scope.resource.uri, address); err == nil && ref.scope.resource.uri != rootURI {
+		address = uri.String() + "#" + fragment
+	}
+	ref.from.Ref = nil
+	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, address})
+	message := fmt.Sprintf("%s %s %s", ref.member.Key, spell.Quote(ref.member.Text), problem)
+	r.doc.Faults = append(r.doc.Faults, Fault{Unresolved, ref.member.Place(), ref.path, message})
+}
+
+func (r *reader) resolve(ref *reference) (target *Schema, problem string) {
+	in := ref.scope.resource
+	uri, fragment, err := resolveURI(in.uri, ref.member.Text)
+	if err != nil {
+		return nil, "is not a URI"
+	}
+	if uri != in.uri && uri.String() != in.uri.String() {
+		if in = r.resources[uri.String()]; in == nil {
+			return nil, "points outside this file, and toolprobe fetches nothing; copy the schema into $defs"
+		}
+	}
+	if fragment == "" && r.hasNoRoot && in.root == r.root {
+		return nil, "names the root schema, and shared definitions have none; write '#/$defs/NAME'"
+	}
+	if fragment == "" || fragment[0] == '/' {
+		target, problem = r.follow(in, fragment, ref)
+	} else if target = in.anchors[fragment]; target == nil {
+		problem = "names no $anchor"
+	}
+	if target != nil && ref.member.Key != "$ref" && in.dynamic[fragment] == target {
+		ref.anchor, ref.isDynamic = fragment, true
+	}
+	return target, problem
+}
+
+// follow resolves a JSON Pointer. In a contract, a schema pasted into an
+// argument keeps its own definitions, and the top-level ones come last.
+func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, string) {
+	tokens := strings.Split(pointer, "/")[1:]
+	for i, token := range tokens {
+		tokens[i] = jsonvalue.UnescapeToken(token)
+	}
+	roots := []*source.Node{in.root}
+	if r.Dialect == Contract && len(tokens) > 1 && (tokens[0] == "$defs" || tokens[0] == "definitions") {
+		roots = append(slices.Clone(ref.scope.defs), in.root)
+		slices.Reverse(roots[:len(roots)-1])
+		if r.Shared != nil {
+			roots = append(roots, r.Shared.Root.Source)
+		}
+	}
+	var neighbours []string
+	for _, root := range roots {
+		n := root
+		for i, token := range tokens {
+			if i == len(tokens)-1 {
+				neighbours = append(neighbours, n.Keys()...)
+			}
+			n = n.Step(token)
+		}
+		if n != nil {
+			return r.schemaAt(n, in, tokens), ""
+		}
+	}
+	return nil, "points at nothing" + spell.Hint(tokens[len(tokens)-1], neighbours)
+}
+
+func (r *reader) schemaAt(n *source.Node, in *resource, path []string) *Schema {
+	if r.Shared != nil && r.Shared.bySource[n] != nil {
+		return r.Shared.bySource[n]
+	}
+	if r.doc.bySource[n] == nil {
+		known := len(r.read)
+		r.child(n, scope{resource: in, draft: in.draft}, path...)
+		for _, entry := range r.read[known:] {
+			if r.doc.bySource[entry.schema.Source] == nil {
+				r.doc.bySource[entry.schema.Source] = entry.schema
+			}
+		}
+	}
+	return r.doc.bySource[n]
+}

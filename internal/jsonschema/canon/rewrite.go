@@ -1,0 +1,41 @@
+package canon
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// Rewrite passes each schema object in the output of [Encode] to change, the
+// innermost first, with the tokens of its JSON Pointer. It works in place.
+func Rewrite(schema jsonvalue.Object, change func(schema jsonvalue.Object, path []string) jsonvalue.Object) jsonvalue.Object {
+	var rewrite func(v any, path ...string) any
+	rewrite = func(v any, path ...string) any {
+		schema, ok := v.(jsonvalue.Object)
+		if !ok {
+			return v
+		}
+		for i, member := range schema {
+			below := append(slices.Clip(path), member.Key)
+			switch member.Key {
+			case "properties", "patternProperties", "dependentSchemas", "$defs":
+				named := member.Value.(jsonvalue.Object)
+				for j := range named {
+					named[j].Value = rewrite(named[j].Value, append(slices.Clip(below), named[j].Key)...)
+				}
+			case "allOf", "anyOf", "oneOf", "prefixItems":
+				listed := member.Value.([]any)
+				for j := range listed {
+					listed[j] = rewrite(listed[j], append(slices.Clip(below), strconv.Itoa(j))...)
+				}
+			default: // Only subschemas are Objects here; values are maps.
+				if member.Key != "dependentRequired" {
+					schema[i].Value = rewrite(member.Value, below...)
+				}
+			}
+		}
+		return change(schema, path)
+	}
+	return rewrite(schema).(jsonvalue.Object)
+}

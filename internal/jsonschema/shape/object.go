@@ -1,0 +1,171 @@
+package shape
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// Names returns the declared properties in the order written, those of a base
+// before those that extend it. A property whose schema is false is forbidden, not declared.
+func (v *Variant) Names() []string {
+	if v.hasNames {
+		return v.names
+	}
+	seen := map[string]bool{}
+	schemas := v.Everywhere()
+	if len(v.Parts) > 1 && v.Parts[0].Properties != nil && v.Parts[0].Ref != nil {
+		schemas = slices.Concat(v.Parts[1:], v.Parts[:1], v.Conditional)
+	}
+	for _, s := range schemas {
+		for _, p := range s.Properties {
+			if !seen[p.Name] && !p.Schema.IsNothing() && s.Types.OrAny().Has(canon.Object) {
+				seen[p.Name] = true
+				v.names = append(v.names, p.Name)
+			}
+		}
+	}
+	v.hasNames = true
+	return v.names
+}
+
+// Declares reports whether name is among Names.
+func (v *Variant) Declares(name string) bool { return slices.Contains(v.Names(), name) }
+
+// Forbidden returns the properties whose schema is false.
+func (v *Variant) Forbidden() (names []string) {
+	for _, s := range v.Parts {
+		for _, p := range s.Properties {
+			if p.Schema.IsNothing() && !slices.Contains(names, p.Name) {
+				names = append(names, p.Name)
+			}
+		}
+	}
+	return names
+}
+
+// Required returns the properties that must be present.
+func (v *Variant) Required() (names []string) {
+	for _, s := range v.Parts {
+		for _, name := range s.Required {
+			if len(v.Parts) == 1 || !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Requires reports whether name is among Required.
+func (v *Variant) Requires(name string) bool {
+	return v.Find(func(s *canon.Schema) bool { return slices.Contains(s.Required, name) }) != nil
+}
+
+// Keys returns Names, and every other name that is or may become required.
+func (v *Variant) Keys() []string {
+	keys := slices.Clip(v.Names())
+	add := func(names ...string) {
+		for _, name := range names {
+			if !slices.Contains(keys, name) {
+				keys = append(keys, name)
+			}
+		}
+	}
+	for _, s := range v.Everywhere() {
+		add(s.Required...)
+		for _, d := range s.Dependents {
+			add(d.Name)
+			add(d.Required...)
+		}
+	}
+	return keys
+}
+
+// Property returns the place of a key's value, declared or not.
+func (v *Variant) Property(key string) *Place {
+	return v.below(func(s *canon.Schema) []*canon.Schema {
+		if named := s.Naming(key); named != nil {
+			return named
+		}
+		return present(s.AdditionalProperties)
+	}, unevaluatedProperties)
+}
+
+// Others returns the place of the values whose keys no name or pattern covers.
+func (v *Variant) Others() *Place {
+	return v.below(func(s *canon.Schema) []*canon.Schema { return present(s.AdditionalProperties) }, unevaluatedProperties)
+}
+
+func unevaluatedProperties(s *canon.Schema) *canon.Schema { return s.UnevaluatedProperties }
+
+// HasPatterns reports whether patterns govern some of the keys.
+func (v *Variant) HasPatterns() bool {
+	return slices.ContainsFunc(v.Everywhere(), func(s *canon.Schema) bool { return s.PatternProperties != nil })
+}
+
+// DeclaresAny reports whether v always declares at least one property.
+func (v *Variant) DeclaresAny() bool {
+	return v.Find(func(s *canon.Schema) bool {
+		return slices.ContainsFunc(s.Properties, func(p canon.Property) bool { return !p.Schema.IsNothing() })
+	}) != nil
+}
+
+// SilentOnOtherKeys reports whether v says nothing of the keys that it does not name.
+func (v *Variant) SilentOnOtherKeys() bool {
+	return !slices.ContainsFunc(v.Everywhere(), func(s *canon.Schema) bool {
+		least, bounded := s.Limit(canon.MinProperties)
+		return s.OtherKeys() != nil || s.PatternProperties != nil || s.PropertyNames != nil || s.Unread != nil || s.Enum != nil ||
+			(bounded && jsonvalue.Rat(least).Cmp(jsonvalue.Rat(jsonvalue.Int(len(v.Keys())))) > 0)
+	})
+}
+
+// A Tag is a property with few possible values, which can tell variants apart.
+type Tag struct {
+	Name   string
+	Values []any
+}
+
+// Tags returns the properties that list their values.
+func (v *Variant) Tags() []Tag {
+	if !v.hasTags {
+		for _, name := range v.Names() {
+			if values, finite := v.Property(name).Values(); finite && len(values) > 0 {
+				v.tags = append(v.tags, Tag{name, values})
+			}
+		}
+		v.hasTags = true
+	}
+	return v.tags
+}
+
+// Values returns the only values that p allows, when every variant lists them.
+func (p *Place) Values() (values []any, finite bool) {
+	for _, v := range p.Variants() {
+		listed, finite := v.Values()
+		if v.Types == canon.Null {
+			listed = []any{nil}
+		} else if !finite {
+			return nil, false
+		}
+		values = append(values, listed...)
+	}
+	return values, true
+}
+
+// TagAgainst returns a tag of v that has no value in common with the same tag of other.
+func (v *Variant) TagAgainst(other *Variant) (Tag, bool) {
+	for _, mine := range v.Tags() {
+		for _, theirs := range other.Tags() {
+			if mine.Name == theirs.Name && !Overlap(mine.Values, theirs.Values) {
+				return mine, true
+			}
+		}
+	}
+	return Tag{}, false
+}
+
+// Overlap reports whether two lists share a value.
+func Overlap(a, b []any) bool {
+	return slices.ContainsFunc(a, func(value any) bool { return jsonvalue.Contains(b, value) })
+}

@@ -1,0 +1,236 @@
+// Package shape sees a schema as its reader does: a value at some place takes
+// one of a few variants, and each has types, properties and items, wherever
+// references, allOf and unions have put them.
+//
+// Shapes describe; they never decide validity. That is for the validator and
+// the inclusion engine.
+package shape
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+)
+
+// Past these bounds a union is no longer split, and its branches count as conditional.
+const (
+	maxCombinations = 128
+	maxExpansions   = 20_000
+)
+
+// An Atlas gives the same *Place for the same schemas, which is how a walk
+// notices recursion. Its zero value is ready, for one goroutine at a time.
+type Atlas struct {
+	// SplitsOnTags reads each "if" that only tests a required tag as the union that it stands for.
+	SplitsOnTags bool
+
+	single map[*canon.Schema]*Place
+	joint  map[string]*Place
+}
+
+// A Place is a position in a value, with the schemas that govern it.
+type Place struct {
+	atlas *Atlas
+	// Sure always apply. Conditional ones may, depending on the rest of the value.
+	Sure, Conditional []*canon.Schema
+
+	schema   *canon.Schema
+	variants []*Variant
+	expanded bool
+	either   *Place
+}
+
+// Of returns the place that s governs.
+func (a *Atlas) Of(s *canon.Schema) *Place {
+	if a.single == nil {
+		a.single, a.joint = map[*canon.Schema]*Place{}, map[string]*Place{}
+	}
+	if a.single[s] == nil {
+		a.single[s] = &Place{atlas: a, Sure: []*canon.Schema{s}, schema: s}
+	}
+	return a.single[s]
+}
+
+func (a *Atlas) place(sure, conditional []*canon.Schema) *Place {
+	sure, conditional = distinct(sure), distinct(conditional)
+	if len(sure) == 1 && len(conditional) == 0 {
+		return a.Of(sure[0])
+	}
+	var key []byte
+	for _, list := range [][]*canon.Schema{sure, conditional} {
+		for _, s := range list {
+			key = fmt.Appendf(key, "%p", s)
+		}
+		key = append(key, '|')
+	}
+	if a.joint[string(key)] == nil {
+		a.joint[string(key)] = &Place{atlas: a, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
+	}
+	return a.joint[string(key)]
+}
+
+func distinct(schemas []*canon.Schema) []*canon.Schema {
+	var kept []*canon.Schema
+	for _, s := range schemas {
+		if !slices.Contains(kept, s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// Joint returns the place that all of schemas govern.
+func (a *Atlas) Joint(schemas []*canon.Schema) *Place { return a.place(schemas, nil) }
+
+// Either returns the place where at least one of schemas applies.
+func (a *Atlas) Either(schemas []*canon.Schema) *Place {
+	possible := a.place(nil, schemas)
+	if possible.either == nil {
+		possible.either = a.Of(&canon.Schema{AnyOf: possible.Conditional})
+	}
+	return possible.either
+}
+
+// Merge returns a place where the schemas of any of places may apply, and none must.
+func (a *Atlas) Merge(places ...*Place) *Place {
+	var all []*canon.Schema
+	for _, p := range places {
+		all = append(append(all, p.Sure...), p.Conditional...)
+	}
+	return a.place(nil, all)
+}
+
+// Schema returns the conjunction of the schemas that always apply.
+func (p *Place) Schema() *canon.Schema { return p.schema }
+
+// Resolved follows references that add nothing but annotations.
+func (p *Place) Resolved() *Place {
+	for len(p.Sure) == 1 && len(p.Conditional) == 0 && p.Sure[0].IsOnlyRef() {
+		p = p.atlas.Of(p.Sure[0].Ref)
+	}
+	return p
+}
+
+// Types returns the types that the variants name.
+func (p *Place) Types() (types canon.Types) {
+	for _, v := range p.Variants() {
+		types |= v.Types
+	}
+	return types
+}
+
+// Admitting returns the variants that have one of types.
+func (p *Place) Admitting(types canon.Types) []*Variant {
+	return slices.DeleteFunc(slices.Clone(p.Variants()), func(v *Variant) bool { return !v.Types.Has(types) })
+}
+
+// IsAnything reports whether nothing at p could reject a value.
+func (p *Place) IsAnything() bool {
+	return slices.ContainsFunc(p.Variants(), func(v *Variant) bool {
+		return v.Types == canon.AnyType && !slices.ContainsFunc(v.Parts, func(s *canon.Schema) bool { return s.Constrains() || s.OneOf != nil })
+	})
+}
+
+// MeantAsObject reports whether p allows objects alone, or declares properties and only lacks its type.
+func (p *Place) MeantAsObject() bool {
+	return !slices.ContainsFunc(p.Variants(), func(v *Variant) bool {
+		return v.Types != canon.Object && (v.Types != canon.AnyType || !v.DeclaresAny())
+	})
+}
+
+// Noted returns the schema nearest the surface that has an annotation, or nil.
+// It looks into a union only when that has one branch besides null.
+func (p *Place) Noted(keyword string) *canon.Schema {
+	variants := p.Admitting(canon.AnyType &^ canon.Null)
+	if len(variants) == 0 {
+		variants = p.Variants()
+	}
+	if len(variants) == 0 {
+		return nil
+	}
+	return Common(variants).Noted(keyword)
+}
+
+// Variants splits the place by its unions. A variant that has no type left is dropped.
+func (p *Place) Variants() []*Variant {
+	if !p.expanded {
+		var x expansion
+		variants := []*Variant{{atlas: p.atlas, Types: canon.AnyType}}
+		if len(p.Conditional) > 0 {
+			variants[0].addUnsplit(p.Conditional...)
+		}
+		for _, s := range p.Sure {
+			variants = x.add(variants, s)
+		}
+		if p.atlas.SplitsOnTags {
+			variants = x.decideAll(variants)
+		}
+		p.variants, p.expanded = variants, true
+	}
+	return p.variants
+}
+
+type expansion struct {
+	work int
+	// opened holds the unions that were split. repeats counts the branches of
+	// those that were split again, as references that fan out bring about.
+	opened  map[**canon.Schema]bool
+	repeats int
+}
+
+func (x *expansion) repeatsTooOften(branches []*canon.Schema) bool {
+	if x.opened == nil {
+		x.opened = map[**canon.Schema]bool{}
+	}
+	if union := &branches[0]; !x.opened[union] {
+		x.opened[union] = true
+		return false
+	}
+	x.repeats += len(branches)
+	return x.repeats > maxCombinations
+}
+
+// add makes s a part of each of variants, which it may change.
+func (x *expansion) add(variants []*Variant, s *canon.Schema) []*Variant {
+	x.work++
+	var have, lack []*Variant
+	for _, v := range variants {
+		if slices.Contains(v.Parts, s) {
+			have = append(have, v)
+		} else if v.add(s); v.Types != 0 {
+			lack = append(lack, v)
+		}
+	}
+	if lack == nil {
+		return have
+	}
+	if s.Ref != nil {
+		lack = x.add(lack, s.Ref)
+	}
+	for _, part := range s.AllOf {
+		lack = x.add(lack, part)
+	}
+	return append(have, x.split(x.split(lack, s.AnyOf), s.OneOf)...)
+}
+
+func (x *expansion) split(variants []*Variant, branches []*canon.Schema) []*Variant {
+	if branches == nil || variants == nil {
+		return variants
+	}
+	if (len(variants) > 1 && len(variants)*len(branches) > maxCombinations) || x.work > maxExpansions || (len(branches) > 1 && x.repeatsTooOften(branches)) {
+		for _, v := range variants {
+			v.addUnsplit(branches...)
+		}
+		return variants
+	}
+	var all []*Variant
+	for _, branch := range branches {
+		taking := make([]*Variant, len(variants))
+		for i, v := range variants {
+			taking[i] = v.taking(branch)
+		}
+		all = append(all, x.add(taking, branch)...)
+	}
+	return all
+}

@@ -1,0 +1,153 @@
+package subset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+)
+
+// maxNesting bounds how many goals may be open at once, and with it the stack.
+const maxNesting = 5000
+
+// An engine holds the formula graph and all that is known about it.
+type engine struct {
+	nodes      []*node
+	formulas   map[identity]formula
+	pairs      map[[2]formula]formula
+	values     []knownValue
+	valueIDs   map[string]valueID
+	lowered    map[*canon.Schema]formula
+	restricted map[restriction]formula
+	automata   map[automatonKey]*pattern.Automaton
+	scalars    map[formula]Result
+
+	answers map[formula]answer
+	// open lists the goals being solved, and opened counts all that ever were.
+	open   []formula
+	opened int
+	// assumed is the earliest open goal that the current one was taken to rest on.
+	assumed int
+	// provisional lists the goals whose emptiness rests on an open goal.
+	provisional []formula
+
+	steps int
+}
+
+// An answer is final unless it rests on the emptiness of a goal that is still open.
+type answer struct {
+	Result
+	restsOn int
+}
+
+const restsOnNothing = math.MaxInt
+
+func newEngine() *engine {
+	return &engine{
+		nodes:    []*node{{}},
+		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{}, valueIDs: map[string]valueID{},
+		lowered: map[*canon.Schema]formula{}, restricted: map[restriction]formula{},
+		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
+		answers: map[formula]answer{}, assumed: restsOnNothing,
+	}
+}
+
+func (e *engine) spend(steps int) {
+	if e.steps += steps; e.steps > MaxSteps {
+		panic(outOfSteps{})
+	}
+}
+
+// whereabouts returns a schema that the innermost open goal came from, or nil.
+func (e *engine) whereabouts() *canon.Schema {
+	for _, goal := range slices.Backward(e.open) {
+		for _, part := range append([]formula{goal}, e.conjuncts(goal)...) {
+			if origin := e.node(part).origin; origin != nil {
+				return origin
+			}
+		}
+	}
+	return nil
+}
+
+func (e *engine) isEmpty(goal formula) bool { return e.solve(goal).Status == Empty }
+
+// solve finds a value for goal, or proves that there is none.
+//
+// The smallest value that fits a goal holds no other that does, so an open
+// goal counts as empty. What follows from that stands only if the goal does
+// turn out empty.
+func (e *engine) solve(goal formula) Result {
+	if goal == never {
+		return Result{Status: Empty}
+	}
+	if known, ok := e.answers[goal]; ok {
+		e.assumed = min(e.assumed, known.restsOn)
+		return known.Result
+	}
+	if len(e.open) == maxNesting {
+		panic(outOfSteps{})
+	}
+	e.opened++
+	self, outerAssumed, earlier := e.opened, e.assumed, len(e.provisional)
+	e.answers[goal] = answer{Result{Status: Empty}, self}
+	e.open, e.assumed = append(e.open, goal), restsOnNothing
+
+	result := e.solveByType(goal)
+
+	e.open = e.open[:len(e.open)-1]
+	if result.Status == Empty && e.assumed < self {
+		e.answers[goal] = answer{result, e.assumed}
+		e.provisional = append(e.provisional, goal)
+		e.assumed = min(e.assumed, outerAssumed)
+		return result
+	}
+	for _, dependent := range e.provisional[earlier:] {
+		if result.Status == Empty {
+			e.answers[dependent] = answer{result, restsOnNothing}
+		} else {
+			delete(e.answers, dependent)
+		}
+	}
+	e.answers[goal] = answer{result, restsOnNothing}
+	e.provisional, e.assumed = e.provisional[:earlier], outerAssumed
+	return result
+}
+
+func (e *engine) solveByType(goal formula) Result {
+	best := Result{Status: Empty}
+	for _, t := range canon.JSONTypes() {
+		var result Result
+		switch restricted := e.restrict(goal, t); {
+		case restricted == never:
+			continue
+		case t == canon.Null:
+			result = e.firstFitting(restricted, nil)
+		case t == canon.Boolean:
+			result = e.firstFitting(restricted, true, false)
+		default:
+			result = e.search(restricted, t)
+		}
+		if result.Status == Found && result.size > MaxWitnessSize {
+			result = tooLarge()
+		}
+		if best = better(best, result); best.Status == Found {
+			break
+		}
+	}
+	return best
+}
+
+// better joins the results of two alternatives: a value beats a doubt, which beats a proof of emptiness.
+func better(first, second Result) Result {
+	if first.Status == Empty || (first.Status == Unknown && second.Status == Found) {
+		return second
+	}
+	return first
+}
+
+func tooLarge() Result {
+	return Result{Doubt: Doubt{Reason: fmt.Sprintf("a counterexample would pass the limit of %d characters, items and properties", MaxWitnessSize)}}
+}

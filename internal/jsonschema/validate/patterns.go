@@ -1,0 +1,69 @@
+package validate
+
+import (
+	"net/url"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// The library knows only Go's regexp, so ECMA-262 patterns run as extension keywords.
+
+type patternKeyword struct{ pattern *pattern.Pattern }
+
+func (k patternKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
+	if text, ok := v.(string); ok && !matches(k.pattern, text) {
+		return ctx.Error("pattern", "no match")
+	}
+	return nil
+}
+
+func matches(p *pattern.Pattern, text string) bool {
+	matched, err := p.Match(text)
+	if err != nil {
+		panic(limitReached{err})
+	}
+	return matched
+}
+
+// patternPropertiesKeyword also applies additionalProperties, which depends on what matched.
+type patternPropertiesKeyword struct {
+	*Validator
+	schema *canon.Schema
+}
+
+// emptyKey stands for the key "", which the library would take for the object itself.
+const emptyKey = "~"
+
+func (k patternPropertiesKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
+	object, _ := v.(map[string]any)
+	var failures []error
+	for key, value := range object {
+		var governing []*canon.Schema
+		for _, p := range k.schema.PatternProperties {
+			if matches(p.Pattern, key) {
+				governing = append(governing, p.Schema)
+			}
+		}
+		if governing == nil && k.schema.Property(key) == nil && k.schema.AdditionalProperties != nil {
+			governing = append(governing, k.schema.AdditionalProperties)
+		}
+		token := url.PathEscape(jsonvalue.EscapeToken(key))
+		if key == "" {
+			token = emptyKey
+		}
+		for _, s := range governing {
+			ctx.EvaluatedProp(key)
+			if err := ctx.Validate(k.prepare(s), "patternProperties", value, token); err != nil {
+				failures = append(failures, err)
+			}
+		}
+	}
+	if failures == nil {
+		return nil
+	}
+	return jsonschema.ValidationError{}.Group(ctx.Error("", ""), failures...)
+}

@@ -1,0 +1,107 @@
+// Package validate judges JSON values against canonical schemas. It is the one
+// user of santhosh-tekuri/jsonschema, and shares no logic with the inclusion
+// engine, whose witnesses it confirms.
+//
+// It fills the library's Schema values directly. The canonical form is already
+// checked and resolved, so compiling it again would only cost time, and this
+// way nothing can load a URL or assert a format. Unread keywords are skipped.
+package validate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+)
+
+// References can fan out exponentially, so one validation may follow only so many: more for a larger value.
+const (
+	leastVisits    = 20_000
+	visitsPerValue = 500
+	maxVisits      = 1_000_000
+)
+
+// A Validator remembers the schemas that it has prepared.
+// Its zero value is ready, for one goroutine at a time.
+type Validator struct {
+	prepared map[*canon.Schema]*jsonschema.Schema
+	// origins is indexed by the number in a prepared schema's Location.
+	origins               []*canon.Schema
+	visits, allowedVisits int
+	overruns              int
+	lastOverrun           error
+}
+
+// A limitReached stops a validation from inside the library.
+type limitReached struct{ error }
+
+// Accepts reports whether v fits s. It fails when a limit stops the check.
+func (c *Validator) Accepts(s *canon.Schema, v any) (bool, error) {
+	failure, err := c.run(s, v)
+	return failure == nil && err == nil, err
+}
+
+// Problems says why v does not fit s, sorted by place; there are none if it does.
+// It fails when a limit stops the check.
+func (c *Validator) Problems(s *canon.Schema, v any) ([]Problem, error) {
+	failure, err := c.run(s, v)
+	if failure == nil {
+		return nil, err
+	}
+	return Sorted(c.explain(failure, v)), nil
+}
+
+// KeepsOverrunning returns the limit's error once so many checks have passed a limit that more would only cost time.
+func (c *Validator) KeepsOverrunning() error {
+	const patience = 6
+	if c.overruns < patience {
+		return nil
+	}
+	return c.lastOverrun
+}
+
+func (c *Validator) run(s *canon.Schema, v any) (failure *jsonschema.ValidationError, err error) {
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case limitReached:
+			err, c.lastOverrun = stop.error, stop.error
+			c.overruns++
+		default:
+			panic(stop)
+		}
+	}()
+	c.visits, c.allowedVisits = 0, min(leastVisits+visitsPerValue*min(countParts(v), maxVisits), maxVisits)
+	err = c.prepare(s).Validate(v)
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		return failure, nil
+	}
+	return nil, err
+}
+
+// countParts counts the values inside v, at any depth.
+func countParts(v any) (parts int) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			parts += 1 + countParts(item)
+		}
+	case map[string]any:
+		for _, member := range v {
+			parts += 1 + countParts(member)
+		}
+	}
+	return parts
+}
+
+// A visitCounter is an extension keyword that never fails, but ends a runaway validation.
+type visitCounter struct{ *Validator }
+
+func (c visitCounter) Validate(jsonschema.ValidationContext, any) error {
+	if c.visits++; c.visits > c.allowedVisits {
+		panic(limitReached{fmt.Errorf("validation follows references past the limit of %d times", c.allowedVisits)})
+	}
+	return nil
+}

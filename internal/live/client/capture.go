@@ -1,0 +1,191 @@
+// Package client asks a live MCP server for its tools, over standard streams or HTTP.
+//
+// The official SDK carries the messages. Tool lists are read raw, because its
+// client loses key order, large integers and fields that it does not know.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+)
+
+const (
+	// lastWithHandshake is the newest protocol version that starts with "initialize".
+	lastWithHandshake = "2025-11-25"
+	stateless         = "2026-07-28"
+)
+
+// A Server says how to reach one: by a command, or at a URL.
+type Server struct {
+	Command []string
+	URL     string
+	// Headers go to URL's host alone, and never into a message.
+	Headers http.Header
+	Timeout time.Duration
+	// ClientVersion is how toolprobe introduces itself.
+	ClientVersion string
+}
+
+// A Capture is what a server offers.
+type Capture struct {
+	// Tools is {"tools": […]}, with every page's entries as they were sent.
+	Tools    []byte
+	Warnings []string
+}
+
+// A link is one way to reach a server.
+type link interface {
+	// connect may be called again after a handshake was refused.
+	connect(ctx context.Context) (sdk.Connection, error)
+	// negotiated notes the protocol version.
+	negotiated(version string)
+	// finish releases everything, and words a failure, which may be nil.
+	finish(failure error) (warnings []string, err error)
+}
+
+var errTooMuch = fmt.Errorf("the server sent more than the limit of %d MiB", source.MaxBytes>>20)
+
+// ListTools fetches a server's tools. It never calls one.
+func ListTools(ctx context.Context, server Server) (Capture, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, server.Timeout, fmt.Errorf("the server did not finish within %v (--timeout)", server.Timeout))
+	defer cancel()
+	start := startProcess
+	if server.URL != "" {
+		start = newEndpoint
+	}
+	to, err := start(server)
+	if err != nil {
+		return Capture{}, err
+	}
+	c := client{link: to, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
+	var capture Capture
+	if err = c.open(ctx); err == nil {
+		capture.Tools, err = c.listTools(ctx)
+	}
+	if errors.Is(ctx.Err(), context.Canceled) && err != nil {
+		err = errors.New("interrupted")
+	} else if ctx.Err() != nil && err != nil {
+		err = fmt.Errorf("%w; the last request was %s", context.Cause(ctx), c.lastMethod)
+	}
+	capture.Warnings, err = to.finish(err)
+	return capture, err
+}
+
+type client struct {
+	link
+	info map[string]any
+	conn sdk.Connection
+	// meta goes with every request to a server that has no handshake.
+	meta       map[string]any
+	requests   int
+	lastMethod string
+}
+
+// open tries the handshake first, since some older servers exit on any other first message.
+func (c *client) open(ctx context.Context) (err error) {
+	if c.conn, err = c.connect(ctx); err != nil {
+		return err
+	}
+	var hello struct{ ProtocolVersion string }
+	refusal := c.call(ctx, "initialize", map[string]any{"protocolVersion": lastWithHandshake, "capabilities": map[string]any{}, "clientInfo": c.info}, &hello)
+	if refusal == nil {
+		c.negotiated(hello.ProtocolVersion)
+		return c.conn.Write(ctx, &jsonrpc.Request{Method: "notifications/initialized"})
+	}
+	if _, answered := errors.AsType[*jsonrpc.Error](refusal); !answered && !errors.Is(refusal, errBadRequest) {
+		return refusal
+	}
+	if c.conn, err = c.connect(ctx); err != nil {
+		return err
+	}
+	c.meta = map[string]any{
+		"io.modelcontextprotocol/protocolVersion": stateless, "io.modelcontextprotocol/clientCapabilities": map[string]any{}, "io.modelcontextprotocol/clientInfo": c.info,
+	}
+	if err := c.call(ctx, "server/discover", nil, &struct{}{}); err != nil {
+		return fmt.Errorf("the server refuses both kinds of greeting: %w; %w", refusal, err)
+	}
+	return nil
+}
+
+func (c *client) call(ctx context.Context, method string, params map[string]any, result any) error {
+	c.requests++
+	c.lastMethod = method
+	all := map[string]any{}
+	if maps.Copy(all, params); c.meta != nil {
+		all["_meta"] = c.meta
+	}
+	id, _ := jsonrpc.MakeID(float64(c.requests))
+	encoded, _ := json.Marshal(all)
+	err := c.conn.Write(ctx, &jsonrpc.Request{ID: id, Method: method, Params: encoded})
+	for err == nil {
+		var message jsonrpc.Message
+		message, err = c.conn.Read(ctx)
+		switch message := message.(type) {
+		case *jsonrpc.Request:
+			err = c.answer(ctx, message)
+		case *jsonrpc.Response:
+			if message.ID != id {
+				continue
+			}
+			if err = message.Error; err == nil {
+				if json.Unmarshal(message.Result, result) == nil {
+					return nil
+				}
+				err = errors.New("the reply is not in MCP's form")
+			}
+		}
+	}
+	return fmt.Errorf("%s: %w", method, err)
+}
+
+// answer keeps a server from waiting on a request of its own. A notification needs nothing.
+func (c *client) answer(ctx context.Context, request *jsonrpc.Request) error {
+	switch {
+	case !request.IsCall():
+		return nil
+	case request.Method == "ping":
+		return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: json.RawMessage("{}")})
+	}
+	return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolprobe only lists tools"}})
+}
+
+func (c *client) listTools(ctx context.Context) ([]byte, error) {
+	var tools [][]byte
+	var params map[string]any
+	seen := map[string]bool{}
+	for {
+		var page struct {
+			Tools      []json.RawMessage
+			NextCursor *string
+		}
+		if err := c.call(ctx, "tools/list", params, &page); err != nil {
+			return nil, err
+		}
+		if page.Tools == nil {
+			return nil, errors.New("tools/list: the reply has no list of tools")
+		}
+		for _, tool := range page.Tools {
+			tools = append(tools, tool)
+		}
+		// Only without a handshake does an empty cursor mean another page.
+		if page.NextCursor == nil || (*page.NextCursor == "" && c.meta == nil) {
+			break
+		}
+		if seen[*page.NextCursor] {
+			return nil, errors.New("tools/list: the server repeats a cursor, so its list would never end")
+		}
+		seen[*page.NextCursor], params = true, map[string]any{"cursor": *page.NextCursor}
+	}
+	return fmt.Appendf(nil, "{\"tools\": [\n%s\n]}\n", bytes.Join(tools, []byte(",\n"))), nil
+}

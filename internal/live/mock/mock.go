@@ -1,0 +1,180 @@
+// Package mock serves a contract as an MCP server with no back end. It checks each
+// call, and answers with what the contract says that the tool would.
+package mock
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
+)
+
+// Options adjust a [Server].
+type Options struct {
+	// Failures are of the form TOOL=ERROR, and make that tool play that mock error.
+	Failures []string
+	// Record, when set, gets each call and its answer as JSON-RPC, a line each.
+	Record  io.Writer
+	Version string
+}
+
+// A Server serves a contract with no back end.
+type Server struct {
+	server *sdk.Server
+	record io.Writer
+
+	mu        sync.Mutex
+	validator validate.Validator
+}
+
+// New takes a contract without lint errors.
+func New(contract *model.Contract, opts Options) (m *Server, err error) {
+	failures, err := chooseFailures(contract, opts.Failures)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if cause := recover(); cause != nil { // That is how the SDK refuses a tool.
+			m, err = nil, fmt.Errorf("the contract cannot be served: %v", cause)
+		}
+	}()
+	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}
+	m = &Server{record: opts.Record}
+	m.server = sdk.NewServer(&sdk.Implementation{Name: "toolprobe mock", Version: opts.Version}, &sdk.ServerOptions{Capabilities: capabilities})
+	for _, tool := range contract.Tools {
+		answer := sync.OnceValue(func() *sdk.CallToolResult { return cannedAnswer(tool, failures[tool.Name]) })
+		m.server.AddTool(sdkTool(tool), func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			if complaint := m.check(tool, request.Params.Arguments); complaint != "" {
+				return textResult(complaint, true), nil
+			}
+			return new(*answer()), nil
+		})
+	}
+	if m.record != nil {
+		m.server.AddReceivingMiddleware(m.recording)
+	}
+	return m, nil
+}
+
+func chooseFailures(contract *model.Contract, choices []string) (map[string]*model.MockError, error) {
+	failures, tools := map[string]*model.MockError{}, contract.ByName()
+	for _, choice := range choices {
+		toolName, errorName, _ := strings.Cut(choice, "=")
+		if tools[toolName] == nil {
+			return nil, fmt.Errorf("--fail takes TOOL=ERROR, and %s is no tool of %s", spell.Quote(toolName), contract.File)
+		}
+		var names []string
+		for _, failure := range tools[toolName].MockErrors {
+			names = append(names, failure.Name)
+		}
+		i := slices.Index(names, errorName)
+		if i < 0 {
+			return nil, fmt.Errorf("%s has no mock error %s; it has %s", spell.Quote(toolName), spell.Quote(errorName), cmp.Or(spell.QuoteAll(names), "none"))
+		}
+		failures[toolName] = &tools[toolName].MockErrors[i]
+	}
+	return failures, nil
+}
+
+func sdkTool(tool *model.Tool) *sdk.Tool {
+	served := &sdk.Tool{Name: tool.Name, Title: tool.Title, Description: tool.Description}
+	for _, member := range provider.MCPDefinition(tool) {
+		switch raw := json.RawMessage(jsonvalue.Append(nil, member.Value)); member.Key {
+		case "inputSchema":
+			served.InputSchema = raw
+		case "outputSchema":
+			served.OutputSchema = raw
+		case "annotations":
+			_ = json.Unmarshal(raw, &served.Annotations) // They were written in this shape.
+		}
+	}
+	return served
+}
+
+func textResult(text string, isError bool) *sdk.CallToolResult {
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: isError}
+}
+
+func cannedAnswer(tool *model.Tool, failure *model.MockError) *sdk.CallToolResult {
+	if failure != nil {
+		return textResult(jsonvalue.String(failure.Response), true)
+	}
+	if tool.Output() == nil {
+		return textResult("{}", false)
+	}
+	value, ok := sample.Result(tool.Output(), tool.MockSuccess)
+	if !ok {
+		return textResult("the mock found no value that fits this tool's output schema; give it a mock_success", true)
+	}
+	result := textResult(jsonvalue.String(value), false)
+	result.StructuredContent = json.RawMessage(jsonvalue.String(value))
+	return result
+}
+
+// check returns what is wrong with a call, in words that a model can act on, or "".
+func (m *Server) check(tool *model.Tool, arguments json.RawMessage) string {
+	var args any = map[string]any{}
+	if len(arguments) > 0 && string(arguments) != "null" {
+		parsed, err := source.ParseJSON("arguments", string(arguments))
+		if err != nil {
+			return err.Error()
+		}
+		args = parsed.Value()
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	problems, err := m.validator.Problems(tool.Args(), args)
+	if err != nil {
+		return "the arguments could not be checked: " + err.Error()
+	}
+	text := ""
+	for _, problem := range problems[:min(len(problems), 10)] {
+		text = cmp.Or(text, "invalid arguments for "+tool.Name+":") + "\n- " + problem.String()
+	}
+	return text
+}
+
+// recording writes a call and its answer together, under an id that no other session has.
+func (m *Server) recording(next sdk.MethodHandler) sdk.MethodHandler {
+	type message struct {
+		Version string          `json:"jsonrpc"`
+		ID      string          `json:"id"`
+		Method  string          `json:"method,omitempty"`
+		Params  json.RawMessage `json:"params,omitempty"`
+		Result  sdk.Result      `json:"result,omitempty"`
+	}
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, failure := next(ctx, method, request)
+		call, isCall := request.(*sdk.CallToolRequest)
+		if !isCall {
+			return result, failure
+		}
+		id := rand.Text()
+		params, _ := json.Marshal(sdk.CallToolParamsRaw{Name: call.Params.Name, Arguments: call.Params.Arguments})
+		lines, _ := json.Marshal(message{"2.0", id, method, params, nil})
+		if reply, err := json.Marshal(message{Version: "2.0", ID: id, Result: result}); failure == nil && err == nil {
+			lines = append(append(lines, '\n'), reply...)
+		}
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if _, err := m.record.Write(append(lines, '\n')); err != nil {
+			return nil, fmt.Errorf("the mock could not record the call: %w", err)
+		}
+		return result, failure
+	}
+}

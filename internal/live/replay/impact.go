@@ -1,0 +1,66 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// An Impact counts the recorded calls that a change would break: those that the old
+// contract accepts, and the new one refuses or no longer declares a part of.
+type Impact struct {
+	reader
+	// Recorded and Failing count calls by tool.
+	Recorded, Failing map[string]int
+	// Damaged counts the parts of the logs that could not be read; Unchecked, the calls whose check passed a limit.
+	Damaged, Unchecked int
+
+	after map[string]*model.Tool
+	judge
+}
+
+// NewImpact returns an Impact of the change from before to after.
+func NewImpact(before, after *model.Contract) *Impact {
+	im := &Impact{after: after.ByName(), Recorded: map[string]int{}, Failing: map[string]int{}}
+	im.reader = newReader(im, before)
+	return im
+}
+
+func (im *Impact) call(_ diag.Position, e event) {
+	old := im.tools[e.name]
+	if old == nil {
+		return
+	}
+	im.Recorded[old.Name]++
+	switch fails, err := im.breaks(old, im.after[e.name], e); {
+	case err != nil:
+		im.Unchecked++
+	case fails:
+		im.Failing[old.Name]++
+	}
+}
+
+func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
+	if e.unrecorded {
+		return now == nil, nil
+	}
+	if problems, err := im.problems(old.Args(), e.content); err != nil || len(problems) > 0 {
+		return false, err
+	}
+	if now == nil {
+		return true, nil
+	}
+	if problems, err := im.problems(now.Args(), e.content); err != nil || len(problems) > 0 {
+		return err == nil, err
+	}
+	ignored := im.undeclared(old, e.content)
+	return slices.ContainsFunc(im.undeclared(now, e.content), func(p validate.Problem) bool {
+		return !slices.ContainsFunc(ignored, func(q validate.Problem) bool { return slices.Equal(p.Path, q.Path) })
+	}), nil
+}
+
+func (im *Impact) result(diag.Position, string, event) *expectation { return nil }
+func (im *Impact) reply(diag.Position, string, expectation, string) {}
+func (im *Impact) damage(diag.Position, string)                     { im.Damaged++ }

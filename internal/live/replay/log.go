@@ -1,0 +1,248 @@
+// Package replay checks recorded tool calls against a contract. It streams: its
+// memory holds one record, a window of recent calls, and the distinct faults.
+package replay
+
+import (
+	"errors"
+	"hash/maphash"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Window is how many calls are surely remembered, to pair results with them and to know them again in a history.
+const Window = 100_000
+
+// A call is what is remembered of one.
+type call struct {
+	name         string
+	args, result uint64
+	answered     bool
+	// expects is the recovery that is still owed for this call's failure, or nil.
+	expects *expectation
+}
+
+type expectation struct{ mockError, text string }
+
+// A listener hears each distinct thing in a log once.
+type listener interface {
+	call(at diag.Position, e event)
+	result(at diag.Position, tool string, e event) *expectation
+	reply(at diag.Position, tool string, owed expectation, text string)
+	damage(at diag.Position, limit string)
+}
+
+// A reader follows the conversations in logs.
+type reader struct {
+	listener
+	// Progress, when set, is told now and then how many calls were read.
+	Progress func(calls int)
+
+	// tools are those that the log was recorded with, by name.
+	tools map[string]*model.Tool
+	calls int
+	seed  maphash.Seed
+	// recent and older make the window; when recent is full, older is forgotten.
+	recent, older map[uint64]*call
+	// context condenses the conversation so far, which tells apart calls that have no id.
+	context uint64
+	// unanswered are the recent calls without an id, and owed those that wait for a reply.
+	unanswered, owed []*call
+}
+
+func newReader(l listener, contract *model.Contract) reader {
+	return reader{listener: l, tools: contract.ByName(), seed: maphash.MakeSeed(), recent: map[uint64]*call{}}
+}
+
+// Calls returns how many distinct calls were read.
+func (r *reader) Calls() int { return r.calls }
+
+// parsed is a record's events, or its damage.
+type parsed struct {
+	record
+	events []event
+}
+
+// Read follows one log to its end. Parsing runs beside the checks.
+func (r *reader) Read(file string, log io.Reader) (err error) {
+	const batchRecords, batchBytes = 256, 1 << 18
+	batches := make(chan []parsed, 2)
+	go func() {
+		defer close(batches)
+		var batch []parsed
+		size := 0
+		err = splitRecords(log, func(rec record) {
+			batch, size = append(batch, parse(rec)), size+len(rec.text)
+			if len(batch) == batchRecords || size > batchBytes {
+				batches <- batch
+				batch, size = nil, 0
+			}
+		})
+		batches <- batch
+	}()
+	r.restart()
+	for batch := range batches {
+		for _, p := range batch {
+			r.follow(file, p)
+		}
+		if r.Progress != nil {
+			r.Progress(r.calls)
+		}
+	}
+	if err != nil {
+		return source.FileError(file, err)
+	}
+	return nil
+}
+
+func parse(rec record) parsed {
+	root, err := source.ParseJSON("", rec.text)
+	// Other causes may quote the log, which is private.
+	if refusal, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(refusal.Cause, " the limit of ") {
+		rec.limit = refusal.Cause
+	}
+	if rec.damaged = rec.damaged || err != nil; rec.damaged {
+		return parsed{record: rec}
+	}
+	x := extractor{inHistory: rec.listed}
+	x.walk(root)
+	for i := range x.events {
+		x.events[i].decode()
+	}
+	return parsed{rec, x.events}
+}
+
+// decode is done while parsing, since the checks are the busier of the two goroutines.
+func (e *event) decode() {
+	switch {
+	case e.kind == called && (e.value == nil || (e.value.Kind == source.String && e.value.Text == "")):
+		e.parsed = &source.Node{Kind: source.Mapping}
+	case e.value.Is(source.String): // Some formats put JSON in a string.
+		e.parsed, _ = source.ParseJSON("", e.value.Text)
+	default:
+		e.parsed = e.value
+	}
+	if e.content = e.parsed.Value(); e.kind == answered && e.value.Is(source.String) {
+		e.spelling = e.value.Text
+	} else if e.kind == called || e.kind == answered {
+		e.spelling = jsonvalue.String(e.content)
+	}
+}
+
+func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
+
+func (r *reader) follow(file string, p parsed) {
+	if p.damaged {
+		r.damage(diag.Position{File: file, Line: p.line, Column: 1}, p.limit)
+	}
+	if p.opensList {
+		r.restart()
+	}
+	for _, e := range p.events {
+		switch at := (diag.Position{File: file, Line: p.line + e.line - 1, Column: 1}); e.kind {
+		case historyStarts:
+			r.restart()
+		case asked:
+			r.context = r.hash(r.context, e.text)
+		case called:
+			r.followCall(at, e)
+		case answered:
+			r.followResult(at, e)
+		case replied:
+			for _, c := range r.owed {
+				if c.expects != nil {
+					r.reply(at, c.name, *c.expects, e.text)
+					c.expects = nil
+				}
+			}
+			r.owed = nil
+		}
+	}
+}
+
+func (r *reader) hash(before uint64, text string) uint64 {
+	return maphash.Comparable(r.seed, struct {
+		before uint64
+		text   string
+	}{before, text})
+}
+
+func (r *reader) recall(key uint64) *call {
+	if c := r.recent[key]; c != nil {
+		return c
+	}
+	return r.older[key]
+}
+
+func (r *reader) remember(key uint64, c *call) {
+	if len(r.recent) >= Window {
+		r.recent, r.older = make(map[uint64]*call, Window), r.recent
+	}
+	r.recent[key] = c
+}
+
+func (r *reader) followCall(at diag.Position, e event) {
+	if e.namespace != "" && r.tools[e.namespace+"."+e.name] != nil {
+		e.name = e.namespace + "." + e.name
+	}
+	content := r.hash(r.hash(0, e.name), e.spelling)
+	r.context = r.hash(r.context^content, "")
+	key := r.context
+	if e.id != "" {
+		key = r.hash(0, e.id)
+	}
+	c := r.recall(key)
+	if c == nil || !e.inHistory || c.args != content {
+		c = &call{name: strings.Clone(e.name), args: content}
+		r.calls++
+		r.call(at, e)
+	}
+	if r.remember(key, c); e.id == "" {
+		r.unanswered = append(r.unanswered[max(len(r.unanswered)-maxOpen, 0):], c)
+	}
+}
+
+// maxOpen bounds the calls that wait for a result or a reply.
+const maxOpen = 1000
+
+func (r *reader) followResult(at diag.Position, e event) {
+	var c *call
+	if e.id != "" {
+		c = r.recall(r.hash(0, e.id))
+	}
+	if c == nil {
+		i := slices.IndexFunc(r.unanswered, func(open *call) bool { return open.name == e.name })
+		if i < 0 {
+			return
+		}
+		c = r.unanswered[i]
+		r.unanswered = slices.Delete(r.unanswered, i, i+1)
+	}
+	if r.isNewResult(c, e) {
+		c.expects = r.result(at, c.name, e)
+	}
+	if c.expects != nil {
+		r.owed = append(r.owed[max(len(r.owed)-maxOpen, 0):], c)
+	}
+}
+
+// isNewResult also holds for other JSON under a known id, since some models number the calls of every
+// conversation from zero. Other text is taken for a result that was shortened in the history.
+func (r *reader) isNewResult(c *call, e event) bool {
+	result := r.hash(c.args, e.spelling)
+	if !c.answered {
+		c.answered, c.result = true, result
+		return true
+	}
+	key := r.hash(result, e.id)
+	if c.result == result || e.parsed == nil || r.recall(key) != nil {
+		return false
+	}
+	r.remember(key, c)
+	return true
+}

@@ -1,0 +1,233 @@
+package source
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// A jsonSyntaxError marks text that is not JSON but may still be flow-style YAML.
+type jsonSyntaxError struct{ error }
+
+// A jsonParser exists because encoding/json keeps no positions, and the YAML
+// parser is several times slower and refuses some JSON, such as surrogate pairs.
+type jsonParser struct {
+	file, text string
+	offset     int
+	// pos is the position of text[posOffset]. It only moves forward, so a
+	// file of one long line is still read in linear time.
+	pos       Pos
+	posOffset int
+	// open holds the items of every list and mapping still being read.
+	open []Node
+}
+
+// idleParsers saves growing a stack for each of a log's many small records.
+var idleParsers = sync.Pool{New: func() any { return new(jsonParser) }}
+
+// parseJSON reads JSON Lines as a list.
+func parseJSON(file, text string) (*Node, error) {
+	p := idleParsers.Get().(*jsonParser)
+	p.file, p.text, p.pos = file, text, Pos{1, 1}
+	defer func() {
+		clear(p.open)
+		*p = jsonParser{open: p.open[:0]}
+		idleParsers.Put(p)
+	}()
+	root, err := p.value(0)
+	if err != nil {
+		return nil, err
+	}
+	if lastLine := p.pos.Line; p.skipSpace() != 0 {
+		return p.laterLines(root, lastLine)
+	}
+	return &root, nil
+}
+
+// laterLines reads the objects that follow root, each from a new line.
+func (p *jsonParser) laterLines(root Node, endLine int32) (*Node, error) {
+	lines := Node{Kind: List, Pos: root.Pos, Items: []Node{root}}
+	for ; p.skipSpace() != 0; endLine = p.pos.Line {
+		if p.pos.Line == endLine || p.text[p.offset] != '{' || root.Kind != Mapping {
+			return nil, p.expected("the end of the file")
+		}
+		next, err := p.value(0)
+		if err != nil {
+			return nil, err
+		}
+		lines.Items = append(lines.Items, next)
+	}
+	return &lines, nil
+}
+
+// skipSpace returns the next significant byte, or 0 at the end.
+func (p *jsonParser) skipSpace() byte {
+	for ; p.offset < len(p.text); p.offset++ {
+		switch c := p.text[p.offset]; c {
+		case '\n':
+			p.pos, p.posOffset = Pos{p.pos.Line + 1, 1}, p.offset+1
+		case ' ', '\t', '\r':
+		default:
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *jsonParser) here() Pos {
+	p.pos.Column += int32(utf8.RuneCountInString(p.text[p.posOffset:p.offset]))
+	p.posOffset = p.offset
+	return p.pos
+}
+
+func (p *jsonParser) invalid(at Pos, cause string) error {
+	return &jsonSyntaxError{Errorf(p.file, at, "invalid JSON: %s", cause)}
+}
+
+func (p *jsonParser) expected(what string) error {
+	found := "the end of the file"
+	if rest := p.text[p.offset:]; strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") {
+		found = "a comment"
+	} else if rest != "" {
+		r, _ := utf8.DecodeRuneInString(rest)
+		found = fmt.Sprintf("%q", r)
+	}
+	return p.invalid(p.here(), "expected "+what+", found "+found)
+}
+
+func (p *jsonParser) value(depth int) (Node, error) {
+	first := p.skipSpace()
+	node := Node{Pos: p.here()}
+	var err error
+	switch {
+	case first == '{':
+		node.Kind = Mapping
+		if node.Items, err = p.items('}', depth+1); err == nil {
+			err = checkKeys(p.file, node.Items)
+		}
+	case first == '[':
+		node.Kind = List
+		node.Items, err = p.items(']', depth+1)
+	case first == '"':
+		node.Kind = String
+		node.Text, err = p.string()
+	case first == '-' || (first >= '0' && first <= '9'):
+		node.Kind = Number
+		node.Text, err = p.number()
+	case p.take("true"):
+		node.Kind, node.Text = Bool, "true"
+	case p.take("false"):
+		node.Kind, node.Text = Bool, "false"
+	case !p.take("null"):
+		err = p.expected("a value")
+	}
+	return node, err
+}
+
+func (p *jsonParser) take(word string) bool {
+	found := strings.HasPrefix(p.text[p.offset:], word)
+	if found {
+		p.offset += len(word)
+	}
+	return found
+}
+
+func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
+	if depth > MaxDepth {
+		return nil, tooDeep(p.file, p.here())
+	}
+	p.offset++
+	start := len(p.open)
+	for p.skipSpace() != closer {
+		if len(p.open) > start {
+			comma := p.here()
+			if !p.take(",") {
+				return nil, p.expected(fmt.Sprintf("',' or '%c'", closer))
+			}
+			if p.skipSpace() == closer {
+				return nil, p.invalid(comma, "a comma may not follow the last item")
+			}
+		}
+		read := p.value
+		if closer == '}' {
+			read = p.member
+		}
+		item, err := read(depth)
+		if err != nil {
+			return nil, err
+		}
+		p.open = append(p.open, item)
+	}
+	p.offset++
+	items := slices.Clone(p.open[start:])
+	clear(p.open[start:])
+	p.open = p.open[:start]
+	return items, nil
+}
+
+func (p *jsonParser) member(depth int) (Node, error) {
+	if p.skipSpace() != '"' {
+		return Node{}, p.expected("a key in double quotes")
+	}
+	keyPos := p.here()
+	key, err := p.string()
+	if err != nil {
+		return Node{}, err
+	}
+	if p.skipSpace(); !p.take(":") {
+		return Node{}, p.expected("':'")
+	}
+	member, err := p.value(depth)
+	member.Key, member.KeyPos = key, keyPos
+	return member, err
+}
+
+func (p *jsonParser) string() (string, error) {
+	escaped := false
+	for end := p.offset + 1; end < len(p.text); end++ {
+		switch c := p.text[end]; {
+		case c == '\\':
+			escaped = true
+			end++
+		case c < ' ':
+			p.offset = end
+			return "", p.expected("'\"' to close the string")
+		case c == '"':
+			text := p.text[p.offset+1 : end]
+			if escaped && strings.Count(text, `\`) == strings.Count(text, `\"`) { // JSON in a string, as logs are full of.
+				text = strings.ReplaceAll(text, `\"`, `"`)
+			} else if escaped {
+				var unescaped string
+				if err := json.Unmarshal([]byte(p.text[p.offset:end+1]), &unescaped); err != nil {
+					return "", p.invalid(p.here(), err.Error())
+				}
+				text = unescaped
+			}
+			p.offset = end + 1
+			return text, nil
+		}
+	}
+	return "", p.invalid(p.here(), "the string is never closed")
+}
+
+func (p *jsonParser) number() (string, error) {
+	at, end := p.here(), p.offset
+	for end < len(p.text) && strings.IndexByte("0123456789+-.eE", p.text[end]) >= 0 {
+		end++
+	}
+	literal := p.text[p.offset:end]
+	if !json.Valid([]byte(literal)) {
+		return "", p.invalid(at, jsonvalue.Brief(literal)+" is not a number")
+	}
+	number, err := jsonvalue.Number(literal)
+	if err != nil {
+		return "", Errorf(p.file, at, "%v", err)
+	}
+	p.offset = end
+	return string(number), nil
+}

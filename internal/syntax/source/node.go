@@ -1,0 +1,262 @@
+// Package source reads YAML or JSON into a tree that keeps key order, exact
+// numbers and the position of every key and value. It enforces the limits on
+// input, so later stages may trust the size of a tree.
+package source
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Kind is the JSON type of a node.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	List
+	Mapping
+)
+
+// String names the kind with its article, for messages.
+func (k Kind) String() string {
+	return [...]string{"null", "a boolean", "a number", "a string", "a list", "a mapping"}[k]
+}
+
+// Pos is a line and a column, both from 1. The zero Pos is no place.
+type Pos struct{ Line, Column int32 }
+
+// In places p in a file.
+func (p Pos) In(file string) diag.Position {
+	return diag.Position{File: file, Line: int(p.Line), Column: int(p.Column)}
+}
+
+// A Node is one value. A nil *Node is an absent one, and its methods are safe to call.
+type Node struct {
+	Kind Kind
+	// Unquoted marks a plain YAML scalar, whose type may depend on where it stands.
+	Unquoted bool
+	Pos      Pos
+	// Key and KeyPos are set on the members of a mapping.
+	KeyPos Pos
+	Key    string
+	// Text is a scalar's content. Numbers are spelt by [jsonvalue.Number].
+	Text string
+	// Items are a list's elements or a mapping's members, in the order written.
+	Items []Node
+}
+
+// Is reports whether n is present and of the given kind.
+func (n *Node) Is(kind Kind) bool {
+	return n != nil && n.Kind == kind
+}
+
+// Absent reports whether n is missing or null.
+func (n *Node) Absent() bool {
+	return n == nil || n.Kind == Null
+}
+
+// Get returns the member of a mapping, or nil.
+func (n *Node) Get(key string) *Node {
+	if !n.Is(Mapping) {
+		return nil
+	}
+	for i := range n.Items {
+		if n.Items[i].Key == key {
+			return &n.Items[i]
+		}
+	}
+	return nil
+}
+
+// Step follows one token of a JSON Pointer.
+func (n *Node) Step(token string) *Node {
+	if !n.Is(List) {
+		return n.Get(token)
+	}
+	i, err := strconv.Atoi(token)
+	if err != nil || i < 0 || i >= len(n.Items) {
+		return nil
+	}
+	return &n.Items[i]
+}
+
+// Item returns the first element of a list that is this text, or nil.
+func (n *Node) Item(text string) *Node {
+	for _, item := range n.Each {
+		if item.Text == text {
+			return item
+		}
+	}
+	return nil
+}
+
+// Each yields the elements of a list or the members of a mapping.
+func (n *Node) Each(yield func(int, *Node) bool) {
+	if n == nil {
+		return
+	}
+	for i := range n.Items {
+		if !yield(i, &n.Items[i]) {
+			return
+		}
+	}
+}
+
+// Keys returns a mapping's keys in the order written.
+func (n *Node) Keys() []string {
+	if !n.Is(Mapping) {
+		return nil
+	}
+	keys := make([]string, len(n.Items))
+	for i := range n.Items {
+		keys[i] = n.Items[i].Key
+	}
+	return keys
+}
+
+// Place is where a reader looks for n: at its key, when it has one.
+func (n *Node) Place() Pos {
+	switch {
+	case n == nil:
+		return Pos{}
+	case n.KeyPos.Line > 0:
+		return n.KeyPos
+	}
+	return n.Pos
+}
+
+// PlaceOf is the place of a member, or of n itself when it lacks that member.
+func (n *Node) PlaceOf(key string) Pos {
+	if member := n.Get(key); member != nil {
+		return member.Place()
+	}
+	return n.Place()
+}
+
+// Str returns the content of a string, and "" for any other node.
+func (n *Node) Str() string {
+	if !n.Is(String) {
+		return ""
+	}
+	return n.Text
+}
+
+// Boolean reads n where only a boolean fits, so YAML 1.1's yes, no, on and off count.
+func (n *Node) Boolean() (value, ok bool) {
+	if n.Is(Bool) {
+		return n.Text == "true", true
+	}
+	if n.Is(String) && n.Unquoted {
+		switch n.Text {
+		case "yes", "Yes", "YES", "on", "On", "ON":
+			return true, true
+		case "no", "No", "NO", "off", "Off", "OFF":
+			return false, true
+		}
+	}
+	return false, false
+}
+
+// Flag is [Node.Boolean] for an optional field: nil when n is no boolean.
+func (n *Node) Flag() *bool {
+	if value, ok := n.Boolean(); ok {
+		return &value
+	}
+	return nil
+}
+
+// WrittenLike reports whether both nodes have the same content in the same order, wherever they stand.
+func (n *Node) WrittenLike(other *Node) bool {
+	if n.Kind != other.Kind || n.Unquoted != other.Unquoted || n.Text != other.Text || len(n.Items) != len(other.Items) {
+		return false
+	}
+	for i, item := range n.Each {
+		if item.Key != other.Items[i].Key || !item.WrittenLike(&other.Items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Value returns n as a JSON value.
+func (n *Node) Value() any {
+	switch {
+	case n.Is(List):
+		list := make([]any, len(n.Items))
+		for i, item := range n.Each {
+			list[i] = item.Value()
+		}
+		return list
+	case n.Is(Mapping):
+		object := make(map[string]any, len(n.Items))
+		for _, member := range n.Each {
+			object[member.Key] = member.Value()
+		}
+		return object
+	case n.Is(String):
+		return n.Text
+	case n.Is(Number):
+		return json.Number(n.Text)
+	case n.Is(Bool):
+		return n.Text == "true"
+	}
+	return nil
+}
+
+// Ordered is like Value, but keeps the order of keys for output.
+func (n *Node) Ordered() any {
+	switch {
+	case n.Is(List):
+		list := make([]any, len(n.Items))
+		for i, item := range n.Each {
+			list[i] = item.Ordered()
+		}
+		return list
+	case n.Is(Mapping):
+		object := make(jsonvalue.Object, 0, len(n.Items))
+		for _, member := range n.Each {
+			object.Add(member.Key, member.Ordered())
+		}
+		return object
+	}
+	return n.Value()
+}
+
+// Errorf returns an error that points into a file.
+func Errorf(file string, at Pos, format string, args ...any) error {
+	return &diag.Error{Position: at.In(file), Cause: fmt.Sprintf(format, args...)}
+}
+
+// checkKeys refuses a repeated key, which would lose one of its two values.
+func checkKeys(file string, members []Node) error {
+	const scanUpTo = 16
+	repeated := func(first, again *Node) error {
+		return Errorf(file, again.KeyPos, "key %q is repeated; it first appears on line %d", again.Key, first.KeyPos.Line)
+	}
+	if len(members) <= scanUpTo {
+		for i := range members {
+			for j := range i {
+				if members[i].Key == members[j].Key {
+					return repeated(&members[j], &members[i])
+				}
+			}
+		}
+		return nil
+	}
+	seen := make(map[string]*Node, len(members))
+	for i := range members {
+		if first, ok := seen[members[i].Key]; ok {
+			return repeated(first, &members[i])
+		}
+		seen[members[i].Key] = &members[i]
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+// Package model holds compiled tools: canonical schemas, the other promises of
+// a contract, and the way back to the file that the user wrote.
+package model
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"sync"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/schema"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Contract is a compiled file of any format.
+type Contract struct {
+	File   string
+	Format Format
+	// Text is the file's content, in UTF-8.
+	Text   string
+	Source *source.Node
+	Tools  []*Tool
+	// Shared holds a contract's top-level $defs, or is nil.
+	Shared *canon.Document
+	// Skipped are the entries of a tool list that are no tools of the user's.
+	Skipped []Skipped
+}
+
+// A Format is a kind of file, with what it can hold.
+type Format struct {
+	Name string
+	// HoldsOutput and HoldsHints are true where tools usually carry their output schemas and annotations.
+	HoldsOutput, HoldsHints bool
+}
+
+// ContractFormat is toolprobe.yaml. It alone holds triggers, mocks, forbidden arguments and deprecations.
+var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: true}
+
+// IsContract reports whether the file is a toolprobe.yaml.
+func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
+
+// Skipped is an entry of a tool list that was not compiled.
+type Skipped struct {
+	Index int
+	Pos   source.Pos
+	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
+	BuiltIn bool
+	Reason  string
+}
+
+// A Definition is a tool as a provider's format has it. Any node but Source may be nil.
+type Definition struct {
+	Index           int
+	Name, Namespace string
+	// Provider is whose format it is in, or "" when nothing tells.
+	Provider string
+	// Source is the mapping that holds the tool's name and description.
+	Source                     *source.Node
+	Input, Output, Annotations *source.Node
+	// NeedsInput is set where the format has no way to leave the argument schema out.
+	NeedsInput bool
+	Strict     bool
+	// Standardise, when set, turns the format's own dialect into JSON Schema.
+	Standardise func(*source.Node) *source.Node
+}
+
+// A Tool is one compiled tool.
+type Tool struct {
+	// Index is the tool's position in the file.
+	Index  int
+	Source *source.Node
+
+	Name, Title, Description string
+	Annotations              schema.Annotations
+	Deprecated               *schema.Deprecation
+	// Definition is set for a tool of a provider's format.
+	Definition *Definition
+
+	// Schemas outweigh the rest of a tool, so they are read on demand.
+	Schemas    func() Schemas
+	readAfresh func() Schemas
+	// HasArgs is false when the file gives no argument schema.
+	HasArgs   bool
+	Forbidden []string
+
+	Triggers []string
+	// MockSuccess is nil when there is none.
+	MockSuccess map[string]any
+	MockErrors  []MockError
+}
+
+// Schemas are the canonical schemas of a tool.
+type Schemas struct {
+	Input, Result *canon.Document
+	Args          *canon.Schema
+}
+
+// A MockError is one way in which a tool can fail.
+type MockError struct {
+	Source   *source.Node
+	Name     string
+	Response map[string]any
+	// Recovery is nil when no expectation was written.
+	Recovery *string
+}
+
+// RecoveryText returns the expected text, or "".
+func (m MockError) RecoveryText() string {
+	if m.Recovery == nil {
+		return ""
+	}
+	return *m.Recovery
+}
+
+// ReadOnDemand makes read the source of the tool's schemas.
+func (t *Tool) ReadOnDemand(read func() Schemas) {
+	t.Schemas, t.readAfresh = sync.OnceValue(read), read
+}
+
+// Borrow returns a copy for one pass, so that schemas read on demand are freed with it.
+func (t *Tool) Borrow() *Tool {
+	borrowed := *t
+	if t.readAfresh != nil {
+		borrowed.ReadOnDemand(t.readAfresh)
+	}
+	return &borrowed
+}
+
+// Input returns the argument schema as declared.
+func (t *Tool) Input() *canon.Document { return t.Schemas().Input }
+
+// Args returns the argument schema with Forbidden ruled out.
+func (t *Tool) Args() *canon.Schema { return t.Schemas().Args }
+
+// Result returns nil when the tool declares no output.
+func (t *Tool) Result() *canon.Document { return t.Schemas().Result }
+
+// Output returns the output schema, or nil.
+func (t *Tool) Output() *canon.Schema {
+	if result := t.Result(); result != nil {
+		return result.Root
+	}
+	return nil
+}
+
+// LintPath is how lint names the tool, such as "tools[0](refund)".
+func (t *Tool) LintPath() string {
+	return fmt.Sprintf("tools[%d](%s)", t.Index, t.Name)
+}
+
+// ByName maps each name to its tool. Of two with one name, the last counts.
+func (c *Contract) ByName() map[string]*Tool {
+	tools := make(map[string]*Tool, len(c.Tools))
+	for _, tool := range c.Tools {
+		tools[tool.Name] = tool
+	}
+	return tools
+}
+
+// Finding makes a finding that points into the contract's file.
+func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Pos, message string) diag.Finding {
+	if at.Line == 0 {
+		at = c.Source.Place()
+	}
+	return diag.Finding{Severity: rule.Severity, Code: rule.Code, Tool: tool, Path: path, Message: message, Position: at.In(c.File)}
+}
+
+// Fingerprint condenses what identifies a finding. Users store the result, so the recipe may not change.
+func Fingerprint(parts ...string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(jsonvalue.String(jsonvalue.Strings(parts)))))
+}

@@ -1,0 +1,161 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+var (
+	anthropicRootKeywords = []string{"oneOf", "anyOf", "allOf"}
+	anthropicFormats      = append(slices.Clip(openAIFormats), "uri")
+)
+
+var anthropicStrict = &strictMode{
+	formats: anthropicFormats, keepsRegexp: lacking(backReference, lookaround, wordBoundary, largeCount),
+	keepsLimit: func(l canon.Limit) bool { return l.Bound == canon.MinItems && (l.Value == "0" || l.Value == "1") },
+}
+
+var anthropicFormat = &Format{
+	Format: model.Format{Name: "anthropic"}, provider: "anthropic", strict: anthropicStrict, wrap: inTools,
+	read: func(entry *source.Node) (model.Definition, bool) {
+		d := model.Definition{Source: entry, Input: entry.Get("input_schema"), NeedsInput: true, Strict: isTrue(entry.Get("strict"))}
+		return d, d.Input != nil
+	},
+	write: func(w *writer) jsonvalue.Object {
+		entry := w.nameAndDescription()
+		entry.Add("input_schema", w.arguments(anthropicRootKeywords...))
+		w.addStrict(&entry)
+		w.loseOutput()
+		return entry
+	},
+}
+
+func noRecursion(c *checker, root schemaAt) {
+	open, done := map[*source.Node]bool{}, map[*source.Node]bool{}
+	places := map[*source.Node]schemaAt{}
+	for s := range root.all {
+		places[s.Node] = s
+	}
+	var visit func(s schemaAt)
+	visit = func(s schemaAt) {
+		if s.Node == nil || done[s.Node] {
+			return
+		}
+		open[s.Node], done[s.Node] = true, true
+		if target := refTarget(root, s); open[target] {
+			c.rejectIn(s, "$ref", "a recursive schema")
+		} else {
+			visit(places[target])
+		}
+		for child := range s.children {
+			if keyword := child.pointer[len(s.pointer)]; keyword != "$defs" && keyword != "definitions" {
+				visit(child)
+			}
+		}
+		delete(open, s.Node)
+	}
+	visit(root)
+}
+
+func scalarEnums(c *checker, s schemaAt) {
+	if slices.ContainsFunc(enumOf(s), func(value source.Node) bool { return value.Kind == source.List || value.Kind == source.Mapping }) {
+		c.rejectIn(s, "enum", "objects or arrays in 'enum'")
+	}
+}
+
+func anyOfStandsAlone(c *checker, s schemaAt) {
+	for _, key := range []string{"type", "properties", "required", "additionalProperties", "items", "enum", "const"} {
+		if s.Get("anyOf") != nil && s.Get(key) != nil && !isRoot(s) {
+			c.rejectIn(s, key, "%s beside 'anyOf'", spell.Quote(key))
+		}
+	}
+}
+
+func plainAllOf(c *checker, s schemaAt) {
+	members := s.Get("allOf")
+	if !members.Is(source.List) || len(members.Items) < 2 {
+		return
+	}
+	types := map[string]bool{}
+	for _, member := range members.Each {
+		if inner := either(member, "$ref", "anyOf", "allOf"); inner != nil {
+			c.rejectIn(s, "allOf", "an 'allOf' of several members, of which one holds %s", spell.Quote(inner.Key))
+			return
+		}
+		if t := member.Get("type").Str(); t != "" {
+			types[strings.Replace(t, "integer", "number", 1)] = true
+		}
+	}
+	if len(types) > 1 {
+		c.rejectIn(s, "allOf", "an 'allOf' whose members have different types")
+	}
+}
+
+func smallMinItems(c *checker, s schemaAt) {
+	if least := s.Get("minItems"); least != nil && least.Text != "0" && least.Text != "1" {
+		c.rejectIn(s, "minItems", "a 'minItems' over 1")
+	}
+}
+
+func countProperties(matches func(s schemaAt, property *source.Node) bool) func(*model.Definition) int {
+	return sumOver(func(s schemaAt) (n int) {
+		for _, property := range s.Get("properties").Each {
+			if matches(s, property) {
+				n++
+			}
+		}
+		return n
+	})
+}
+
+const (
+	anthropicTypes = "https://github.com/anthropics/anthropic-sdk-python/tree/009b035/src/anthropic/types"
+	anthropicRules = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules"
+	// The limits on numbers and patterns were read in this edition of the page.
+	anthropicRulesChinese = "https://platform.claude.com/docs/zh-CN/build-with-claude/structured-outputs/schema-rules"
+)
+
+func anthropicLimits() []Limit {
+	const keys, keysSource = "[A-Za-z0-9_.-]{1,64}", "https://github.com/decocms/studio/pull/6874"
+	return []Limit{
+		{TopicName, Documented, "2026-08", "https://platform.claude.com/docs/agents-and-tools/tool-use/define-tools", "rename the tool", namesMatch("[A-Za-z0-9_-]+", upTo(128))},
+		{TopicRoot, Documented, "2026-08", anthropicTypes, `set "type": "object"`, all(eachTool(hasInput), rootIsObject(input))},
+		{TopicKeyword, Reported, "2026-08", "https://github.com/Dokploy/mcp/issues/74", "use the 2020-12 spelling", eachSchema(oldSpellings)},
+		{TopicRoot, Reported, "2026-08", "https://github.com/kenn-io/kata/pull/365", "move it under a property", noneAtRoot(anthropicRootKeywords...)},
+		{TopicName, Reported, "2026-08", keysSource, "rename the argument", keysMatch(keys, isRoot)},
+		{TopicName, Uncertain, "2026-08", keysSource, "rename the property", keysMatch(keys, func(s schemaAt) bool { return !isRoot(s) })},
+	}
+}
+
+func anthropicStrictLimits() []Limit {
+	optional := countProperties(func(s schemaAt, property *source.Node) bool { return s.Get("required").Item(property.Key) == nil })
+	unions := countProperties(func(_ schemaAt, property *source.Node) bool {
+		return property.Get("anyOf") != nil || property.Get("type").Is(source.List)
+	})
+	return []Limit{
+		{TopicObject, Documented, "2026-08", anthropicRules, `add "additionalProperties": false`, eachSchema(objectsAreClosed)},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, "unroll it to a fixed depth", eachRoot(input, noRecursion)},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, "use anyOf", noKeywords("oneOf")},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, checkInTool, all(noKeywords("not"), eachSchema(scalarEnums))},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, "remove it, or use one of " + strings.Join(anthropicFormats, ", "), formatsAmong(anthropicFormats...)},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, "move it into each branch", eachSchema(anyOfStandsAlone)},
+		{TopicKeyword, Documented, "2026-08", anthropicRules, "merge the members into one schema", eachSchema(plainAllOf)},
+		{TopicKeyword, Documented, "2026-08", anthropicRulesChinese, checkInTool, all(eachSchema(smallMinItems), noKeywords(
+			"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
+			"maxItems", "uniqueItems", "contains", "minContains", "maxContains"))},
+		{TopicPattern, Documented, "2026-08", anthropicRulesChinese, checkInTool, patternsLack(backReference, lookaround, wordBoundary)},
+		// The page does not say how large a count is too large.
+		{TopicPattern, Uncertain, "2026-08", anthropicRulesChinese, checkInTool, patternsLack(largeCount)},
+		{TopicSize, Reported, "2026-08", "https://github.com/elizaOS/eliza/issues/16499", "mark fewer tools as strict", atMostInRequest(20, "strict tools", once)},
+		{TopicSize, Reported, "2026-08", "https://github.com/alphaXiv/agents/pull/51", "require more of them, or mark fewer tools as strict",
+			atMostInRequest(24, "optional parameters in strict tools", optional)},
+		{TopicSize, Reported, "2026-08", "https://github.com/mozilla/bugbug/pull/6129", "use fewer unions, or mark fewer tools as strict",
+			atMostInRequest(16, "parameters of union types in strict tools", unions)},
+	}
+}

@@ -1,0 +1,195 @@
+package provider
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// Evidence says how well a limit is known. No limit was tried against a live API.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Documented Evidence = "documented" // by the specification, the vendor or its SDK
+	Reported   Evidence = "reported"   // by users
+	Uncertain  Evidence = "uncertain"  // thin, old or conflicting
+	Advised    Evidence = "advised"    // a SHOULD of the specification
+)
+
+// Topic sorts limits by what they are about. It is the end of a finding's code.
+type Topic string
+
+// The topics.
+const (
+	TopicName        Topic = "name"
+	TopicDescription Topic = "description"
+	TopicRoot        Topic = "root"
+	TopicKeyword     Topic = "keyword"
+	TopicPattern     Topic = "pattern"
+	TopicObject      Topic = "object"
+	TopicSize        Topic = "size"
+)
+
+// A Limit is one thing that a provider rejects.
+type Limit struct {
+	Topic    Topic
+	Evidence Evidence
+	// Checked is the month in which Source was last read.
+	Checked, Source string
+	Remedy          string
+	check           check
+}
+
+// Certain reports whether breaking the limit is an error, and not only a warning.
+func (l *Limit) Certain() bool { return l.Evidence == Documented || l.Evidence == Reported }
+
+// A check looks at all the tools of a request, since some limits are sums.
+type check func(c *checker, tools []*model.Definition)
+
+// A checker applies one limit.
+type checker struct {
+	limit *Limit
+	found []Rejection
+	// tool and side say what is being looked at. tool is nil for the request as a whole.
+	tool *model.Definition
+	side side
+}
+
+type side bool
+
+const (
+	input  side = false
+	output side = true
+)
+
+// A schemaAt is a schema as written, with the tokens of its JSON Pointer.
+type schemaAt struct {
+	*source.Node
+	pointer []string
+}
+
+func (c *checker) reject(at *source.Node, path, format string, args ...any) {
+	c.found = append(c.found, Rejection{Limit: c.limit, definition: c.tool, Path: path, Pos: at.Place(), What: fmt.Sprintf(format, args...)})
+}
+
+// rejectIn points at a keyword of a schema, or at the schema itself when it has none such.
+func (c *checker) rejectIn(s schemaAt, keyword, format string, args ...any) {
+	path := argsPath(s.pointer)
+	if c.side == output {
+		path = strings.Join(append([]string{".output_schema"}, s.pointer...), ".")
+	}
+	c.reject(s.Node, path, format, args...)
+	last := &c.found[len(c.found)-1]
+	last.Pos, last.pointer, last.side = s.PlaceOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
+}
+
+func eachTool(look func(c *checker, tool *model.Definition)) check {
+	return func(c *checker, tools []*model.Definition) {
+		for _, c.tool = range tools {
+			look(c, c.tool)
+		}
+	}
+}
+
+// eachRoot passes over a schema that is no object, which plain lint reports.
+func eachRoot(of side, look func(c *checker, root schemaAt)) check {
+	return eachTool(func(c *checker, tool *model.Definition) {
+		root := tool.Input
+		if c.side = of; of == output {
+			root = tool.Output
+		}
+		if root.Is(source.Mapping) {
+			look(c, schemaAt{Node: root})
+		}
+	})
+}
+
+func eachSchema(look func(c *checker, s schemaAt)) check {
+	return eachRoot(input, func(c *checker, root schemaAt) {
+		for s := range root.all {
+			look(c, s)
+		}
+	})
+}
+
+func all(checks ...check) check {
+	return func(c *checker, tools []*model.Definition) {
+		for _, one := range checks {
+			one(c, tools)
+		}
+	}
+}
+
+func only(applies func(*model.Definition) bool, inner check) check {
+	return func(c *checker, tools []*model.Definition) {
+		inner(c, slices.DeleteFunc(slices.Clone(tools), func(d *model.Definition) bool { return !applies(d) }))
+	}
+}
+
+// children yields the subschemas that are objects.
+func (s schemaAt) children(yield func(schemaAt) bool) {
+	for _, member := range s.Each {
+		var children []schemaAt
+		switch member.Key {
+		case "properties", "patternProperties", "$defs", "definitions", "defs", "dependentSchemas", "dependencies":
+			for _, child := range member.Each {
+				children = append(children, schemaAt{child, below(s.pointer, member.Key, child.Key)})
+			}
+		case "allOf", "anyOf", "any_of", "oneOf", "prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",
+			"additionalProperties", "unevaluatedProperties", "propertyNames", "not", "if", "then", "else":
+			children = []schemaAt{{member, below(s.pointer, member.Key)}}
+			for i := 0; member.Kind == source.List && i < len(member.Items); i++ {
+				children = append(children, schemaAt{&member.Items[i], below(s.pointer, member.Key, strconv.Itoa(i))})
+			}
+		}
+		for _, child := range children {
+			if child.Kind == source.Mapping && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// all yields s and every schema inside it.
+func (s schemaAt) all(yield func(schemaAt) bool) {
+	going := yield(s)
+	for child := range s.children {
+		if !going {
+			return
+		}
+		child.all(func(inner schemaAt) bool {
+			going = going && yield(inner)
+			return going
+		})
+	}
+}
+
+func (s schemaAt) hasType(name string) bool {
+	t := s.Get("type")
+	return strings.EqualFold(t.Str(), name) || (t.Is(source.List) && t.Item(name) != nil)
+}
+
+func (s schemaAt) isObject() bool {
+	return s.hasType("object") || (s.Get("type") == nil && s.Get("properties") != nil)
+}
+
+// refTarget follows a reference that is a JSON Pointer into root, or returns nil.
+func refTarget(root, s schemaAt) *source.Node {
+	pointer, local := strings.CutPrefix(s.Get("$ref").Str(), "#")
+	if !local || (pointer != "" && pointer[0] != '/') {
+		return nil
+	}
+	target := root.Node
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		token, _ = url.PathUnescape(token)
+		target = target.Step(jsonvalue.UnescapeToken(token))
+	}
+	return target
+}

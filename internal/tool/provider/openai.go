@@ -1,0 +1,233 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+var (
+	openAIRootKeywords = []string{"oneOf", "anyOf", "allOf", "enum", "not"}
+	openAIFormats      = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+)
+
+var openAIStrict = &strictMode{
+	allRequired: true, recursion: true, formats: openAIFormats, keepsRegexp: lacking(slices.Concat(beyondPython, []regexpFeature{lookaround})...),
+	keepsLimit: func(l canon.Limit) bool {
+		return l.Bound.Governs() == canon.Number || l.Bound == canon.MinItems || l.Bound == canon.MaxItems
+	},
+}
+
+var openAIChatFormat = &Format{
+	Format: model.Format{Name: "openai"}, provider: "openai", strict: openAIStrict, wrap: inTools,
+	read: func(entry *source.Node) (model.Definition, bool) {
+		return openAIFunction(entry.Get("function")), entry.Get("function").Is(source.Mapping)
+	},
+	write: func(w *writer) jsonvalue.Object {
+		function := w.nameAndDescription()
+		function.Add("parameters", w.openAIParameters())
+		w.addStrict(&function)
+		w.loseOutput()
+		return jsonvalue.Object{{Key: "type", Value: "function"}, {Key: "function", Value: function}}
+	},
+}
+
+var openAIResponsesFormat = &Format{
+	Format: model.Format{Name: "openai-responses"}, provider: "openai", strict: openAIStrict, wrap: inTools,
+	read: func(entry *source.Node) (model.Definition, bool) {
+		return openAIFunction(entry), entry.Get("type").Str() == "function"
+	},
+	write: func(w *writer) jsonvalue.Object {
+		entry := append(jsonvalue.Object{{Key: "type", Value: "function"}}, w.nameAndDescription()...)
+		entry.Add("parameters", w.openAIParameters())
+		entry.Add("strict", w.strict != nil) // Left out, it would turn strict wherever it can.
+		w.addOutput(&entry, "output_schema")
+		return entry
+	},
+}
+
+func openAIFunction(function *source.Node) model.Definition {
+	return model.Definition{Source: function, Input: either(function, "parameters"), Output: either(function, "output_schema"), Strict: isTrue(function.Get("strict"))}
+}
+
+func (w *writer) openAIParameters() jsonvalue.Object {
+	return canon.Rewrite(w.arguments(openAIRootKeywords...), func(s jsonvalue.Object, pointer []string) jsonvalue.Object {
+		types, _ := s.Get("type")
+		if _, has := s.Get("items"); !has && strings.Contains(jsonvalue.String(types), `"array"`) {
+			s.Add("items", w.itemsOf(&s, pointer))
+		}
+		if pattern, _ := s.Get("pattern"); pattern != nil && !lacking(beyondPython...)(pattern.(string)) {
+			s.Take("pattern")
+			w.lose(append([]string{}, pointer...), "pattern %s", pattern)
+		}
+		return s
+	})
+}
+
+// itemsOf returns the "items" that OpenAI asks of every array. They would cancel unevaluatedItems, so they take its place.
+func (w *writer) itemsOf(array *jsonvalue.Object, pointer []string) any {
+	rest, has := array.Take("unevaluatedItems")
+	if !has {
+		return jsonvalue.Object{}
+	}
+	evaluating := strings.Fields("$ref allOf anyOf oneOf if contains")
+	if slices.ContainsFunc(*array, func(m jsonvalue.Member) bool { return slices.Contains(evaluating, m.Key) }) {
+		w.lose(append([]string{}, pointer...), "unevaluatedItems")
+		return jsonvalue.Object{}
+	}
+	return rest
+}
+
+func rootHasProperties(c *checker, root schemaAt) {
+	if root.hasType("object") && root.Get("properties").Absent() {
+		c.rejectIn(root, "type", "a root object without 'properties'")
+	}
+}
+
+func shortDescription(c *checker, tool *model.Definition) {
+	if description := tool.Source.Get("description"); utf8.RuneCountInString(description.Str()) > 1024 {
+		c.reject(description, ".description", "a description of over 1,024 characters")
+	}
+}
+
+func everyPropertyRequired(c *checker, s schemaAt) {
+	optional := slices.DeleteFunc(s.Get("properties").Keys(), func(name string) bool { return s.Get("required").Item(name) != nil })
+	if len(optional) > 0 {
+		c.rejectIn(s, "required", "properties that are not required: %s", spell.QuoteAll(optional))
+	}
+}
+
+func noTuples(c *checker, s schemaAt) {
+	if s.Get("items").Is(source.List) {
+		c.rejectIn(s, "items", "a list as 'items'")
+	}
+}
+
+func refStandsAlone(c *checker, s schemaAt) {
+	for _, key := range s.Keys() {
+		if s.Get("$ref") != nil && !slices.Contains([]string{"$ref", "$defs", "definitions", "$schema"}, key) {
+			c.rejectIn(s, key, "%s beside '$ref'", spell.Quote(key))
+		}
+	}
+}
+
+func characters(texts ...source.Node) (n int) {
+	for _, text := range texts {
+		n += utf8.RuneCountInString(text.Text)
+	}
+	return n
+}
+
+func enumOf(s schemaAt) []source.Node {
+	if enum := s.Get("enum"); enum.Is(source.List) {
+		return enum.Items
+	}
+	return nil
+}
+
+func namedCharacters(s schemaAt) int {
+	n := characters(enumOf(s)...) + utf8.RuneCountInString(s.Get("const").Str())
+	for _, name := range slices.Concat(s.Get("properties").Keys(), s.Get("$defs").Keys(), s.Get("definitions").Keys()) {
+		n += utf8.RuneCountInString(name)
+	}
+	return n
+}
+
+func atMostInSchema(most int, what string, count func(schemaAt) int) check {
+	return eachRoot(input, func(c *checker, root schemaAt) {
+		if total := sumOver(count)(c.tool); total > most {
+			c.rejectIn(root, "", "a schema with %d %s; the limit is %d", total, what, most)
+		}
+	})
+}
+
+func longEnums(c *checker, s schemaAt) {
+	if values := enumOf(s); len(values) > 250 && characters(values...) > 15_000 {
+		c.rejectIn(s, "enum", "an enum of over 250 values with over 15,000 characters")
+	}
+}
+
+// nestedAtMost counts objects inside objects, through references but not round a cycle.
+func nestedAtMost(most int) check {
+	return eachRoot(input, func(c *checker, root schemaAt) {
+		known := map[*source.Node]int{}
+		var depth func(s schemaAt) int
+		depth = func(s schemaAt) (deepest int) {
+			if n, ok := known[s.Node]; ok || s.Node == nil {
+				return n
+			}
+			known[s.Node] = 0
+			deepest = depth(schemaAt{Node: refTarget(root, s)})
+			for child := range s.children {
+				if keyword := child.pointer[len(s.pointer)]; keyword != "$defs" && keyword != "definitions" {
+					deepest = max(deepest, depth(child))
+				}
+			}
+			if s.isObject() {
+				deepest++
+			}
+			known[s.Node] = deepest
+			return deepest
+		}
+		if n := depth(root); n > most {
+			c.rejectIn(root, "", "objects nested %d deep; the limit is %d", n, most)
+		}
+	})
+}
+
+const (
+	openAITypes     = "https://github.com/openai/openai-python/tree/e43b422/src/openai/types"
+	openAIGuide     = "https://developers.openai.com/api/docs/guides/structured-outputs"
+	openAIConverter = "https://github.com/openai/openai-node/blob/7b7d6ca/src/lib/transform.ts"
+	checkInTool     = "remove it, and check the value in the tool"
+)
+
+func openAILimits() []Limit {
+	longestName := func(tool *model.Definition) int {
+		if tool.Namespace != "" {
+			return 128
+		}
+		return 64
+	}
+	return []Limit{
+		{TopicName, Documented, "2026-08", openAITypes, "rename the tool", namesMatch("[A-Za-z0-9_-]+", longestName)},
+		{TopicRoot, Reported, "2026-08", "https://github.com/chatanywhere/GPT_API_free/issues/403", `set "type": "object"`, rootIsObject(input)},
+		{TopicRoot, Reported, "2026-08", "https://github.com/cecli-dev/cecli/issues/281", "move it under a property", noneAtRoot(openAIRootKeywords...)},
+		{TopicRoot, Reported, "2026-08", "https://github.com/containers/kubernetes-mcp-server/issues/340", `add "properties": {}`, eachRoot(input, rootHasProperties)},
+		{TopicKeyword, Reported, "2026-08", "https://github.com/Automattic/wordpress-mcp/issues/103", `say what the items are; "items": {} will do`, eachSchema(arraysHaveItems)},
+		{TopicPattern, Reported, "2026-08", "https://github.com/BerriAI/litellm/pull/40485", "write it so that Python's re compiles it", patternsLack(beyondPython...)},
+		{TopicSize, Reported, "2026-08", "https://github.com/musistudio/claude-code-router/issues/686", "send fewer tools at a time", atMostInRequest(128, "tools", once)},
+		{TopicPattern, Uncertain, "2026-08", "https://github.com/cline/cline/pull/14019", checkInTool, patternsLack(lookaround)},
+		{TopicKeyword, Uncertain, "2026-08", "https://github.com/vercel/ai/pull/20621", checkInTool, noKeywords("propertyNames")},
+		{TopicDescription, Uncertain, "2026-08", "https://github.com/janwilmake/openapi-mcp-server/issues/23", "shorten it", eachTool(shortDescription)},
+	}
+}
+
+func openAIStrictLimits() []Limit {
+	return []Limit{
+		{TopicObject, Documented, "2026-08", openAIGuide, `add "additionalProperties": false`, eachSchema(objectsAreClosed)},
+		{TopicObject, Documented, "2026-08", openAIGuide, "require them, and allow null in their types", eachSchema(everyPropertyRequired)},
+		{TopicKeyword, Documented, "2026-08", openAIGuide, checkInTool, noKeywords("allOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas", "dependencies")},
+		{TopicKeyword, Documented, "2026-08", openAIGuide, "remove it, or use one of " + strings.Join(openAIFormats, ", "), formatsAmong(openAIFormats...)},
+		{TopicKeyword, Documented, "2026-08", openAIConverter, checkInTool, all(eachSchema(noTuples), noKeywords(
+			"uniqueItems", "contains", "minContains", "maxContains", "prefixItems", "patternProperties", "propertyNames", "minProperties", "maxProperties",
+			"unevaluatedItems", "unevaluatedProperties", "contentEncoding", "contentMediaType", "$anchor", "$dynamicAnchor", "$dynamicRef"))},
+		{TopicKeyword, Reported, "2026-08", "https://github.com/openai/openai-agents-python/pull/1884", "use anyOf", noKeywords("oneOf")},
+		{TopicPattern, Reported, "2026-08", "https://github.com/vercel/ai/pull/21037", checkInTool, patternsLack(lookaround)},
+		{TopicKeyword, Reported, "2026-08",
+			"https://community.openai.com/t/allow-annotation-only-keywords-like-description-title-and-examples-for-ref-keywords-when-using-json-structured-output/1374904",
+			"move it into the definition, or wrap the reference in anyOf", eachSchema(refStandsAlone)},
+		{TopicSize, Documented, "2026-08", openAIGuide, "make the schema smaller", all(
+			atMostInSchema(5000, "properties", func(s schemaAt) int { return len(s.Get("properties").Keys()) }),
+			atMostInSchema(1000, "enum values", func(s schemaAt) int { return len(enumOf(s)) }),
+			atMostInSchema(120_000, "characters in names and values", namedCharacters),
+			eachSchema(longEnums), nestedAtMost(10))},
+		{TopicKeyword, Uncertain, "2026-08", openAIConverter, checkInTool, noKeywords("minLength", "maxLength", "default")},
+	}
+}

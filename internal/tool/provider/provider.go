@@ -1,0 +1,80 @@
+// Package provider knows the tool formats of MCP and of model providers: how
+// to recognise and read each, how to write it, and what its provider rejects.
+//
+// Each provider has a file, which ends in the table of its limits.
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// A Format is one way to write tool definitions.
+type Format struct {
+	model.Format
+	// provider is the target whose limits apply to the format.
+	provider string
+	// read recognises an entry of a tool list by the keys that only this format has.
+	read func(entry *source.Node) (model.Definition, bool)
+	// write returns one entry, and wrap the document around all of them.
+	write func(w *writer) jsonvalue.Object
+	wrap  func(entries []any) any
+	// strict is nil for a format without a strict mode.
+	strict *strictMode
+}
+
+// formats are in the order in which they are tried on an entry.
+func formats() []*Format {
+	return []*Format{bedrockFormat, mcpFormat, openAIChatFormat, anthropicFormat, geminiFormat, openAIResponsesFormat}
+}
+
+// FormatNames lists the formats that [Export] writes.
+func FormatNames() []string {
+	return []string{"mcp", "openai", "openai-responses", "anthropic", "gemini", "bedrock"}
+}
+
+func formatNamed(name string) *Format {
+	all := formats()
+	if i := slices.IndexFunc(all, func(f *Format) bool { return f.Name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+func inTools(entries []any) any { return jsonvalue.Object{{Key: "tools", Value: entries}} }
+
+// either returns the first of keys that n has, not counting a null, which is how Python's SDKs write "unset".
+func either(n *source.Node, keys ...string) *source.Node {
+	for _, key := range keys {
+		if member := n.Get(key); !member.Absent() {
+			return member
+		}
+	}
+	return nil
+}
+
+func isTrue(n *source.Node) bool {
+	flag, _ := n.Boolean()
+	return flag
+}
+
+// standardKeys are the keys of a definition that the fields of a contract cover.
+var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
+	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
+
+// OwnFields returns what a definition has beyond the fields of a contract, such as "_meta". d may be nil.
+func OwnFields(d *model.Definition) (fields []*source.Node) {
+	if d == nil {
+		return nil
+	}
+	for _, member := range d.Source.Each {
+		if !slices.Contains(standardKeys, member.Key) && member != d.Output && !member.Absent() {
+			fields = append(fields, member)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,202 @@
+// Package importer writes a contract from a provider's tool list, or brings an
+// existing contract up to date with one. It invents no text, and checks that
+// what it wrote compiles to the schemas that it was given.
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
+	"github.com/toolprobe/toolprobe/schema"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A Result is a contract, with what its reader should know.
+type Result struct {
+	Contract []byte
+	Warnings []string
+}
+
+type importer struct {
+	list     *model.Contract
+	defs     definitions
+	warnings []string
+	// written pairs each imported tool with its entry in the contract.
+	written []writtenTool
+}
+
+type writtenTool struct {
+	*model.Tool
+	entry jsonvalue.Object
+}
+
+// Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
+func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
+	im := &importer{list: opaque.Open(*list), defs: newDefinitions()}
+	if im.list.IsContract() {
+		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
+	}
+	var text []byte
+	var err error
+	isUpdate := strings.TrimSpace(string(existing)) != ""
+	if isUpdate {
+		text, err = im.update(file, existing)
+	} else {
+		text, err = im.create()
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	compiled, err := compile.Bytes(file, text)
+	if err != nil {
+		return Result{}, fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
+	}
+	if err = im.verify(compiled); err == nil && isUpdate {
+		im.warnOfNewFaults(compiled)
+	}
+	return Result{text, im.warnings}, err
+}
+
+func (im *importer) warnf(format string, args ...any) {
+	im.warnings = append(im.warnings, fmt.Sprintf(format, args...))
+}
+
+func (im *importer) create() ([]byte, error) {
+	im.writeTools(nil)
+	contract := jsonvalue.Object{{Key: "contract", Value: schema.Version}}
+	if len(im.defs.written) > 0 {
+		contract.Add("$defs", im.defs.written)
+	}
+	tools := []any{}
+	for _, tool := range im.written {
+		tools = append(tools, tool.entry)
+	}
+	contract.Add("tools", tools)
+	return yamlout.Document(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: schema.EditorLine, Content: []*yaml.Node{yamlout.Tidy(contract)}})
+}
+
+// writeTools takes the tools that the contract has now, by name.
+func (im *importer) writeTools(current map[string]*model.Tool) {
+	for _, tool := range im.list.Tools {
+		if isNoSchema(tool.Input().Root) {
+			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
+		} else {
+			im.written = append(im.written, writtenTool{tool, im.entry(tool, current[tool.Name])})
+		}
+	}
+}
+
+func isNoSchema(s *canon.Schema) bool {
+	return slices.ContainsFunc(s.Unread, func(n canon.Note) bool { return n.Keyword == "schema" })
+}
+
+func fitsContract(output *canon.Schema) bool { return new(shape.Atlas).Of(output).MeantAsObject() }
+
+func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
+	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
+	if tool.Title != "" {
+		entry.Add("title", tool.Title)
+	}
+	entry.Add("description", tool.Description)
+	if annotations := provider.Annotations(tool); len(annotations) > 0 {
+		entry.Add("annotations", annotations)
+	}
+	// A schema that stays is not encoded, or its definitions would be written for nothing.
+	if old == nil || !sameArguments(old, tool) {
+		im.addArguments(&entry, asWritten(old, tool.Input().Root))
+	}
+	switch output := tool.Output(); {
+	case output != nil && !fitsContract(output):
+		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
+	case output != nil && (old == nil || !keepsOutput(old, tool)):
+		entry.Add("output_schema", im.defs.root(output))
+	}
+	for _, field := range provider.OwnFields(tool.Definition) {
+		entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(field.Key, "_"), "x-"), field.Ordered())
+	}
+	return entry
+}
+
+// addArguments uses args and required_args where they say all that the schema does.
+func (im *importer) addArguments(entry *jsonvalue.Object, root *canon.Schema) {
+	rest := *root
+	var forbidden []string
+	rest.Properties = slices.DeleteFunc(slices.Clone(root.Properties), func(p canon.Property) bool {
+		if p.Schema.IsNothing() {
+			forbidden = append(forbidden, p.Name)
+		}
+		return p.Schema.IsNothing()
+	})
+	input := im.defs.root(&rest)
+	properties, _ := input.Get("properties")
+	isPlain := len(rest.Properties) > 0 && !slices.ContainsFunc(input, func(m jsonvalue.Member) bool {
+		return m.Key != "properties" && m.Key != "required" && (m.Key != "type" || m.Value != "object")
+	})
+	if !isPlain {
+		entry.Add("input_schema", input)
+	} else if entry.Add("args", properties); len(rest.Required) > 0 {
+		required, _ := input.Get("required")
+		entry.Add("required_args", required)
+	}
+	if forbidden != nil {
+		entry.Add("forbidden_args", jsonvalue.Strings(forbidden))
+	}
+}
+
+// verify asks the engine whether each schema came through with its meaning.
+func (im *importer) verify(compiled *compile.Contract) error {
+	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
+	for _, tool := range im.written {
+		if last[tool.Name] != tool.Tool {
+			continue
+		}
+		again := now[tool.Name]
+		same := again != nil && (again.Description == tool.Description || tool.Description == "") &&
+			equivalent(canon.All(tool.Args(), banning(again.Forbidden)), again.Args())
+		if output := tool.Output(); same && output != nil && fitsContract(output) {
+			same = again.Output() != nil && equivalent(output, again.Output())
+		}
+		if !same {
+			return fmt.Errorf("tool %s would change its meaning, so nothing was written; if it uses YAML's << or an alias, write it out first", spell.Quote(tool.Name))
+		}
+	}
+	return nil
+}
+
+// warnOfNewFaults tells where the triggers, mocks and bans that stayed no longer fit the schemas.
+func (im *importer) warnOfNewFaults(contract *compile.Contract) {
+	for _, f := range lint.Check(contract, lint.Options{}) {
+		if f.Severity == diag.SeverityError && slices.ContainsFunc([]string{").triggers", ").mock_", ").forbidden_args"}, func(key string) bool { return strings.Contains(f.Path, key) }) {
+			im.warnf("%s: %s; mend it, or lint will fail", f.Position, f.Message)
+		}
+	}
+}
+
+func banning(names []string) *canon.Schema {
+	ban := canon.Anything()
+	for _, name := range names {
+		ban.Properties = append(ban.Properties, canon.Property{Name: name, Schema: canon.Nothing()})
+	}
+	return ban
+}
+
+// equivalent is false only with a counterexample, since a malformed keyword is carried over as it is.
+func equivalent(a, b *canon.Schema) bool {
+	var solver subset.Solver
+	objects := &canon.Schema{Types: canon.Object}
+	return solver.Find(objects, a, canon.Not(b)).Status != subset.Found && solver.Find(objects, b, canon.Not(a)).Status != subset.Found
+}

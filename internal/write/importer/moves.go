@@ -1,0 +1,99 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+)
+
+// An object is a "properties" entry of the file.
+type object struct {
+	// entry is the key and the value, in their mapping.
+	entry []*yaml.Node
+	// key is the node that the editor keeps for as long as the object stays where it is.
+	key, value *yaml.Node
+	// place is where its values stand in a tool's calls or results, whatever references and unions lead there.
+	place string
+}
+
+type objectSearch struct {
+	*yamlout.Editor
+	found []object
+	// entered holds the definitions that one tool has reached.
+	entered map[string]bool
+}
+
+func objectsOf(editor *yamlout.Editor) []object {
+	s := objectSearch{Editor: editor}
+	for _, tool := range cmp.Or(editor.Get(editor.Root, "tools"), new(yaml.Node)).Content {
+		if name := s.Get(tool, "name"); name != nil {
+			s.entered = map[string]bool{}
+			s.properties(s.Get(tool, "args"), name.Value+"\x00args")
+			s.schema(s.Get(tool, "input_schema"), name.Value+"\x00args")
+			s.schema(s.Get(tool, "output_schema"), name.Value+"\x00output")
+		}
+	}
+	return s.found
+}
+
+func (s *objectSearch) properties(n *yaml.Node, place string) {
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		s.schema(n.Content[i+1], place+"\x00."+n.Content[i].Value)
+	}
+}
+
+func (s *objectSearch) schema(n *yaml.Node, place string) {
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		switch key, value := n.Content[i], n.Content[i+1]; key.Value {
+		case "properties":
+			s.found = append(s.found, object{n.Content[i : i+2], key, value, place})
+			s.properties(value, place)
+		case "items", "additionalProperties":
+			s.schema(value, place+"\x00"+key.Value)
+		case "allOf", "anyOf", "oneOf":
+			for _, branch := range value.Content {
+				s.schema(branch, place)
+			}
+		case "$ref":
+			name, isShared := strings.CutPrefix(value.Value, canon.DefinitionRef(""))
+			if defs := s.Get(s.Root, "$defs"); isShared && defs != nil && !s.entered[name] {
+				s.entered[name] = true
+				s.schema(s.Get(defs, name), place)
+			}
+		}
+	}
+}
+
+// followMoves gives an object that moved, into a union or a definition of its own, the comments and own keys that it had.
+func followMoves(editor *yamlout.Editor, before []object) {
+	after := objectsOf(editor)
+	was, uses := map[*yaml.Node]bool{}, map[*yaml.Node]int{}
+	for _, o := range after {
+		uses[o.key]++
+	}
+	gone, added := map[string][]object{}, map[string][]object{}
+	for _, o := range before {
+		if was[o.key] = true; uses[o.key] == 0 {
+			gone[o.place] = append(gone[o.place], o)
+		}
+	}
+	for _, o := range after {
+		if !was[o.key] {
+			added[o.place] = append(added[o.place], o)
+		}
+	}
+	// The innermost go first, since merging an object replaces the nodes inside it.
+	for _, o := range slices.Backward(after) {
+		// With several candidates or users, a deprecation could reach a property that was not meant.
+		if len(gone[o.place]) != 1 || len(added[o.place]) != 1 || was[o.key] || uses[o.key] != 1 {
+			continue
+		}
+		old := gone[o.place][0]
+		editor.Merge(o.entry, []*yaml.Node{old.key, old.value}, schemasInProperties)
+	}
+}

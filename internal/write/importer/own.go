@@ -1,0 +1,43 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+)
+
+// isOwnKey names the keys of a schema that a user adds, and no source knows of.
+func isOwnKey(key string) bool { return key == "deprecated" || strings.HasPrefix(key, "x-") }
+
+// saysAll reports whether the contract's schema is the source's, but for the user's own keys.
+func saysAll(old, now *canon.Schema) bool { return canon.EqualBesides(old, now, isOwnKey) }
+
+// schemasInSchema tells a subschema by its position from a property or a value that is named like a keyword.
+func schemasInSchema(path []string) bool {
+	for len(path) > 0 {
+		switch {
+		case slices.Contains(collectionKeywords, path[0]) && len(path) > 1:
+			path = path[2:]
+		case slices.Contains(subschemaKeywords, path[0]):
+			path = path[1:]
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func schemasInProperties(path []string) bool { return len(path) > 0 && schemasInSchema(path[1:]) }
+
+// schemasUnder says where the schemas are in the value of a tool's key.
+func schemasUnder(key string) yamlout.Schemas {
+	switch key {
+	case "args":
+		return schemasInProperties
+	case "input_schema", "output_schema":
+		return schemasInSchema
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package importer
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// definitions gathers the targets of references into one top-level $defs, each content once.
+type definitions struct {
+	written jsonvalue.Object
+	// taken gives the schema that has each name.
+	taken map[string]*canon.Schema
+	names map[*canon.Schema]string
+}
+
+func newDefinitions() definitions {
+	return definitions{taken: map[string]*canon.Schema{}, names: map[*canon.Schema]string{}}
+}
+
+// name numbers the definitions that share a name and differ.
+func (d *definitions) name(target *canon.Schema) string {
+	if name, ok := d.names[target]; ok {
+		return name
+	}
+	// A definition of the contract's may have keys of the user's. Two of the source's must be equal.
+	serves := func(name string) bool {
+		if _, isSources := d.written.Get(name); isSources {
+			return canon.Equal(d.taken[name], target)
+		}
+		return saysAll(d.taken[name], target)
+	}
+	name := target.SuggestedName()
+	for n := 2; d.taken[name] != nil && !serves(name); n++ {
+		name = target.SuggestedName() + strconv.Itoa(n)
+	}
+	if d.names[target] = name; d.taken[name] == nil {
+		d.taken[name] = target
+		d.written.Add(name, nil) // In place before those that it refers to.
+		encoded := shorthand(d.encode(target, false))
+		d.written.Set(name, encoded)
+	}
+	return name
+}
+
+func (d *definitions) root(s *canon.Schema) jsonvalue.Object {
+	schema := d.encode(s, true)
+	if len(schema) == 0 {
+		schema.Add("type", "object")
+	}
+	return schema
+}
+
+// encode writes a schema so that a contract reads it as JSON Schema does.
+func (d *definitions) encode(s *canon.Schema, isRoot bool) jsonvalue.Object {
+	keywords := canon.Keywords()
+	return canon.Rewrite(canon.EncodeApart(s, canon.Authored, d.name), func(schema jsonvalue.Object, pointer []string) jsonvalue.Object {
+		unread, _ := schema.Take(canon.UnreadKeyword)
+		for i, member := range schema {
+			if !slices.Contains(keywords, member.Key) && !strings.HasPrefix(member.Key, "x-") {
+				schema[i].Key = "x-" + member.Key
+			}
+		}
+		if isRoot && len(pointer) == 0 {
+			if types, _ := schema.Get("type"); slices.Contains(typeNames(types), "object") {
+				schema.Set("type", "object") // Calls and results are objects.
+			}
+		}
+		shortenChildren(schema)
+		schema = keepMeaning(schema, isInPlace(pointer), isRoot && len(pointer) == 0)
+		malformed, _ := unread.(map[string]any)
+		delete(malformed, canon.UnreadTargets)
+		for _, member := range jsonvalue.Sorted(malformed) {
+			schema.Set(member.Key, member.Value)
+		}
+		return schema
+	})
+}
+
+func typeNames(types any) []string {
+	listed, isList := types.([]any)
+	if !isList && types != nil {
+		listed = []any{types}
+	}
+	var names []string
+	for _, name := range listed {
+		names = append(names, name.(string))
+	}
+	return names
+}
+
+// The keywords that hold several schemas, and those that hold one.
+var (
+	collectionKeywords = strings.Fields("properties patternProperties dependentSchemas $defs allOf anyOf oneOf prefixItems")
+	subschemaKeywords  = strings.Fields("items contains additionalProperties propertyNames unevaluatedItems unevaluatedProperties not if then else")
+)
+
+// isInPlace reports whether a pointer ends directly under a combinator or a condition, where no type is implied.
+func isInPlace(pointer []string) (inPlace bool) {
+	for i := 0; i < len(pointer); i++ {
+		inPlace = canon.Edge{Keyword: pointer[i]}.InPlace()
+		if slices.Contains(collectionKeywords, pointer[i]) {
+			i++
+		}
+	}
+	return inPlace
+}
+
+// keepMeaning steers round what a contract reads differently: implied types, and 0.1.0's checks for contradictions.
+func keepMeaning(schema jsonvalue.Object, inPlace, isRoot bool) jsonvalue.Object {
+	written, _ := schema.Get("type")
+	types := typeNames(written)
+	var moved jsonvalue.Object
+	for _, implying := range []struct{ keyword, implied string }{{"properties", "object"}, {"required", "object"}, {"items", "array"}} {
+		if _, has := schema.Get(implying.keyword); has && types != nil && !slices.Contains(types, implying.implied) {
+			schema.Take(implying.keyword) // It had no effect on that type.
+		} else if has && types == nil && !inPlace && !isRoot {
+			schema = append(jsonvalue.Object{{Key: "type", Value: []any{"object", "array", "string", "number", "boolean", "null"}}}, schema...)
+			return keepMeaning(schema, inPlace, isRoot)
+		}
+	}
+	properties, hasProperties := schema.Get("properties")
+	required, _ := schema.Get("required")
+	if names, _ := required.([]any); hasProperties && !inPlace && slices.ContainsFunc(names, func(name any) bool {
+		_, declared := properties.(jsonvalue.Object).Get(name.(string))
+		return !declared
+	}) {
+		schema.Take("required")
+		moved.Add("required", required)
+		others, _ := schema.Get("allOf")
+		members, _ := others.([]any)
+		schema.Set("allOf", append(members, moved))
+	}
+	return schema
+}
+
+// shortenChildren writes each subschema that is only a type as its name.
+func shortenChildren(schema jsonvalue.Object) {
+	for i, member := range schema {
+		switch member.Key {
+		case "properties", "patternProperties":
+			named := member.Value.(jsonvalue.Object)
+			for j := range named {
+				named[j].Value = shorthand(named[j].Value)
+			}
+		case "anyOf", "oneOf", "prefixItems":
+			listed := member.Value.([]any)
+			for j := range listed {
+				listed[j] = shorthand(listed[j])
+			}
+		case "items", "additionalProperties":
+			schema[i].Value = shorthand(member.Value)
+		}
+	}
+}
+
+func shorthand(v any) any {
+	if schema, _ := v.(jsonvalue.Object); len(schema) == 1 && schema[0].Key == "type" {
+		if name, ok := schema[0].Value.(string); ok {
+			return name
+		}
+	}
+	return v
+}

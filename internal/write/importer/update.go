@@ -1,0 +1,192 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// update changes only what the list says differently. Triggers, mocks, comments and other tools stay.
+func (im *importer) update(file string, existing []byte) ([]byte, error) {
+	compiled, err := compile.Bytes(file, existing)
+	if err != nil {
+		return nil, err
+	}
+	contract := opaque.Open(*compiled)
+	if !contract.IsContract() {
+		return nil, fmt.Errorf("%s is no contract, so it is not overwritten", file)
+	}
+	editor, err := yamlout.Edit(file, existing)
+	if err != nil {
+		return nil, err
+	}
+	editor.IsOwnKey = isOwnKey
+	before, definitionOf := objectsOf(editor), sharedDefinitions(contract)
+	current, incoming := contract.ByName(), im.list.ByName()
+	for _, tool := range contract.Tools {
+		if incoming[tool.Name] == nil {
+			im.warnf("tool %s is not in %s; it stays until you remove it", spell.Quote(tool.Name), im.list.File)
+		}
+		im.reserveKept(tool, incoming[tool.Name], definitionOf)
+	}
+	im.writeTools(current)
+
+	tools := editor.Own(editor.Root, "tools", yaml.SequenceNode)
+	for _, tool := range im.written {
+		if old := current[tool.Name]; old == nil {
+			editor.Append(tools, tool.entry)
+		} else {
+			im.updateTool(editor, editor.OwnItem(tools, old.Index), old, tool)
+		}
+	}
+	for _, def := range im.defs.written {
+		if editor.Get(editor.Root, "$defs") == nil {
+			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
+		}
+		editor.SetSchemas(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "", schemasInSchema)
+	}
+	followMoves(editor, before)
+	return editor.Bytes()
+}
+
+// sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
+func sameArguments(old, now *model.Tool) bool {
+	return saysAll(old.Input().Root, now.Input().Root) || saysAll(old.Args(), now.Args())
+}
+
+// unchangedProperties returns, by name, the old schemas of the properties that the source has not changed.
+func unchangedProperties(old *model.Tool, now *canon.Schema) map[string]*canon.Schema {
+	if old.Input().Defs != nil {
+		return nil // Definitions of the tool's own would have to move among the shared ones.
+	}
+	unchanged := map[string]*canon.Schema{}
+	for _, p := range now.Properties {
+		if was := old.Input().Root.Property(p.Name); saysAll(was, p.Schema) {
+			unchanged[p.Name] = was
+		}
+	}
+	return unchanged
+}
+
+// asWritten returns the new arguments with the contract's own spelling of those that are unchanged, such as a $ref.
+func asWritten(old *model.Tool, now *canon.Schema) *canon.Schema {
+	if old == nil {
+		return now
+	}
+	unchanged, respelt := unchangedProperties(old, now), *now
+	respelt.Properties = slices.Clone(now.Properties)
+	for i, p := range respelt.Properties {
+		respelt.Properties[i].Schema = cmp.Or(unchanged[p.Name], p.Schema)
+	}
+	return &respelt
+}
+
+// keepsOutput is true too when the list has none, since the mocks depend on it.
+func keepsOutput(old, now *model.Tool) bool {
+	return now.Output() == nil || !fitsContract(now.Output()) || saysAll(old.Output(), now.Output())
+}
+
+// reserveKept protects the shared definitions that a schema which stays refers to.
+func (im *importer) reserveKept(old, now *model.Tool, definitionOf map[*canon.Schema]*canon.Schema) {
+	var kept []*canon.Schema
+	if now == nil || sameArguments(old, now) {
+		kept = old.Args().Reachable()
+	} else {
+		for _, p := range unchangedProperties(old, now.Input().Root) {
+			kept = append(kept, p.Reachable()...)
+		}
+	}
+	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
+		kept = append(kept, old.Output().Reachable()...)
+	}
+	for _, s := range kept {
+		if definition := definitionOf[s]; definition != nil {
+			im.defs.taken[definition.Name] = definition
+		}
+	}
+}
+
+// sharedDefinitions gives each schema under the top-level $defs the entry that it is a part of.
+func sharedDefinitions(contract *model.Contract) map[*canon.Schema]*canon.Schema {
+	definitionOf := map[*canon.Schema]*canon.Schema{}
+	if contract.Shared == nil {
+		return definitionOf
+	}
+	var claim func(s, entry *canon.Schema)
+	claim = func(s, entry *canon.Schema) {
+		definitionOf[s] = entry
+		for edge, child := range s.Children {
+			if edge.Keyword != "$ref" {
+				claim(child, entry)
+			}
+		}
+	}
+	// An entry is listed after the definitions inside it.
+	var entry *canon.Schema
+	for _, def := range slices.Backward(contract.Shared.Defs) {
+		if len(def.Path) == 2 {
+			entry = def.Schema
+		}
+		claim(def.Schema, entry)
+	}
+	return definitionOf
+}
+
+func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *model.Tool, tool writtenTool) {
+	previous := "name"
+	sync := func(key string, stays bool) {
+		if value, has := tool.entry.Get(key); !stays && has {
+			editor.SetSchemas(entry, key, value, previous, schemasUnder(key))
+		} else if !stays {
+			editor.Remove(entry, key)
+		}
+		if editor.Get(entry, key) != nil {
+			previous = key
+		}
+	}
+	sync("title", !im.list.Format.HoldsHints)
+	sync("description", tool.Description == "")
+	sync("annotations", !im.list.Format.HoldsHints)
+
+	// The entry leaves out the schemas that stay.
+	_, byName := tool.entry.Get("args")
+	_, whole := tool.entry.Get("input_schema")
+	_, hasOutput := tool.entry.Get("output_schema")
+	argumentsStay := !byName && !whole
+	if !argumentsStay {
+		editor.Reshape(entry, "input_schema", whole, [2]string{"args", "properties"}, [2]string{"required_args", "required"})
+	}
+	for _, key := range []string{"args", "required_args", "input_schema"} {
+		sync(key, argumentsStay)
+	}
+	if listed, ok := tool.entry.Get("forbidden_args"); ok {
+		names := jsonvalue.Strings(old.Forbidden)
+		for _, name := range listed.([]any) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		editor.Set(entry, "forbidden_args", names, previous)
+	}
+	if old.Output() != nil && tool.Output() == nil && im.list.Format.HoldsOutput {
+		im.warnf("tool %s has no output schema in %s; yours stays until you remove it", spell.Quote(tool.Name), im.list.File)
+	}
+	sync("triggers", true)
+	sync("output_schema", !hasOutput)
+	for _, member := range tool.entry {
+		if strings.HasPrefix(member.Key, "x-") {
+			editor.Set(entry, member.Key, member.Value, "")
+		}
+	}
+}
