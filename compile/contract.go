@@ -69,7 +69,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 
 // argsAsSchema presents args and required_args as the object schema that they stand for.
 func argsAsSchema(tool *source.Node) *source.Node {
-	root := &source.Node{Kind: source.Mapping, Pos: tool.PlaceOf("args")}
+	root := &source.Node{Kind: source.Mapping, Pos: tool.PlaceOf("args").Pos}
 	properties := source.Node{Kind: source.Mapping, Pos: root.Pos}
 	if args := tool.Get("args"); !args.Absent() {
 		properties = *args

@@ -26,7 +26,7 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 	olds := places.old.Admitting(canon.Object)
 	for objects := range matched(places, canon.Object) {
 		for _, name := range objects.new.Names() {
-			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Pos { return declaredAt(v, name) }))
+			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Span { return declaredAt(v, name) }))
 			if objects.old.Declares(name) {
 				s.compareDefault(objects, name, inside)
 				if s.isArgs() {
@@ -59,9 +59,9 @@ func (n noted) text() string {
 	return text
 }
 
-func (n noted) at() source.Pos {
+func (n noted) at() source.Span {
 	if n.schema == nil {
-		return source.Pos{}
+		return source.Span{}
 	}
 	return n.schema.At(n.keyword)
 }
@@ -124,7 +124,7 @@ func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
 			continue
 		}
 		variants := versions(s, writer, candidates[0])
-		s.reportf(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Pos { return keywordAt(v, "format") })),
+		s.reportf(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Span { return keywordAt(v, "format") })),
 			"%s", textChange("format", mapPair(variants, formatOf)))
 	}
 }

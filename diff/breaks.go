@@ -247,9 +247,9 @@ func (b *breakSearch) explainTypes(at spot) (kept canon.Types) {
 	c := complaint{
 		rule:    bySide(b.sideDiff, argTypeChanged, outputTypeChanged),
 		message: "schema type changed from " + spell.Quote(types.old.String()) + " to " + spell.Quote(types.new.String()),
-		at: at.at(mapPair(places, func(p *shape.Place) source.Pos {
+		at: at.at(mapPair(places, func(p *shape.Place) source.Span {
 			if len(p.Variants()) != 1 {
-				return source.Pos{}
+				return source.Span{}
 			}
 			return keywordAt(p.Variants()[0], "type")
 		})),
@@ -268,7 +268,7 @@ func (b *breakSearch) explainVariant(at spot, writer *shape.Variant, writers []*
 	}
 	readers := partners(writer, writers, at.reader.Admitting(t))
 	if len(writer.Branches) > 0 {
-		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Place(), source.Pos{}))
+		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Place(), source.Span{}))
 	}
 	for all := readers; len(readers) > 0; {
 		// A writer that spans several tagged variants is judged against each, for that tag.

@@ -41,9 +41,9 @@ func (b *breakSearch) explainDemands(at spot, writer, reader *shape.Variant, t c
 // leftOver is the complaint for values that meet every single demand, and so fail a union as a whole.
 func (c *demandCheck) leftOver(t canon.Types) complaint {
 	rest := c.rejected(c.at)
-	union := mapPair(c.variants, func(v *shape.Variant) source.Pos { return keywordAt(v, "oneOf", "anyOf") })
+	union := mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, "oneOf", "anyOf") })
 	rest.at = rest.at.at(union)
-	writerHas, readerHas := roles(c.sideDiff, mapPair(union, func(at source.Pos) bool { return at.Line > 0 }))
+	writerHas, readerHas := roles(c.sideDiff, mapPair(union, func(at source.Span) bool { return at.Line > 0 }))
 	if _, listed := c.writer.Values(); listed || !readerHas {
 		return rest
 	}
@@ -62,7 +62,7 @@ func (c *demandCheck) leftOver(t canon.Types) complaint {
 // put tests a demand, which the first of keywords that each version has locates.
 func (c *demandCheck) put(demand *canon.Schema, message string, keywords ...string) bool {
 	c.met = append(c.met, demand)
-	at := c.at.at(mapPair(c.variants, func(v *shape.Variant) source.Pos { return keywordAt(v, keywords...) }))
+	at := c.at.at(mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, keywords...) }))
 	return c.test(c.at, demand, c.changed(at, message))
 }
 

@@ -79,7 +79,7 @@ func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape
 }
 
 func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
-	at := s.propertySite(object, name).at(pair[source.Pos]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
+	at := s.propertySite(object, name).at(pair[source.Span]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
 	rule, noun := removedProperty, "property"
 	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
 		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}

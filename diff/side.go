@@ -27,7 +27,7 @@ type sideDiff struct {
 }
 
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
-	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Pos { return s.Source.Place() }))
+	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Place() }))
 	return &sideDiff{d, side, schemas, root, map[string]*diag.Finding{}, map[string]bool{}}
 }
 
@@ -74,7 +74,7 @@ func (d *toolDiff) compareOutput() {
 	switch {
 	case output.old == nil:
 		if output.new != nil && (formats.old.HoldsOutput || formats.old == formats.new) {
-			d.reportf(addedOutputSchema, at.at(pair[source.Pos]{new: output.new.Source.Place()}), "an output schema was added")
+			d.reportf(addedOutputSchema, at.at(pair[source.Span]{new: output.new.Source.Place()}), "an output schema was added")
 		}
 		return
 	case output.new == nil && !formats.new.HoldsOutput && formats.old != formats.new:
@@ -117,7 +117,7 @@ func (s *sideDiff) compareArgumentLists() {
 	}
 	forbidden := mapPair(roots, func(variants []*shape.Variant) []string { return everyVariant(variants, (*shape.Variant).Forbidden) })
 	at := func(r rank, name string) site {
-		return s.field("forbidden_args", r, name).at(mapPair(roots, func(variants []*shape.Variant) source.Pos {
+		return s.field("forbidden_args", r, name).at(mapPair(roots, func(variants []*shape.Variant) source.Span {
 			return declaredAt(variants[0], name)
 		}))
 	}
@@ -158,7 +158,7 @@ func (s *sideDiff) requiredSite(object site, variants pair[*shape.Variant], name
 	if s.isArgsRoot(object) {
 		at = s.site().then(".required_args", rootRank, name).at(object.pos)
 	}
-	return at.at(mapPair(variants, func(v *shape.Variant) source.Pos {
+	return at.at(mapPair(variants, func(v *shape.Variant) source.Span {
 		if part := v.Find(func(part *canon.Schema) bool { return slices.Contains(part.Required, name) }); part != nil {
 			return part.Source.Get("required").Item(name).Place()
 		}
@@ -170,31 +170,31 @@ func (s *sideDiff) requiredSite(object site, variants pair[*shape.Variant], name
 }
 
 // keywordAt returns where a variant has one of keywords, or the zero position.
-func keywordAt(v *shape.Variant, keywords ...string) source.Pos {
+func keywordAt(v *shape.Variant, keywords ...string) source.Span {
 	for _, keyword := range keywords {
 		if part := v.Find(func(part *canon.Schema) bool { return part.Source.Get(keyword) != nil }); part != nil {
 			return part.At(keyword)
 		}
 	}
-	return source.Pos{}
+	return source.Span{}
 }
 
 // declaredAt returns where a variant names a property, or the zero position.
-func declaredAt(v *shape.Variant, name string) source.Pos {
+func declaredAt(v *shape.Variant, name string) source.Span {
 	for _, part := range v.Everywhere() {
 		if property := part.Property(name); property != nil {
 			return property.Source.Place()
 		}
 	}
-	return source.Pos{}
+	return source.Span{}
 }
 
 // placeAt returns where a place is written, or the zero position.
-func placeAt(p *shape.Place) source.Pos {
+func placeAt(p *shape.Place) source.Span {
 	for _, schemas := range [][]*canon.Schema{p.Sure, p.Conditional} {
 		if len(schemas) > 0 {
 			return schemas[0].Source.Place()
 		}
 	}
-	return source.Pos{}
+	return source.Span{}
 }

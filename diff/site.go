@@ -51,7 +51,7 @@ type step struct {
 type site struct {
 	path  string
 	order []step
-	pos   pair[source.Pos]
+	pos   pair[source.Span]
 	// branch names the alternative of a union that the path goes through, where it is not all of them.
 	branch string
 	// isSplit is set below an object that became several alternatives.
@@ -88,8 +88,8 @@ func (s site) only(phrase string) site {
 }
 
 // at moves the site to whichever of the positions are known.
-func (s site) at(pos pair[source.Pos]) site {
-	s.pos = pair[source.Pos]{cmp.Or(pos.old, s.pos.old), cmp.Or(pos.new, s.pos.new)}
+func (s site) at(pos pair[source.Span]) site {
+	s.pos = pair[source.Span]{cmp.Or(pos.old, s.pos.old), cmp.Or(pos.new, s.pos.new)}
 	return s
 }
 

@@ -36,9 +36,9 @@ type toolDiff struct {
 }
 
 func (d *toolDiff) site() site {
-	return site{path: "tools." + d.name, pos: mapPair(d.tools, func(tool *model.Tool) source.Pos {
+	return site{path: "tools." + d.name, pos: mapPair(d.tools, func(tool *model.Tool) source.Span {
 		if tool == nil {
-			return source.Pos{}
+			return source.Span{}
 		}
 		return tool.Source.PlaceOf("name")
 	})}
@@ -46,7 +46,7 @@ func (d *toolDiff) site() site {
 
 // field returns the site of one of the tool's own keys.
 func (d *toolDiff) field(key string, r rank, name string) site {
-	return d.site().then("."+key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Pos { return tool.Source.Get(key).Place() }))
+	return d.site().then("."+key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Place() }))
 }
 
 func (d *toolDiff) compare() {
@@ -55,7 +55,7 @@ func (d *toolDiff) compare() {
 		d.reportf(addedTool, d.site(), "tool %s was added", spell.Quote(d.name))
 		return
 	case d.tools.new == nil:
-		at := d.site().at(pair[source.Pos]{new: d.contracts.new.Source.PlaceOf("tools")})
+		at := d.site().at(pair[source.Span]{new: d.contracts.new.Source.PlaceOf("tools")})
 		finding := d.reportRemoval(removedTool, at, "tool %s was removed", spell.Quote(d.name))
 		bind(finding, canon.Fingerprint(d.tools.old.Borrow().Args()))
 		if d.successor != nil {
@@ -132,7 +132,7 @@ func (d *toolDiff) compareHints() {
 			continue
 		}
 		at := d.field("annotations", rankTool, "").then("."+h.key, rankTool, "").
-			at(mapPair(d.tools, func(t *model.Tool) source.Pos { return t.Source.Get("annotations").Get(h.key).Place() }))
+			at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get("annotations").Get(h.key).Place() }))
 		if h.risk == "" {
 			d.reportf(changedAnnotation, at, "%s changed from %t to %t", h.key, h.value.old, h.value.new)
 		} else {
@@ -151,7 +151,7 @@ func onlyIf(condition bool, text string) string {
 
 // listed returns the site of a text in one of the tool's lists.
 func (d *toolDiff) listed(key string, r rank, text string) site {
-	return d.field(key, r, text).at(mapPair(d.tools, func(t *model.Tool) source.Pos { return t.Source.Get(key).Item(text).Place() }))
+	return d.field(key, r, text).at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get(key).Item(text).Place() }))
 }
 
 func (d *toolDiff) compareTriggers() {
@@ -181,7 +181,7 @@ func (d *toolDiff) compareMocks() {
 
 func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	at := func(r rank, key string) site {
-		return d.field("mock_errors", r, name).at(mapPair(mock, func(m model.MockError) source.Pos { return m.Source.PlaceOf(key) }))
+		return d.field("mock_errors", r, name).at(mapPair(mock, func(m model.MockError) source.Span { return m.Source.PlaceOf(key) }))
 	}
 	const recoveryKey = "expected_recovery_contains"
 	quoted, recovery := spell.Quote(name), mapPair(mock, model.MockError.RecoveryText)

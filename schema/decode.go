@@ -46,7 +46,7 @@ func (d *decoder) fail(at source.Pos, format string, args ...any) {
 
 func (d *decoder) contract(root *source.Node) *Contract {
 	if !root.Is(source.Mapping) {
-		d.fail(root.Place(), "a contract must be a mapping that starts with 'contract: %s'", Version)
+		d.fail(root.Place().Pos, "a contract must be a mapping that starts with 'contract: %s'", Version)
 		return nil
 	}
 	top := record{Node: root}
@@ -111,10 +111,10 @@ func (d *decoder) required(r record, key, remedy string) *source.Node {
 	}
 	for _, member := range r.Each {
 		if _, near := spell.Closest(member.Key, []string{key}); near {
-			d.fail(member.Place(), "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+			d.fail(member.Place().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
 		}
 	}
-	d.fail(r.PlaceOf(key), "%s is missing%s", r.pathOf(key), remedy)
+	d.fail(r.PlaceOf(key).Pos, "%s is missing%s", r.pathOf(key), remedy)
 	return nil
 }
 

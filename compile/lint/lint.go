@@ -113,7 +113,7 @@ func (p *pass) checkTool() {
 
 // reportf adds a finding. In a tool's pass, path continues the tool's own.
 // The result is valid until the next report.
-func (p *pass) reportf(rule diag.Rule, path string, at source.Pos, format string, args ...any) *diag.Finding {
+func (p *pass) reportf(rule diag.Rule, path string, at source.Span, format string, args ...any) *diag.Finding {
 	name := ""
 	if p.tool != nil {
 		name, path = p.tool.Name, p.tool.LintPath()+path

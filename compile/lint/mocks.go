@@ -47,7 +47,7 @@ func describeProblems(problems []validate.Problem, stopped error) []string {
 }
 
 // placeOfPath follows path into n as far as it leads.
-func placeOfPath(n *source.Node, path []string) source.Pos {
+func placeOfPath(n *source.Node, path []string) source.Span {
 	for _, token := range path {
 		next := n.Step(token)
 		if next == nil {

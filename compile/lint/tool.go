@@ -43,7 +43,7 @@ func (p *pass) checkRequiredArguments() {
 	}
 	common := shape.Common(variants)
 	required := common.Required()
-	at := func(name string) source.Pos {
+	at := func(name string) source.Span {
 		part := common.Find(func(s *canon.Schema) bool { return slices.Contains(s.Required, name) })
 		return part.Source.Get("required").Item(name).Place()
 	}
@@ -83,7 +83,7 @@ func (p *pass) checkTriggers() {
 		for _, match := range placeholder.FindAllStringSubmatch(trigger, -1) {
 			var near []string
 			if !reaches(p.atlas.Of(p.tool.Input().Root), match[1], &near) {
-				at := p.tool.Source.Get("triggers").Items[i].Pos
+				at := p.tool.Source.Get("triggers").Items[i].Place()
 				p.reportf(unknownTriggerField, fmt.Sprintf(".triggers[%d]", i), at,
 					"trigger references %s, but args does not define it", spell.Quote(match[1])).Details = near
 			}

@@ -102,13 +102,13 @@ func (p *parser) entry(n *source.Node) Entry {
 	text := func(key string) string { return p.ofKind(n.Get(key), source.String).Str() }
 	for _, key := range []string{"code", "fingerprint", "reason"} {
 		if strings.TrimSpace(text(key)) == "" {
-			p.fail(n.PlaceOf(key), "an accepted finding needs a %s; let --accept write the entry", key)
+			p.fail(n.PlaceOf(key).Pos, "an accepted finding needs a %s; let --accept write the entry", key)
 		}
 	}
 	e := Entry{text("code"), text("path"), text("message"), text("file"), text("command"), text("fingerprint"), text("reason"), text("expires"), int(n.Pos.Line)}
-	p.code(e.Code, n.PlaceOf("code"))
+	p.code(e.Code, n.PlaceOf("code").Pos)
 	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
-		p.fail(n.PlaceOf("expires"), "expires must be a date such as 2030-01-31")
+		p.fail(n.PlaceOf("expires").Pos, "expires must be a date such as 2030-01-31")
 	}
 	return e
 }

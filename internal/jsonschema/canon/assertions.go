@@ -122,7 +122,7 @@ func (r *reader) typeName(n *source.Node) Types {
 		return Null // In [string, null], the quotes that YAML wants are easy to forget.
 	}
 	if n.Kind != source.String {
-		r.fault(Invalid, n.Pos, `a type must be a name such as "string" or "null", not %s`, n.Kind)
+		r.fault(Invalid, n.ValueSpan(), `a type must be a name such as "string" or "null", not %s`, n.Kind)
 		return 0
 	}
 	t := TypeNamed(n.Text)
@@ -135,7 +135,7 @@ func (r *reader) typeName(n *source.Node) Types {
 	} else if hint == "" {
 		hint = "; the types are " + strings.Join(TypeNames(), ", ")
 	}
-	r.fault(Invalid, n.Pos, "unknown type %s%s", spell.Quote(n.Text), hint)
+	r.fault(Invalid, n.ValueSpan(), "unknown type %s%s", spell.Quote(n.Text), hint)
 	return 0
 }
 

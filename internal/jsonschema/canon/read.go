@@ -72,7 +72,7 @@ const (
 // A Fault is something wrong with a schema as written.
 type Fault struct {
 	Kind FaultKind
-	Pos  source.Pos
+	Pos  source.Span
 	// Path leads from the root to the faulty schema, as the tokens of a JSON Pointer.
 	Path    []string
 	Message string
@@ -90,7 +90,7 @@ func Read(root *source.Node, opts Options) *Document {
 
 // ReadShared reads a contract's top-level "$defs" for use as Options.Shared.
 func ReadShared(defs *source.Node, opts Options) *Document {
-	root := &source.Node{Kind: source.Mapping, Pos: defs.Place(), Items: []source.Node{*defs}}
+	root := &source.Node{Kind: source.Mapping, Pos: defs.Place().Pos, Items: []source.Node{*defs}}
 	r := newReader(root, opts)
 	r.hasNoRoot = true
 	r.doc.Root = r.schema(root, r.rootScope())
@@ -145,7 +145,7 @@ func (r *reader) finish() {
 	}
 }
 
-func (r *reader) fault(kind FaultKind, at source.Pos, format string, args ...any) {
+func (r *reader) fault(kind FaultKind, at source.Span, format string, args ...any) {
 	r.doc.Faults = append(r.doc.Faults, Fault{kind, at, slices.Clone(r.path), fmt.Sprintf(format, args...)})
 }
 

@@ -170,7 +170,7 @@ func (s *Schema) Text(keyword string) string {
 }
 
 // At returns where the user wrote a keyword, or else the schema itself.
-func (s *Schema) At(keyword string) source.Pos {
+func (s *Schema) At(keyword string) source.Span {
 	return s.Source.PlaceOf(keyword)
 }
 

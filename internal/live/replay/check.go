@@ -169,7 +169,7 @@ func (c *Checker) reply(at diag.Position, tool string, owed expectation, text st
 // Findings returns the faults in the order in which they first came, then what the logs never exercised.
 func (c *Checker) Findings() []diag.Finding {
 	findings := c.tally.findings()
-	add := func(rule diag.Rule, tool *model.Tool, path string, at source.Pos, message string) {
+	add := func(rule diag.Rule, tool *model.Tool, path string, at source.Span, message string) {
 		f := c.contract.Finding(rule, tool.Name, "tools."+tool.Name+path, at, message)
 		f.Fingerprint = model.Fingerprint(f.Code, f.Path)
 		findings = append(findings, f)

@@ -30,19 +30,14 @@ func (k Kind) String() string {
 	return [...]string{"null", "a boolean", "a number", "a string", "a list", "a mapping"}[k]
 }
 
-// Pos is a line and a column, both from 1. The zero Pos is no place.
-type Pos struct{ Line, Column int32 }
-
-// In places p in a file.
-func (p Pos) In(file string) diag.Position {
-	return diag.Position{File: file, Line: int(p.Line), Column: int(p.Column)}
-}
-
 // A Node is one value. A nil *Node is an absent one, and its methods are safe to call.
 type Node struct {
 	Kind Kind
 	// Unquoted marks a plain YAML scalar, whose type may depend on where it stands.
 	Unquoted bool
+	// KeyWidth and Width are those of the key and the value as written, or zero for one that is not on one line.
+	KeyWidth uint16
+	Width    int32
 	Pos      Pos
 	// Key and KeyPos are set on the members of a mapping.
 	KeyPos Pos
@@ -120,25 +115,6 @@ func (n *Node) Keys() []string {
 		keys[i] = n.Items[i].Key
 	}
 	return keys
-}
-
-// Place is where a reader looks for n: at its key, when it has one.
-func (n *Node) Place() Pos {
-	switch {
-	case n == nil:
-		return Pos{}
-	case n.KeyPos.Line > 0:
-		return n.KeyPos
-	}
-	return n.Pos
-}
-
-// PlaceOf is the place of a member, or of n itself when it lacks that member.
-func (n *Node) PlaceOf(key string) Pos {
-	if member := n.Get(key); member != nil {
-		return member.Place()
-	}
-	return n.Place()
 }
 
 // Str returns the content of a string, and "" for any other node.

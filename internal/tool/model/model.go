@@ -44,7 +44,7 @@ func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
 // Skipped is an entry of a tool list that was not compiled.
 type Skipped struct {
 	Index int
-	Pos   source.Pos
+	Pos   source.Span
 	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
 	BuiltIn bool
 	Reason  string
@@ -160,7 +160,7 @@ func (c *Contract) ByName() map[string]*Tool {
 }
 
 // Finding makes a finding that points into the contract's file.
-func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Pos, message string) diag.Finding {
+func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Span, message string) diag.Finding {
 	if at.Line == 0 {
 		at = c.Source.Place()
 	}

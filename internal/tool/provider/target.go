@@ -60,7 +60,7 @@ type Rejection struct {
 	Tool *model.Tool
 	// Path continues the tool's path, such as ".args.date".
 	Path string
-	Pos  source.Pos
+	Pos  source.Span
 	What string
 
 	definition *model.Definition
@@ -155,7 +155,7 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 	apply(t.strictLimits, strict, t.provider+"-strict")
 	// What is certain to be rejected needs no second, uncertain word.
 	type spot struct {
-		pos   source.Pos
+		pos   source.Span
 		topic Topic
 	}
 	certain := map[spot]bool{}
@@ -166,7 +166,7 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 }
 
 // positionInContract follows a pointer into the export through the schemas that it came from, as far as they agree.
-func (r Rejection) positionInContract(c *model.Contract) source.Pos {
+func (r Rejection) positionInContract(c *model.Contract) source.Span {
 	if r.Tool == nil {
 		return c.Source.PlaceOf("tools")
 	}
