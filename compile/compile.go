@@ -46,6 +46,16 @@ func File(path string) (*Contract, error) {
 // Bytes compiles YAML or JSON, which it tells from a tool list by its content.
 // The file's name is used in positions. Its errors are of type *diag.Error.
 func Bytes(file string, data []byte) (*Contract, error) {
+	contract, err := Partial(file, data)
+	if err != nil {
+		return nil, err
+	}
+	return contract, nil
+}
+
+// Partial is like [Bytes], but when a contract only has missing or malformed fields, it returns the
+// rest of it with the error. That is for lint, so that one slip does not hide the other faults.
+func Partial(file string, data []byte) (*Contract, error) {
 	text, err := source.Text(file, data)
 	if err != nil {
 		return nil, err
@@ -55,11 +65,11 @@ func Bytes(file string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	compiled, err := compileDocument(file, root)
-	if err != nil {
+	if compiled == nil {
 		return nil, err
 	}
 	compiled.Text = text
-	return new(Contract(opaque.Wrap(compiled))), nil
+	return new(Contract(opaque.Wrap(compiled))), err
 }
 
 func compileDocument(file string, root *source.Node) (*model.Contract, error) {
@@ -98,7 +108,7 @@ func (c *Contract) Tools() []Tool {
 		tools[i] = Tool{
 			Name: tool.Name, Description: tool.Description,
 			Args: canonical(tool.Args()), Output: canonical(tool.Output()),
-			Position: tool.Source.Place().In(compiled.File),
+			Position: tool.Source.Place().Pos.In(compiled.File),
 		}
 	}
 	return tools

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
@@ -15,8 +16,8 @@ import (
 func nodeOf(v schema.Value) *source.Node { return opaque.Open(v) }
 
 func compileContract(file string, root *source.Node) (*model.Contract, error) {
-	written, err := schema.Decode(file, schema.Value(opaque.Wrap(root)))
-	if err != nil {
+	written, err := schema.DecodePartial(file, schema.Value(opaque.Wrap(root)))
+	if written == nil {
 		return nil, err
 	}
 	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root}
@@ -25,20 +26,24 @@ func compileContract(file string, root *source.Node) (*model.Contract, error) {
 		contract.Shared = canon.ReadShared(defs, opts)
 		opts.Shared = contract.Shared
 	}
-	for i, node := range root.Get("tools").Each {
-		contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: node})
+	for i, tool := range written.Tools {
+		if strings.TrimSpace(tool.Name) != "" {
+			contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: &root.Get("tools").Items[i]})
+		}
 	}
 	contract.Tools = parallel.Map(contract.Tools, func(tool *model.Tool) *model.Tool {
 		compileTool(tool, &written.Tools[tool.Index], opts)
 		return tool
 	})
-	return contract, nil
+	return contract, err
 }
 
 func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	tool.Name, tool.Title, tool.Description = written.Name, written.Title, written.Description
 	tool.Annotations, tool.Deprecated = written.Annotations, written.Deprecated
 	tool.Triggers, tool.Forbidden = written.Triggers, written.ForbiddenArgs
+
+	tool.Damaged = isDamaged(tool.Source)
 
 	var s model.Schemas
 	if output := nodeOf(written.OutputSchema.Value); output != nil && len(output.Items) > 0 {
@@ -65,6 +70,19 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 			Source: &tool.Source.Get("mock_errors").Items[i], Name: failure.Name, Response: response, Recovery: failure.ExpectedRecoveryContains,
 		})
 	}
+}
+
+// isDamaged reports whether a tool lacks a field, because that is malformed, which lint would take for missing.
+func isDamaged(tool *source.Node) bool {
+	isMalformed := func(n *source.Node, kind source.Kind) bool { return !n.Absent() && n.Kind != kind }
+	for _, mock := range tool.Get("mock_errors").Each {
+		if mock.Kind != source.Mapping || isMalformed(mock.Get("response"), source.Mapping) ||
+			isMalformed(mock.Get("expected_recovery_contains"), source.String) {
+			return true
+		}
+	}
+	return isMalformed(tool.Get("args"), source.Mapping) || isMalformed(tool.Get("required_args"), source.List) ||
+		isMalformed(tool.Get("output_schema"), source.Mapping)
 }
 
 // argsAsSchema presents args and required_args as the object schema that they stand for.

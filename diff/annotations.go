@@ -2,14 +2,12 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -68,11 +66,11 @@ func (n noted) at() source.Span {
 
 func (s *sideDiff) reportAdded(object *shape.Variant, name string, at, inside site) {
 	switch {
-	case s.broken[inside.path] || (s.isArgs() && object.Requires(name)): // It is already a finding.
+	case s.broken[inside.path.String()] != nil || (s.isArgs() && object.Requires(name)): // It is already a finding.
 	case s.isArgsRoot(at):
-		s.reportf(addedArg, inside, "optional argument %s was added", spell.Quote(name))
+		s.reportMember(addedArg, inside, memberOf(at, name), "optional argument %s was added")
 	default:
-		s.reportf(addedProperty, inside, "property %s was added", spell.Quote(name))
+		s.reportMember(addedProperty, inside, memberOf(at, name), "property %s was added")
 	}
 }
 
@@ -87,13 +85,14 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 	if !s.isArgs() || defaults.old.schema == nil || objects.old.Requires(name) || objects.new.Requires(name) {
 		rule = changedAnnotation // No call relied on the old default, or those that did fail anyway.
 	}
-	change := "changed from " + jsonvalue.Brief(old) + " to " + jsonvalue.Brief(now)
+	fate := "changed from " + jsonvalue.Brief(old) + " to " + jsonvalue.Brief(now)
 	if defaults.old.schema == nil {
-		change = jsonvalue.Brief(now) + " was added"
+		fate = jsonvalue.Brief(now) + " was added"
 	} else if defaults.new.schema == nil {
-		change = jsonvalue.Brief(old) + " was removed"
+		fate = jsonvalue.Brief(old) + " was removed"
 	}
-	bind(s.reportf(rule, at.at(mapPair(defaults, noted.at)), "default %s", change), jsonvalue.String(old), jsonvalue.String(now))
+	values := []string{jsonvalue.String(old), jsonvalue.String(now)}
+	s.report(rule, at.at(mapPair(defaults, noted.at)), say("default "+fate, values...)).tie(values...)
 }
 
 // branchDefaultsTo finds a default that stands on one branch of a union, and not beside it.
@@ -124,8 +123,8 @@ func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
 			continue
 		}
 		variants := versions(s, writer, candidates[0])
-		s.reportf(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Span { return keywordAt(v, "format") })),
-			"%s", textChange("format", mapPair(variants, formatOf)))
+		s.report(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Span { return keywordAt(v, "format") })),
+			textChange("format", mapPair(variants, formatOf)))
 	}
 }
 
@@ -139,27 +138,27 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 		most, limited := arrays.new.Limit(canon.MaxItems)
 		isTuple := limited != nil && jsonvalue.Rat(most).Cmp(jsonvalue.Rat(jsonvalue.Int(arrays.new.Prefix()))) <= 0
 		if len(items.new.Sure) == 0 && !isTuple && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
-			s.reportf(schemaCollapsed, itemSite(at, 0, 0), "the items were described objects, and may now be anything")
+			s.report(schemaCollapsed, itemSite(at, 0, 0), say("the items were described objects, and may now be anything", "items"))
 		}
 	}
 	for objects := range matched(places, canon.Object) {
 		values := mapPair(objects, (*shape.Variant).Others)
 		if values.new.IsAnything() && !objects.new.HasPatterns() && slices.ContainsFunc(values.old.Variants(), (*shape.Variant).DeclaresAny) {
-			s.reportf(schemaCollapsed, s.othersSite(at), "the values were described objects, and may now be anything")
+			s.report(schemaCollapsed, s.othersSite(at), say("the values were described objects, and may now be anything", "values"))
 		}
 	}
 	wasEmptyCall := s.isArgsRoot(at) && !slices.ContainsFunc(places.old.Variants(), (*shape.Variant).DeclaresAny)
 	if !places.new.IsAnything() || places.old.IsAnything() || len(places.new.Sure) == 0 || wasEmptyCall {
 		return false
 	}
-	s.reportf(schemaCollapsed, at, "the schema now accepts anything").
-		Details = []string{"it was " + places.old.Types().String() + "; if it is generated, check the generator"}
+	s.report(schemaCollapsed, at, say("the schema now accepts anything")).
+		detail("it was " + places.old.Types().String() + "; if it is generated, check the generator")
 	return true
 }
 
 // reportLoosening tells of a place whose own keywords give the reader more room than before.
 func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
-	if s.broken[at.path] || at.isSplit {
+	if s.broken[at.path.String()] != nil || at.isSplit {
 		return
 	}
 	writer, reader := roles(s, mapPair(places, func(p *shape.Place) *canon.Schema { return surface(p, s.isArgsRoot(at)) }))
@@ -169,9 +168,9 @@ func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
 	}
 	changes := keywordChanges(places)
 	if changes == nil {
-		changes = []string{bySide(s, "now also accepts other values", "no longer returns some values")}
+		changes = []phrase{say(bySide(s, "now also accepts other values", "no longer returns some values"))}
 	}
-	s.reportf(bySide(s, argWidened, outputNarrowed), at, "%s", strings.Join(changes, "; "))
+	s.report(bySide(s, argWidened, outputNarrowed), at, joined(changes))
 }
 
 // surface is a place's schema without what it says of properties and items.

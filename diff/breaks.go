@@ -6,48 +6,19 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-// A breakSearch splits the values that the writer may send and the reader
-// rejects by their cause. It walks both schemas and asks the engine, for each
-// demand of the reader, whether a whole value can fail it. Whatever is left
-// over is asked for last, so the walk decides the wording and never the verdict.
+// A breakSearch splits the values that the writer may send and the reader rejects into separate
+// breaks. It walks both schemas and asks the engine, for each demand of the reader, whether a
+// whole value can fail it. Whatever is left over is asked for last, so the walk hides no break.
 type breakSearch struct {
 	*sideDiff
 	trail  trail
 	errors int
-}
-
-// A spot is a place in the value, within a whole value that gets there.
-type spot struct {
-	site
-	writer, reader *shape.Place
-	// whole turns a goal for the value here into a goal for the whole call or result.
-	whole func(*canon.Schema) *canon.Schema
-	// given is what is known of the value here, the writer's schema among it.
-	given *canon.Schema
-	// name is set at a property; isItems, at the items of an array.
-	name    *string
-	isItems bool
-	// when words the condition under which the reader's demands apply, if there is one.
-	when string
-}
-
-func (at spot) assuming(facts ...*canon.Schema) spot {
-	at.given = canon.All(append([]*canon.Schema{at.given}, facts...)...)
-	return at
-}
-
-// inside returns the spot of a part of the value. holding says that the value has such a part.
-func (at spot) inside(where site, writer, reader *shape.Place, holding func(*canon.Schema) *canon.Schema) spot {
-	return spot{
-		site: where, writer: writer, reader: reader, given: writer.Schema(), when: at.when,
-		whole: func(goal *canon.Schema) *canon.Schema { return at.whole(canon.All(at.given, holding(goal))) },
-	}
 }
 
 func (s *sideDiff) findBreaks() {
@@ -56,138 +27,167 @@ func (s *sideDiff) findBreaks() {
 		return
 	}
 	assumed := s.assumptions()
-	root := spot{
-		site: s.root, writer: s.atlas.Of(writer), reader: s.atlas.Of(reader), given: writer,
-		whole: func(goal *canon.Schema) *canon.Schema { return canon.All(assumed, goal) },
+	root := probe{
+		site: s.root, writer: s.views.Of(writer), reader: s.views.Of(reader), given: writer, context: writer,
+		holding: func(goal *canon.Schema) *canon.Schema { return canon.All(assumed, goal) },
 	}
 	b := breakSearch{sideDiff: s}
-	if b.explain(root); b.errors == 0 {
+	b.explain(root)
+	if b.errors == 0 {
 		b.test(root, reader, b.rejected(root))
 	}
 }
 
-// A complaint is the finding to make if a demand can be failed.
+// A complaint is the change to report if a demand can be failed.
 type complaint struct {
-	rule    diag.Rule
-	at      site
-	message string
-	detail  string
+	rule   finding.Rule
+	at     site
+	what   phrase
+	detail string
+	member member
+	// lost are the values that what lists as lost. limitsValues is set when it lists those that are left.
+	lost         []any
+	limitsValues bool
 }
 
-// possible reports whether a value at the spot may fail demand, with the engine's answer and its question.
-func (b *breakSearch) possible(at spot, demand *canon.Schema) (subset.Result, *canon.Schema) {
+// possible reports whether a value at the probe may fail demand.
+func (b *breakSearch) possible(at probe, demand *canon.Schema) subset.Result {
 	failing := canon.All(at.given, canon.Not(demand))
 	if local := b.solver.Find(failing); local.Status == subset.Empty {
-		return local, nil
+		return local
 	}
-	goal := at.whole(failing)
-	return b.solver.Find(goal), goal
+	return b.solver.Find(at.whole(failing))
 }
 
-// test makes the complaint if a whole value can fail demand at the spot, and reports whether it did.
-func (b *breakSearch) test(at spot, demand *canon.Schema, c complaint) bool {
+// test makes the complaint if a whole value can fail demand at the probe, and reports whether it did.
+func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	if b.solver.GaveUp() && b.errors > 0 {
 		return false
 	}
-	result, goal := b.possible(at, demand)
+	result := b.possible(at, demand)
 	if result.Status == subset.Empty {
 		return false
 	}
 	b.errors++
-	b.broken[c.at.path] = true
-	witness, doubt := b.witness(goal, result)
-	finding := b.gone[at.path]
-	switch {
-	case finding != nil:
-	case witness != nil || (knownToOldVersion(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found):
-		if finding = b.reportf(c.rule, c.at, "%s", c.message); finding.Details == nil {
-			finding.Details = slices.DeleteFunc([]string{c.detail, at.when}, func(line string) bool { return line == "" })
-		}
-		b.bindTo(finding, at, c.rule)
-	default:
-		question := bySide(b.sideDiff, "old calls still fit", "new results still fit")
-		finding = b.reportf(unprovenChange, at.site, "cannot tell whether %s: %s", question, doubt.Reason)
-		if finding.Details = b.locate(doubt); !b.solver.GaveUp() && !knownToOldVersion(c.rule) {
-			finding.Details = append(finding.Details, "in question: "+c.message)
-		}
-		b.bindTo(finding, at, unprovenChange)
-		return true
+	b.broken[c.at.path.String()] = c.at.path
+	when := at.when.text
+	iso := isolation{b, at, canon.All(at.given, canon.Not(demand)), map[int][]*canon.Schema{}, result}
+	if result.Status == subset.Found {
+		when = b.isolate(&iso, &c)
 	}
-	if finding.Witness == nil {
-		finding.Witness = witness
+	shown, doubt := b.prove(iso.goal(), iso.found, at.route)
+	switch removal := b.removalAt(at.site); {
+	case removal != nil:
+		removal.attach(shown)
+	case shown.witness != nil || (needsNoWitness(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found):
+		b.reportBreak(at, c, when).attach(shown)
+	default:
+		b.reportDoubt(at, c, doubt)
 	}
 	return true
 }
 
-// bindTo adds both schemas of the spot to a fingerprint, unless the message says all about the change.
-func (b *breakSearch) bindTo(finding *diag.Finding, at spot, rule diag.Rule) {
-	if bind(finding, at.when); !slices.Contains([]diag.Rule{addedRequiredArg, addedRequiredProperty, removedRequiredProperty}, rule) {
-		bind(finding, canon.Fingerprint(at.writer.Schema()), canon.Fingerprint(at.reader.Schema()))
+// isolate makes the complaint's words and its witness agree. It returns the condition to name, if that is true of them.
+func (b *breakSearch) isolate(iso *isolation, c *complaint) (when string) {
+	at := iso.at
+	if at.when.claim == nil || iso.wish(at.when.depth, at.when.claim) {
+		when = at.when.text
+	} else if values, finite := tagValues(at); c.limitsValues && finite {
+		c.what = c.what.corrected(b.limitedPhrase(values))
+	}
+	if c.lost != nil {
+		b.confirmLost(at, c)
+		if at.inUnion {
+			iso.wish(len(at.route), &canon.Schema{Enum: c.lost})
+		}
+	}
+	iso.meetOtherDemands()
+	return when
+}
+
+func (b *breakSearch) reportBreak(at probe, c complaint, when string) *change {
+	reported := b.report(c.rule, c.at, c.what)
+	reported.member = c.member
+	if at.split != nil && when != "" {
+		reported.family = "split " + at.split.path.String()
+		reported.Edit.Several = "breaks, as " + at.split.described() + " became a tagged union"
+		if !b.isArgs() {
+			reported.Edit.Several = "breaks, as " + at.split.described() + " is no longer a tagged union"
+		}
+	}
+	if reported.Details == nil {
+		replacement, isRespelt := "", false
+		if c.lost != nil {
+			replacement, isRespelt = b.replacement(at, c.lost)
+		}
+		if isRespelt {
+			reported.family = "respelt values"
+		}
+		reported.detail(c.detail).detail(replacement).detail(when)
+		if c.what.gist != "" {
+			reported.Edit.Said = []string{c.detail}
+		}
+	}
+	b.tieTo(reported, at)
+	return reported
+}
+
+func (b *breakSearch) reportDoubt(at probe, c complaint, doubt subset.Doubt) {
+	question := bySide(b.sideDiff, "old calls still fit", "new results still fit")
+	reported := b.report(unprovenChange, at.site, vague("cannot tell whether "+question+": "+doubt.Reason, "unproven"))
+	reported.Details, reported.Related = nil, nil
+	if span, ok := b.locate(doubt); ok {
+		reported.detail("see " + span.String())
+		reported.Related = []diag.Related{{Span: span, Message: "this could not be decided"}}
+	}
+	if !b.solver.GaveUp() && !needsNoWitness(c.rule) {
+		reported.detail("in question: " + c.what.text)
+	}
+	b.tieTo(reported, at)
+}
+
+// tieTo makes both schemas at the probe identify a change, unless its message says all about it.
+func (b *breakSearch) tieTo(c *change, at probe) {
+	c.extendFingerprint(at.when.text)
+	c.ties = append(c.ties, finding.Hash(at.when.parts...))
+	if c.Rule != addedRequiredArg && c.Rule != addedRequiredProperty && c.Rule != removedRequiredProperty {
+		b.tieSchemas(c, at.writer.Schema(), at.reader.Schema())
 	}
 }
 
-// knownToOldVersion lists the codes that ToolProbe 0.1.0 gave even when another
-// part of the tool was invalid, so that no whole example can be built.
-func knownToOldVersion(rule diag.Rule) bool {
-	return !slices.Contains([]string{argNarrowed.Code, outputWidened.Code, addedClosedProperty.Code}, rule.Code)
-}
+// needsNoWitness holds for the rules that ToolProbe 0.1.0 applied even when
+// another part of the tool was invalid, so that no whole example can be built.
+func needsNoWitness(rule finding.Rule) bool { return rule.Declared().Inherited }
 
-func (b *breakSearch) locate(doubt subset.Doubt) []string {
+func (b *breakSearch) locate(doubt subset.Doubt) (diag.Span, bool) {
 	if doubt.Schema == nil || doubt.Schema.Source == nil {
-		return nil
+		return diag.Span{}, false
 	}
-	file := b.contracts.new.File
+	contract := b.contracts.new
 	if slices.ContainsFunc(b.schemas.old.Reachable(), func(s *canon.Schema) bool { return s.Source == doubt.Schema.Source }) {
-		file = b.contracts.old.File
+		contract = b.contracts.old
 	}
-	return []string{"see " + doubt.Schema.At(doubt.Keyword).In(file).String()}
+	return contract.Span(doubt.Schema.At(doubt.Keyword)), true
 }
 
-func (b *breakSearch) changed(at site, message string) complaint {
-	return complaint{rule: bySide(b.sideDiff, argNarrowed, outputWidened), at: at, message: message}
+func (b *breakSearch) narrowed(at site, what phrase) complaint {
+	return complaint{rule: bySide(b.sideDiff, argNarrowed, outputWidened), at: at, what: what}
 }
 
 // rejected is the complaint that names no keyword.
-func (b *breakSearch) rejected(at spot) complaint {
-	if lost := b.lostValues(at); lost != "" {
-		return b.changed(at.site, lost)
+func (b *breakSearch) rejected(at probe) complaint {
+	text := bySide(b.sideDiff, "no longer accepts every value that it did", "can now have a value that it could not")
+	c := b.narrowed(at.site, vague(text, "values"))
+	c.lost = b.lostValues(at)
+	if c.lost != nil {
+		c.what = b.lostPhrase(at, c.lost)
 	}
-	return b.changed(at.site, bySide(b.sideDiff, "no longer accepts every value that it did", "can now have a value that it could not"))
+	return c
 }
 
-// lostValues words which of the writer's listed values the reader rejects, or returns "".
-func (b *breakSearch) lostValues(at spot) string {
-	var lost []any
-	for _, v := range at.writer.Variants() {
-		values, _ := v.Values()
-		if v.Types == canon.Null {
-			values = []any{nil}
-		}
-		for _, value := range values {
-			if b.solver.Fits(value, at.writer.Schema(), canon.Not(at.reader.Schema())) && (len(at.writer.Variants()) == 1 || !jsonvalue.Contains(lost, value)) {
-				lost = append(lost, value)
-			}
-		}
-	}
-	written, _ := at.writer.Values()
-	switch read, listed := at.reader.Values(); {
-	case lost == nil:
-		return ""
-	case listed && len(read) == 1 && len(written) == 1:
-		constants := versions(b.sideDiff, written[0], read[0])
-		return "the only value changed from " + jsonvalue.Brief(constants.old) + " to " + jsonvalue.Brief(constants.new)
-	case b.isArgs():
-		return valuesPhrase(lost, "is", "are") + " no longer accepted"
-	}
-	return "new " + valuesPhrase(lost, "can", "can") + " be returned"
-}
-
-func (b *breakSearch) explain(at spot) {
+func (b *breakSearch) explain(at probe) {
 	reader := at.reader.Schema()
-	if reader.IsAnything() || (b.solver.GaveUp() && b.errors > 0) {
-		return
-	}
-	if result, _ := b.possible(at, reader); result.Status == subset.Empty {
+	if reader.IsAnything() || (b.solver.GaveUp() && b.errors > 0) || b.possible(at, reader).Status == subset.Empty {
 		return
 	}
 	places := versions(b.sideDiff, at.writer, at.reader)
@@ -195,7 +195,7 @@ func (b *breakSearch) explain(at spot) {
 		return
 	}
 	defer b.trail.leave(places)
-	at.site = at.at(mapPair(places, placeAt))
+	at.site = at.on(places)
 	if c, whole := b.wholesale(at); whole {
 		b.test(at, reader, c)
 		return
@@ -205,34 +205,39 @@ func (b *breakSearch) explain(at spot) {
 	for _, t := range canon.JSONTypes() {
 		writers := at.writer.Admitting(t & kept)
 		for _, writer := range writers {
-			b.explainVariant(at.assuming(append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})...), writer, writers, t)
+			b.explainVariant(at.where(append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})...), writer, writers, t)
 		}
 	}
 }
 
-// wholesale returns the one complaint that covers a spot, where looking inside would add nothing.
-func (b *breakSearch) wholesale(at spot) (complaint, bool) {
+// wholesale returns the one complaint that covers a probe, where looking inside would add nothing.
+func (b *breakSearch) wholesale(at probe) (complaint, bool) {
 	refusesAll := at.reader.Types() == 0
 	switch {
-	case b.gone[at.path] != nil:
+	case b.removalAt(at.site) != nil:
 		return complaint{at: at.site}, true
 	case refusesAll && at.name != nil && b.isArgs():
-		return b.changed(at.site, "property "+spell.Quote(*at.name)+" is no longer accepted"), true
+		what := say("property "+spell.Quote(*at.name)+" is no longer accepted", "refused")
+		what.gist = "no longer accepted"
+		return b.narrowed(at.site, what), true
 	case refusesAll && at.name != nil:
-		return complaint{rule: addedClosedProperty, at: at.site, message: "property " + spell.Quote(*at.name) + " was added, but the old output allowed no others"}, true
+		what := say("property "+spell.Quote(*at.name)+" was added, but the old output allowed no others", *at.name)
+		what.gist = "property " + spell.Quote(*at.name) + " was added to a closed output"
+		return complaint{rule: addedClosedProperty, at: at.site, what: what, member: memberOf(at.outer.site, *at.name)}, true
 	case refusesAll:
-		return b.changed(at.site, bySide(b.sideDiff, "nothing is accepted here any more", "something can now be returned here")), true
+		text := bySide(b.sideDiff, "nothing is accepted here any more", "something can now be returned here")
+		return b.narrowed(at.site, say(text, "refused")), true
 	case at.isItems && len(at.writer.Sure) == 0:
 		return complaint{
 			rule: bySide(b.sideDiff, addedItemsSchema, removedItemsSchema), at: at.site,
-			message: "array items schema was " + bySide(b.sideDiff, "added", "removed"),
+			what: say("array items schema was "+bySide(b.sideDiff, "added", "removed"), "items"),
 		}, true
 	}
 	return complaint{}, false
 }
 
 // explainTypes reports the types that the reader lacks, and returns the others.
-func (b *breakSearch) explainTypes(at spot) (kept canon.Types) {
+func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 	kept = at.reader.Types()
 	if _, readerLists := at.reader.Values(); readerLists {
 		if _, writerLists := at.writer.Values(); writerLists && kept.Has(at.writer.Types()) {
@@ -245,8 +250,8 @@ func (b *breakSearch) explainTypes(at spot) (kept canon.Types) {
 	places := versions(b.sideDiff, at.writer, at.reader)
 	types := mapPair(places, (*shape.Place).Types)
 	c := complaint{
-		rule:    bySide(b.sideDiff, argTypeChanged, outputTypeChanged),
-		message: "schema type changed from " + spell.Quote(types.old.String()) + " to " + spell.Quote(types.new.String()),
+		rule: bySide(b.sideDiff, argTypeChanged, outputTypeChanged),
+		what: typeChange(types),
 		at: at.at(mapPair(places, func(p *shape.Place) source.Span {
 			if len(p.Variants()) != 1 {
 				return source.Span{}
@@ -254,43 +259,65 @@ func (b *breakSearch) explainTypes(at spot) (kept canon.Types) {
 			return keywordAt(p.Variants()[0], "type")
 		})),
 	}
-	if at.name != nil && b.isArgs() && len(at.order) == len(b.root.order)+1 {
-		c.message, c.detail = "argument "+spell.Quote(*at.name)+" changed type", "from "+types.old.String()+" to "+types.new.String()
+	c.what.gist = c.what.text
+	c.what.text = "schema type changed from " + spell.Quote(types.old.String()) + " to " + spell.Quote(types.new.String())
+	if at.name != nil && b.isArgs() && len(at.route) == 1 {
+		c.what.text = "argument " + spell.Quote(*at.name) + " changed type"
+		c.detail = "from " + types.old.String() + " to " + types.new.String()
 	}
 	b.test(at, &canon.Schema{Types: kept}, c)
 	return kept
 }
 
 // explainVariant finds the reader's variants that one of the writer's should fit.
-func (b *breakSearch) explainVariant(at spot, writer *shape.Variant, writers []*shape.Variant, t canon.Types) {
-	if result, _ := b.possible(at, canon.Nothing()); result.Status == subset.Empty {
+func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []*shape.Variant, t canon.Types) {
+	if b.possible(at, canon.Nothing()).Status == subset.Empty {
 		return
 	}
 	readers := partners(writer, writers, at.reader.Admitting(t))
+	at.inUnion = at.inUnion || len(at.reader.Admitting(t)) > 1
 	if len(writer.Branches) > 0 {
 		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Place(), source.Span{}))
 	}
 	for all := readers; len(readers) > 0; {
-		// A writer that spans several tagged variants is judged against each, for that tag.
+		// A writer that spans several tagged variants is judged against each, for that tag. The last takes what is left.
 		guard := canon.Anything()
 		var rest, alike []*shape.Variant
 		for _, other := range readers {
 			if tag, differs := readers[0].TagAgainst(other); differs {
-				guard, rest = canon.Having(tag.Name, &canon.Schema{Enum: tag.Values}), append(rest, other)
+				guard, rest = tagged(tag), append(rest, other)
 			} else if writer.Likeness(other) == writer.Likeness(readers[0]) {
 				alike = append(alike, other)
 			}
 		}
-		tagged := at.assuming(guard)
+		one := at.assuming(guard)
 		if len(rest) > 0 || len(readers) < len(all) {
-			tagged.when = "in " + label(readers[0], all)
+			one = one.inAlternative(readers[0], all)
+			if len(writers) == 1 && one.split == nil {
+				one.split = new(at.site)
+			}
 		}
-		b.explainDemands(tagged, writer, shape.Common(alike), t)
+		b.explainDemands(one, writer, shape.Common(alike), t)
 		at, readers = at.assuming(canon.Not(guard)), rest
 	}
 	c := b.rejected(at)
 	if _, listed := writer.Values(); !listed && len(writers) > 1 {
-		c.message = label(writer, writers) + bySide(b.sideDiff, " is no longer accepted", " can now be returned")
+		c.what, c.lost = label(writer, writers), nil
+		c.what.text += bySide(b.sideDiff, " is no longer accepted", " can now be returned")
 	}
 	b.test(at, canon.Nothing(), c)
+}
+
+func tagged(tag shape.Tag) *canon.Schema {
+	return canon.Having(tag.Name, &canon.Schema{Enum: tag.Values})
+}
+
+// inAlternative makes one of the reader's tagged variants the condition of what is found from here on.
+func (at probe) inAlternative(v *shape.Variant, siblings []*shape.Variant) probe {
+	at.when = condition{phrase: label(v, siblings).after("in "), depth: len(at.route)}
+	if tag, ok := distinctiveTag(v, siblings); ok {
+		at.when.claim = tagged(tag)
+		at.context = canon.All(at.context, at.when.claim)
+	}
+	return at
 }

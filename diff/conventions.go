@@ -24,18 +24,18 @@ const maxConventionPlaces = 50_000
 // It is asked for beside the writer's own schema, which stays as it is, so
 // "not" and "oneOf" keep their meaning and every witness is true as it stands.
 type conventions struct {
-	atlas *shape.Atlas
+	views *shape.Views
 	built map[[2]*shape.Place]*canon.Schema
 }
 
 func (s *sideDiff) newConventions() *conventions {
-	return &conventions{&s.atlas, map[[2]*shape.Place]*canon.Schema{}}
+	return &conventions{&s.views, map[[2]*shape.Place]*canon.Schema{}}
 }
 
 func (s *sideDiff) assumptions() *canon.Schema {
 	c := s.newConventions()
-	writer, reader := roles(s, mapPair(s.schemas, s.atlas.Of))
-	assumed := c.forVariants(writer, s.atlas.Merge(reader), s.isArgs())
+	writer, reader := roles(s, mapPair(s.schemas, s.views.Of))
+	assumed := c.forVariants(writer, s.views.Merge(reader), s.isArgs())
 	if s.isArgs() || writer.MeantAsObject() {
 		return canon.All(assumed, &canon.Schema{Types: canon.Object})
 	}
@@ -140,10 +140,10 @@ func (c *conventions) forPattern(assumed *canon.Schema, p canon.PatternProperty,
 	readers := []*shape.Place{read.Others()}
 	for _, s := range read.Everywhere() {
 		for _, theirs := range s.PatternProperties {
-			readers = append(readers, c.atlas.Of(theirs.Schema))
+			readers = append(readers, c.views.Of(theirs.Schema))
 		}
 	}
-	assumed.PatternProperties = []canon.PatternProperty{{Pattern: p.Pattern, Schema: c.at(c.atlas.Of(p.Schema), c.atlas.Merge(readers...))}}
+	assumed.PatternProperties = []canon.PatternProperty{{Pattern: p.Pattern, Schema: c.at(c.views.Of(p.Schema), c.views.Merge(readers...))}}
 }
 
 func (c *conventions) forArray(assumed *canon.Schema, v, read *shape.Variant) {

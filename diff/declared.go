@@ -42,7 +42,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 			return
 		}
 		defer t.leave(places)
-		at = at.at(mapPair(places, placeAt))
+		at = at.on(places)
 		visit(places, at)
 		s.visitProperties(places, at, walk)
 		for arrays := range matchedGroups(places, canon.Array) {
@@ -51,7 +51,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 				prefix = max(prefix, v.Prefix())
 			}
 			for i := range prefix + 1 {
-				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at, i, prefix).among(arrays.old, places.old.Admitting(canon.Array)))
+				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(at.among(arrays.old, places.old.Admitting(canon.Array)), i, prefix))
 			}
 		}
 	}
@@ -67,11 +67,11 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 			if len(holders.new) == 0 {
 				continue
 			}
-			inner := s.propertySite(at, name)
+			holder := at
 			if len(objects.old) == 1 {
-				inner = inner.within(objects.old[0], olds, name)
+				holder = at.within(objects.old[0], olds, name)
 			}
-			visit(s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) }), inner)
+			visit(s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(holder, name))
 		}
 		rivals := slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {
 			return v != objects.old[0] && v.Others() == objects.old[0].Others() // They inherit the same values.
@@ -94,7 +94,7 @@ func (s *sideDiff) inside(groups pair[[]*shape.Variant], part func(*shape.Varian
 		if schemas = canon.Distinct(schemas); len(schemas) == 1 {
 			return part(group[0])
 		}
-		return s.atlas.Either(schemas)
+		return s.views.Either(schemas)
 	})
 }
 
@@ -110,7 +110,7 @@ func (s *sideDiff) visitMapValues(groups pair[[]*shape.Variant], at site, visit 
 	var gone []canon.PatternProperty
 	for _, old := range patternProperties(objects.old) {
 		if now := patternProperty(objects.new, old.Pattern.Source); now != nil {
-			visit(pair[*shape.Place]{s.atlas.Of(old.Schema), s.atlas.Of(now)}, patternSite(at, old))
+			visit(pair[*shape.Place]{s.views.Of(old.Schema), s.views.Of(now)}, patternSite(at, old))
 		} else {
 			gone = append(gone, old)
 		}
@@ -120,14 +120,14 @@ func (s *sideDiff) visitMapValues(groups pair[[]*shape.Variant], at site, visit 
 	})
 	switch {
 	case len(gone) == 1 && len(added) == 1:
-		visitTyped(s.atlas.Of(gone[0].Schema), s.atlas.Of(added[0].Schema), patternSite(at, gone[0]))
+		visitTyped(s.views.Of(gone[0].Schema), s.views.Of(added[0].Schema), patternSite(at, gone[0]))
 	case len(added) == 0:
 		for _, old := range gone {
-			visitTyped(s.atlas.Of(old.Schema), others.new, patternSite(at, old))
+			visitTyped(s.views.Of(old.Schema), others.new, patternSite(at, old))
 		}
 	case len(gone) == 0:
 		for _, now := range added {
-			visitTyped(others.old, s.atlas.Of(now.Schema), s.othersSite(at))
+			visitTyped(others.old, s.views.Of(now.Schema), s.othersSite(at))
 		}
 	}
 	visitTyped(others.old, others.new, s.othersSite(at))

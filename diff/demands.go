@@ -16,15 +16,18 @@ import (
 // A demandCheck puts each demand of one reader's variant to one writer's variant.
 type demandCheck struct {
 	*breakSearch
-	at             spot
+	at             probe
 	writer, reader *shape.Variant
 	variants       pair[*shape.Variant]
 	// met collects the demands that have been put.
 	met []*canon.Schema
+	// changed is filled in when a witness first needs it.
+	changed []demand
 }
 
-func (b *breakSearch) explainDemands(at spot, writer, reader *shape.Variant, t canon.Types) {
+func (b *breakSearch) explainDemands(at probe, writer, reader *shape.Variant, t canon.Types) {
 	c := demandCheck{breakSearch: b, at: at, writer: writer, reader: reader, variants: versions(b.sideDiff, writer, reader)}
+	c.at.checks = append(slices.Clip(at.checks), &c)
 	c.checkValues()
 	for _, part := range reader.Parts {
 		c.checkKeywords(part, t)
@@ -50,25 +53,38 @@ func (c *demandCheck) leftOver(t canon.Types) complaint {
 	alternatives := fmt.Sprintf("one of %d alternatives", len(c.at.reader.Variants()))
 	switch {
 	case len(c.at.reader.Admitting(t)) > 1 && c.reader.Find(func(s *canon.Schema) bool { return s.OneOf != nil }) != nil && c.reader.Branches != nil:
-		rest.message = bySide(c.sideDiff, "some values now fit", "can now have a value that fitted") + " several alternatives of oneOf, which allows only one"
+		lead := bySide(c.sideDiff, "some values now fit", "can now have a value that fitted")
+		rest.what = vague(lead+" several alternatives of oneOf, which allows only one", "oneOf")
 	case writerHas:
-		rest.message += ": its alternatives changed"
+		rest.what = vague(rest.what.text+": its alternatives changed", "alternatives")
 	default:
-		rest.message = bySide(c.sideDiff, "must now fit ", "no longer has to fit ") + alternatives
+		rest.what = vague(bySide(c.sideDiff, "must now fit ", "no longer has to fit ")+alternatives, "union")
 	}
+	rest.lost = nil
 	return rest
 }
 
-// put tests a demand, which the first of keywords that each version has locates.
-func (c *demandCheck) put(demand *canon.Schema, message string, keywords ...string) bool {
+// complaintAt returns a complaint that the first of keywords that each version has locates.
+func (c *demandCheck) complaintAt(what phrase, keywords ...string) complaint {
+	made := c.narrowed(c.at.at(mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, keywords...) })), what)
+	if c.at.when.text == "" && !c.reader.Types.Has(canon.Object) && len(c.reader.Branches) > 0 {
+		if rivals := len(c.at.reader.Admitting(c.reader.Types)); rivals > 1 {
+			made.detail = fmt.Sprintf("that is in the closest of %d alternatives, and the others do not make up for it", rivals)
+		}
+	}
+	return made
+}
+
+// put tests a demand.
+func (c *demandCheck) put(demand *canon.Schema, what phrase, keywords ...string) {
 	c.met = append(c.met, demand)
-	at := c.at.at(mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, keywords...) }))
-	return c.test(c.at, demand, c.changed(at, message))
+	c.test(c.at, demand, c.complaintAt(what, keywords...))
 }
 
 // putAlone is put for a demand that would make later ones fail too, which then assume it.
-func (c *demandCheck) putAlone(demand *canon.Schema, message string, keywords ...string) {
-	if c.put(demand, message, keywords...) {
+func (c *demandCheck) putAlone(demand *canon.Schema, made complaint) {
+	c.met = append(c.met, demand)
+	if c.test(c.at, demand, made) {
 		c.at = c.at.assuming(demand)
 	}
 }
@@ -78,37 +94,49 @@ func (c *demandCheck) checkValues() {
 	if !listed {
 		return
 	}
-	message := bySide(c.sideDiff, "now limited to ", "no longer limited to ") + jsonvalue.BriefList(values)
+	made := c.complaintAt(c.limitedPhrase(values), "enum", "const")
 	if _, listed := c.writer.Values(); listed {
-		message = c.rejected(c.at).message
+		rejected := c.rejected(c.at)
+		made.what, made.lost, made.detail = rejected.what, rejected.lost, ""
+	} else {
+		made.limitsValues = true
 	}
-	c.putAlone(&canon.Schema{Enum: values}, message, "enum", "const")
+	c.putAlone(&canon.Schema{Enum: values}, made)
+}
+
+func countsContained(limit canon.Limit) bool {
+	return limit.Bound == canon.MinContains || limit.Bound == canon.MaxContains
+}
+
+// containment returns the "contains" of a schema with its counts.
+func containment(s *canon.Schema) *canon.Schema {
+	if s.Contains == nil {
+		return canon.Anything()
+	}
+	counts := slices.DeleteFunc(slices.Clone(s.Limits), func(limit canon.Limit) bool { return !countsContained(limit) })
+	return &canon.Schema{Contains: s.Contains, Limits: counts}
 }
 
 func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 	for _, limit := range part.Limits {
-		if limit.Bound.Governs() == t && limit.Bound != canon.MinContains && limit.Bound != canon.MaxContains {
+		if limit.Bound.Governs() == t && !countsContained(limit) {
 			keywords := []string{string(limit.Bound), string(relatives(limit.Bound)[len(relatives(limit.Bound))-1])}
-			if change := limitChange(c.variants, limit.Bound); change != "" {
-				c.putAlone(&canon.Schema{Limits: []canon.Limit{limit}}, change, keywords...)
+			if what, differs := limitChange(c.variants, limit.Bound); differs {
+				c.putAlone(&canon.Schema{Limits: []canon.Limit{limit}}, c.complaintAt(what, keywords...))
 			}
 		}
 	}
 	if part.Pattern != nil && t == canon.String {
 		patterns := versions(c.sideDiff, patternOf(c.writer), part.Pattern.Source)
-		c.putAlone(&canon.Schema{Pattern: part.Pattern}, textChange("pattern", patterns), "pattern")
+		c.putAlone(&canon.Schema{Pattern: part.Pattern}, c.complaintAt(patternChange(patterns), "pattern"))
 	}
 	demands := map[string]*canon.Schema{
-		"not": {Not: part.Not}, "propertyNames": {PropertyNames: part.PropertyNames}, "uniqueItems": {UniqueItems: part.UniqueItems},
-	}
-	if part.Contains != nil {
-		demands["contains"] = &canon.Schema{Contains: part.Contains, Limits: slices.DeleteFunc(slices.Clone(part.Limits), func(l canon.Limit) bool {
-			return l.Bound != canon.MinContains && l.Bound != canon.MaxContains
-		})}
+		"not": {Not: part.Not}, "propertyNames": {PropertyNames: part.PropertyNames},
+		"uniqueItems": {UniqueItems: part.UniqueItems}, "contains": containment(part),
 	}
 	for _, keyword := range slices.Sorted(maps.Keys(demands)) {
 		if !demands[keyword].IsAnything() {
-			c.put(demands[keyword], spell.Quote(keyword)+" "+c.howChanged(keyword), keyword)
+			c.put(demands[keyword], c.fate(keyword), keyword)
 		}
 	}
 	if part.If != nil && !c.reader.Decides(part) {
@@ -119,33 +147,34 @@ func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 	}
 }
 
-// howChanged words the fate of a keyword that the reader has.
-func (c *demandCheck) howChanged(keyword string) string {
+// fate words what became of a keyword that the reader has.
+func (c *demandCheck) fate(keyword string) phrase {
 	had := versions(c.sideDiff, keywordAt(c.writer, keyword).Line > 0, true)
-	return howChanged(had.old, had.new)
+	return vague(spell.Quote(keyword)+" "+howChanged(had.old, had.new), keyword)
 }
 
 func (c *demandCheck) checkCondition(part *canon.Schema) {
 	written := cmp.Or(c.writer.Find(func(s *canon.Schema) bool {
 		return s.If != nil && canon.Fingerprint(s.If) == canon.Fingerprint(part.If)
 	}), canon.Anything())
-	c.checkCase(part.If, "when "+conditionPhrase(part.If), written.Then, part.Then)
-	c.checkCase(canon.Not(part.If), "unless "+conditionPhrase(part.If), written.Else, part.Else)
+	words, digest := conditionPhrase(part.If), c.digests.Of(part.If)
+	c.checkCase(part.If, say("when "+words, "then", digest), written.Then, part.Then)
+	c.checkCase(canon.Not(part.If), say("unless "+words, "else", digest), written.Else, part.Else)
 }
 
 // checkCase explains what the reader demands under a condition, given what the writer promises there, if anything.
-func (c *demandCheck) checkCase(condition *canon.Schema, when string, promised, demanded *canon.Schema) {
+func (c *demandCheck) checkCase(holds *canon.Schema, when phrase, promised, demanded *canon.Schema) {
 	if demanded == nil {
 		return
 	}
-	c.met = append(c.met, &canon.Schema{If: condition, Then: demanded})
-	at := c.at.assuming(condition)
-	at.when, at.name, at.isItems = when, nil, false
+	c.met = append(c.met, &canon.Schema{If: holds, Then: demanded})
+	at := c.at.where(holds)
+	at.when, at.name, at.isItems = condition{phrase: when}, nil, false
 	known := slices.Concat(c.at.writer.Sure, c.writer.Branches)
 	if promised != nil {
 		known = append(known, promised)
 	}
-	at.writer, at.reader = c.atlas.Joint(known), c.atlas.Of(demanded)
+	at.writer, at.reader = c.views.Joint(known), c.views.Of(demanded)
 	c.explain(at)
 }
 
@@ -163,8 +192,9 @@ func conditionPhrase(condition *canon.Schema) string {
 func (c *demandCheck) checkDependent(d canon.Dependent) {
 	keywords := []string{"dependentRequired", "dependentSchemas", "dependencies"}
 	for _, name := range d.Required {
-		c.put(&canon.Schema{Dependents: []canon.Dependent{{Name: d.Name, Required: []string{name}}}},
-			spell.Quote(name)+bySide(c.sideDiff, " is now required with ", " no longer always comes with ")+spell.Quote(d.Name), keywords...)
+		text := spell.Quote(name) + bySide(c.sideDiff, " is now required with ", " no longer always comes with ") + spell.Quote(d.Name)
+		demand := &canon.Schema{Dependents: []canon.Dependent{{Name: d.Name, Required: []string{name}}}}
+		c.put(demand, say(text, "dependent", d.Name, name), keywords...)
 	}
 	var promised *canon.Schema
 	for _, part := range c.writer.Parts {
@@ -172,25 +202,24 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 			promised = part.Dependents[i].Schema
 		}
 	}
-	c.checkCase(canon.Having(d.Name, canon.Anything()), "when "+spell.Quote(d.Name)+" is given", promised, d.Schema)
+	c.checkCase(canon.Having(d.Name, canon.Anything()), say("when "+spell.Quote(d.Name)+" is given", "given", d.Name), promised, d.Schema)
 }
 
 // descend explains the part of the value that holding picks out.
-func (c *demandCheck) descend(part spot, holding func(*canon.Schema) *canon.Schema) {
+func (c *demandCheck) descend(part probe, holding func(*canon.Schema) *canon.Schema) {
 	if canon.Equal(part.writer.Schema(), part.reader.Schema()) {
 		return
 	}
 	c.met = append(c.met, canon.Not(holding(canon.Not(part.reader.Schema()))))
-	inner := c.at.inside(part.site, part.writer, part.reader, holding)
-	inner.name, inner.isItems = part.name, part.isItems
-	c.explain(inner)
+	c.explain(c.at.inside(part, holding))
 }
 
 func (c *demandCheck) checkObject() {
 	names := without(slices.Concat(c.writer.Keys(), c.reader.Names(), c.reader.Forbidden()), nil)
 	siblings := c.at.writer.Admitting(canon.Object)
 	for _, name := range names {
-		c.descend(spot{site: c.propertySite(c.at.site, name).within(c.writer, siblings, name), writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
+		where := c.propertySite(c.at.within(c.writer, siblings, name), name)
+		c.descend(probe{site: where, writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
 			func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
 	}
 	for _, name := range without(c.reader.Required(), c.writer.Required()) {
@@ -213,11 +242,12 @@ func (c *demandCheck) checkObject() {
 	keywords := []string{"additionalProperties", "unevaluatedProperties"}
 	switch others := c.reader.Others(); {
 	case others.Types() == 0:
-		c.put(allOthers(canon.Nothing()), bySide(c.sideDiff, "undeclared keys are no longer accepted", "undeclared keys can now be returned"), keywords...)
+		text := bySide(c.sideDiff, "undeclared keys are no longer accepted", "undeclared keys can now be returned")
+		c.put(allOthers(canon.Nothing()), say(text, "closed"), keywords...)
 	case c.writer.HasPatterns():
-		c.put(allOthers(others.Schema()), "the schema of the other keys changed", keywords...)
+		c.put(allOthers(others.Schema()), vague("the schema of the other keys changed", "others"), keywords...)
 	default:
-		c.descend(spot{site: c.othersSite(c.at.site), writer: c.writer.Others(), reader: others},
+		c.descend(probe{site: c.othersSite(c.at.site), writer: c.writer.Others(), reader: others},
 			func(value *canon.Schema) *canon.Schema { return canon.Not(allOthers(canon.Not(value))) })
 	}
 }
@@ -225,17 +255,20 @@ func (c *demandCheck) checkObject() {
 func (c *demandCheck) checkRequired(name string) {
 	demand := &canon.Schema{Required: []string{name}}
 	c.met = append(c.met, demand)
-	missing := complaint{at: c.requiredSite(c.at.site, c.variants, name, rankAddedRequiredArg)}
+	missing := complaint{at: c.requiredSite(c.at.site, c.variants, name, rankAddedRequiredArg), member: memberOf(c.at.site, name)}
 	switch quoted := spell.Quote(name); {
 	case c.isArgsRoot(c.at.site):
-		missing.rule, missing.message = addedRequiredArg, "argument "+quoted+" is newly required"
+		missing.rule, missing.what = addedRequiredArg, say("argument "+quoted+" is newly required", name)
 	case c.isArgs():
-		missing.rule, missing.message = addedRequiredProperty, "property "+quoted+" is newly required"
+		missing.rule, missing.what = addedRequiredProperty, say("property "+quoted+" is newly required", name)
 	default:
-		missing.rule, missing.message = removedRequiredProperty, "property "+quoted+" is no longer required"
+		missing.rule, missing.what = removedRequiredProperty, say("property "+quoted+" is no longer required", name)
+	}
+	if byDefault := noteOf(c.reader.Property(name), "default").value; c.isArgs() && byDefault != nil {
+		missing.detail = "it has a default, " + jsonvalue.Brief(byDefault) + ", so it may not be meant to be required"
 	}
 	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 && !shape.Common(c.at.reader.Admitting(canon.Object)).Requires(name) {
-		missing.at = missing.at.in(label(c.writer, siblings))
+		missing.at = missing.at.in(c.writer, siblings)
 	}
 	c.test(c.at, demand, missing)
 }
@@ -246,25 +279,31 @@ func (c *demandCheck) checkPattern(p canon.PatternProperty) {
 	}
 	written := patternProperty(c.writer, p.Pattern.Source)
 	if written == nil {
-		c.put(allMatching(p.Schema), "the schema of the keys that match "+quoteRaw(p.Pattern.Source)+bySide(c.sideDiff, " was added", " was removed"), "patternProperties")
+		fate := bySide(c.sideDiff, "was added", "was removed")
+		what := vague("the schema of the keys that match "+quoteRaw(spell.ShortPattern(p.Pattern.Source))+" "+fate, "keys", p.Pattern.Source)
+		what.released = releasedPatternKeys(p.Pattern.Source, fate)
+		c.put(allMatching(p.Schema), what, "patternProperties")
 		return
 	}
-	c.descend(spot{site: patternSite(c.at.site, p), writer: c.atlas.Of(written), reader: c.atlas.Of(p.Schema)},
+	c.descend(probe{site: patternSite(c.at.site, p), writer: c.views.Of(written), reader: c.views.Of(p.Schema)},
 		func(value *canon.Schema) *canon.Schema { return canon.Not(allMatching(canon.Not(value))) })
 }
 
 func (c *demandCheck) checkArray() {
 	prefix := max(c.writer.Prefix(), c.reader.Prefix())
 	for i := range prefix + 1 {
-		part := spot{site: itemSite(c.at.site, i, prefix), writer: c.writer.Item(i), reader: c.reader.Item(i), isItems: i == prefix}
-		c.descend(part, func(value *canon.Schema) *canon.Schema {
-			lacking := &canon.Schema{PrefixItems: slices.Repeat([]*canon.Schema{canon.Anything()}, i)}
-			if i == prefix {
-				lacking.Items = canon.Not(value)
-			} else {
-				lacking.PrefixItems = append(lacking.PrefixItems, canon.Not(value))
-			}
-			return canon.Not(lacking)
-		})
+		part := probe{site: itemSite(c.at.site, i, prefix), writer: c.writer.Item(i), reader: c.reader.Item(i), isItems: i == prefix}
+		c.descend(part, func(value *canon.Schema) *canon.Schema { return canon.Not(everyItem(i, prefix, canon.Not(value))) })
 	}
+}
+
+// everyItem asks something of the item at an index, or, at prefix, of all from there on.
+func everyItem(index, prefix int, value *canon.Schema) *canon.Schema {
+	array := &canon.Schema{PrefixItems: slices.Repeat([]*canon.Schema{canon.Anything()}, index)}
+	if index == prefix {
+		array.Items = value
+	} else {
+		array.PrefixItems = append(array.PrefixItems, value)
+	}
+	return array
 }

@@ -4,6 +4,11 @@
 // Old calls must still fit the new arguments, and new results must still fit
 // the old output. The inclusion engine answers both questions; this package
 // adds the conventions of tools, and names what the engine found.
+//
+// Each tool is compared on its own (tool.go), one side at a time (side.go). One walk
+// over what both versions declare finds removed names and changed annotations, which
+// inclusion cannot see (declared.go). Another puts the reader's demands to the engine
+// one by one (breaks.go). Then the changes of all tools are sorted by cause (causes.go).
 package diff
 
 import (
@@ -14,6 +19,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -24,6 +30,8 @@ type Options struct {
 	Targets []string
 	// Now is when sunset dates are judged. The zero value is the clock's time.
 	Now time.Time
+	// RuleOptions sets options by the code of their rule and their name. "toolprobe rules CODE" lists them.
+	RuleOptions map[string]map[string]int
 }
 
 // Compare returns the changes from before to after, tool by tool in the order
@@ -36,14 +44,23 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	if opts.Now.IsZero() {
 		opts.Now = time.Now()
 	}
-	successors, today := renamedTools(versions, tools), opts.Now.UTC().Format(time.DateOnly)
-	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []diag.Finding {
-		d := toolDiff{contracts: versions, name: name, tools: pair[*model.Tool]{tools.old[name], tools.new[name]}, successor: successors[name], today: today}
-		d.atlas.SplitsOnTags = true
+	fates, today := fatesOf(versions, tools), opts.Now.UTC().Format(time.DateOnly)
+	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []*change {
+		d := toolDiff{contracts: versions, name: name, fate: fates[name], today: today}
+		d.tools = pair[*model.Tool]{tools.old[name], tools.new[name]}
+		d.views.SplitsOnTags = true
 		d.compare()
-		return d.sorted()
+		return d.finished()
 	})...)
-	return append(changes, newlyRejected(versions, opts.Targets)...)
+	changes = append(descriptionsLost(changes, versions, opts), changes...)
+	relateTools(changes, versions)
+	findCauses(changes)
+
+	var findings []diag.Finding
+	for _, c := range changes {
+		findings = append(findings, finding.New(&c.Draft))
+	}
+	return append(findings, newlyRejected(versions, opts.Targets)...)
 }
 
 // A pair holds the two versions of something.

@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -12,19 +14,83 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
-// textChange words a keyword whose value is text, where "" is absent.
-func textChange(keyword string, text pair[string]) string {
-	switch {
-	case text.old == "":
-		return keyword + " " + quoteRaw(text.new) + " was added"
-	case text.new == "":
-		return keyword + " " + quoteRaw(text.old) + " was removed"
+// A phrase words an edit for people, and holds it as data for ids and causes.
+type phrase struct {
+	text  string
+	parts []string
+	// isVague is set when parts do not tell the whole edit, so that only equal schemas make two the same.
+	isVague bool
+	// gist, when set, takes the place of text where a report lists the edit apart from its path.
+	gist string
+	// released is the text that the fingerprint covers, where that is another.
+	released string
+}
+
+func say(text string, parts ...string) phrase { return phrase{text: text, parts: parts} }
+
+func vague(text string, parts ...string) phrase {
+	return phrase{text: text, parts: parts, isVague: true}
+}
+
+func (p phrase) after(lead string) phrase {
+	p.text = lead + p.text
+	return p
+}
+
+// corrected returns better, to be known by p's fingerprint.
+func (p phrase) corrected(better phrase) phrase {
+	better.released = cmp.Or(p.released, p.text)
+	return better
+}
+
+func joined(phrases []phrase) phrase {
+	var texts, released, parts []string
+	for _, p := range phrases {
+		texts, released = append(texts, p.text), append(released, cmp.Or(p.released, p.text))
+		parts = append(parts, p.parts...)
 	}
-	return keyword + " changed from " + quoteRaw(text.old) + " to " + quoteRaw(text.new)
+	return phrase{text: strings.Join(texts, "; "), released: strings.Join(released, "; "), parts: parts}
+}
+
+func howChanged(had, has bool) string {
+	switch {
+	case !had:
+		return "was added"
+	case !has:
+		return "was removed"
+	}
+	return "changed"
+}
+
+// presence words the fate of a key whose values are not shown.
+func presence(key string, had, has bool) phrase {
+	return say(key+" "+howChanged(had, has), key, strconv.FormatBool(had), strconv.FormatBool(has))
+}
+
+// textChange words a keyword whose value is text, where "" is absent.
+func textChange(keyword string, value pair[string]) phrase {
+	text := keyword + " changed from " + quoteRaw(value.old) + " to " + quoteRaw(value.new)
+	if value.old == "" || value.new == "" {
+		text = keyword + " " + quoteRaw(value.old+value.new) + " " + howChanged(value.old != "", value.new != "")
+	}
+	return say(text, keyword, value.old, value.new)
+}
+
+// patternChange shows, of long patterns, the part that differs.
+func patternChange(patterns pair[string]) phrase {
+	old, now := spell.ShortPatterns(patterns.old, patterns.new)
+	p := textChange("pattern", patterns)
+	p.text, p.released = textChange("pattern", pair[string]{old, now}).text, releasedPatternChange(patterns)
+	return p
 }
 
 // quoteRaw leaves backslashes single, so that a pattern reads as it was written.
 func quoteRaw(text string) string { return "'" + text + "'" }
+
+func typeChange(types pair[canon.Types]) phrase {
+	names := mapPair(types, func(t canon.Types) string { return strings.Join(t.Names(), " ") })
+	return say("type changed from "+types.old.String()+" to "+types.new.String(), "type", names.old, names.new)
+}
 
 // relatives returns bound with the other keyword that can stand for it.
 func relatives(bound canon.Bound) []canon.Bound {
@@ -50,20 +116,23 @@ func limitOf(v *shape.Variant, bound canon.Bound) canon.Limit {
 	return canon.Limit{}
 }
 
-// limitChange words how a bound differs between two variants, or returns "".
-func limitChange(variants pair[*shape.Variant], bound canon.Bound) string {
+// limitChange words how a bound differs between two variants, if it does.
+func limitChange(variants pair[*shape.Variant], bound canon.Bound) (_ phrase, differs bool) {
 	old, now := limitOf(variants.old, bound), limitOf(variants.new, bound)
+	var text string
 	switch {
 	case old == now:
-		return ""
+		return phrase{}, false
 	case old.Value == "":
-		return fmt.Sprintf("%s %s was added", now.Bound, now.Value)
+		text = fmt.Sprintf("%s %s was added", now.Bound, now.Value)
 	case now.Value == "":
-		return fmt.Sprintf("%s %s was removed", old.Bound, old.Value)
+		text = fmt.Sprintf("%s %s was removed", old.Bound, old.Value)
 	case old.Bound != now.Bound:
-		return fmt.Sprintf("%s %s became %s %s", old.Bound, old.Value, now.Bound, now.Value)
+		text = fmt.Sprintf("%s %s became %s %s", old.Bound, old.Value, now.Bound, now.Value)
+	default:
+		text = fmt.Sprintf("%s %s from %s to %s", old.Bound, direction(bound, old.Value, now.Value), old.Value, now.Value)
 	}
-	return fmt.Sprintf("%s %s from %s to %s", old.Bound, direction(bound, old.Value, now.Value), old.Value, now.Value)
+	return say(text, string(old.Bound), string(old.Value), string(now.Bound), string(now.Value)), true
 }
 
 func direction(bound canon.Bound, old, now json.Number) string {
@@ -104,81 +173,98 @@ func valuesPhrase(values []any, singular, plural string) string {
 }
 
 // keywordChanges words how the own keywords of a place differ, as far as they can be lined up.
-func keywordChanges(places pair[*shape.Place]) (changes []string) {
+func keywordChanges(places pair[*shape.Place]) (changes []phrase) {
 	olds, wasListed := places.old.Values()
 	news, isListed := places.new.Values()
 	if wasListed && isListed {
 		if added := missingFrom(news, olds); len(added) > 0 {
-			changes = append(changes, valuesPhrase(added, "was added", "were added"))
+			changes = append(changes, say(valuesPhrase(added, "was added", "were added"), "added", jsonvalue.String(added)))
 		}
 		if removed := missingFrom(olds, news); len(removed) > 0 {
-			changes = append(changes, valuesPhrase(removed, "was removed", "were removed"))
+			changes = append(changes, say(valuesPhrase(removed, "was removed", "were removed"), "removed", jsonvalue.String(removed)))
 		}
 		return changes
 	}
 	if types := mapPair(places, (*shape.Place).Types); types.old != types.new {
-		changes = append(changes, "type changed from "+types.old.String()+" to "+types.new.String())
+		changes = append(changes, typeChange(types))
 	}
 	switch {
 	case wasListed:
-		changes = append(changes, "no longer limited to "+jsonvalue.BriefList(olds))
+		changes = append(changes, say("no longer limited to "+jsonvalue.BriefList(olds), "unlisted", jsonvalue.String(olds)))
 	case isListed:
-		changes = append(changes, "now limited to "+jsonvalue.BriefList(news))
+		changes = append(changes, say("now limited to "+jsonvalue.BriefList(news), "listed", jsonvalue.String(news)))
 	}
 	for _, t := range []canon.Types{canon.String, canon.Number, canon.Object, canon.Array} {
 		for variants := range matched(places, t) {
-			changes = append(changes, without(variantChanges(variants), changes)...)
+			for _, p := range variantChanges(variants) {
+				if !slices.ContainsFunc(changes, func(known phrase) bool { return slices.Equal(known.parts, p.parts) }) {
+					changes = append(changes, p)
+				}
+			}
 		}
 	}
 	return changes
 }
 
-func variantChanges(variants pair[*shape.Variant]) (changes []string) {
+func variantChanges(variants pair[*shape.Variant]) (changes []phrase) {
 	for _, part := range slices.Concat(variants.old.Parts, variants.new.Parts) {
 		for _, limit := range part.Limits {
-			if change := limitChange(variants, limit.Bound); change != "" && !slices.Contains(changes, change) {
-				changes = append(changes, change)
+			if p, differs := limitChange(variants, limit.Bound); differs {
+				changes = append(changes, p)
 			}
 		}
 	}
 	if patterns := mapPair(variants, patternOf); patterns.old != patterns.new {
-		changes = append(changes, textChange("pattern", patterns))
+		changes = append(changes, patternChange(patterns))
 	}
 	if unique := mapPair(variants, hasUniqueItems); unique.old != unique.new {
-		changes = append(changes, "uniqueItems "+howChanged(unique.old, unique.new))
+		changes = append(changes, presence("uniqueItems", unique.old, unique.new))
 	}
 	required := mapPair(variants, (*shape.Variant).Required)
 	if names := without(required.old, required.new); len(names) > 0 {
-		changes = append(changes, "no longer requires "+spell.QuoteAll(names))
+		changes = append(changes, say("no longer requires "+spell.QuoteAll(names), append(names, "optional")...))
 	}
 	if names := without(required.new, required.old); len(names) > 0 {
-		changes = append(changes, "now always has "+spell.QuoteAll(names))
+		changes = append(changes, say("now always has "+spell.QuoteAll(names), append(names, "required")...))
 	}
+	slices.SortFunc(changes, releasedOrder)
 	return changes
 }
 
-// label names a branch of a union by what tells it from its siblings.
-func label(v *shape.Variant, siblings []*shape.Variant) string {
+func distinctiveTag(v *shape.Variant, siblings []*shape.Variant) (shape.Tag, bool) {
 	for _, sibling := range siblings {
 		if tag, ok := v.TagAgainst(sibling); ok {
-			return "the alternative with " + tag.Name + " " + jsonvalue.BriefList(tag.Values)
+			return tag, true
 		}
 	}
-	if i := slices.IndexFunc(v.Branches, func(s *canon.Schema) bool { return s.Ref != nil && s.Ref.Name != "" }); i >= 0 {
-		return "the alternative " + spell.Quote(v.Branches[i].Ref.Name)
-	}
-	if names := v.Names(); len(names) > 0 {
-		return "the alternative with " + spell.QuoteAll(names[:min(len(names), 4)]) + onlyIf(len(names) > 4, ", …")
+	return shape.Tag{}, false
+}
+
+// label names a branch of a union by what tells it from its siblings. Its parts hold no name of a definition.
+func label(v *shape.Variant, siblings []*shape.Variant) phrase {
+	if tag, ok := distinctiveTag(v, siblings); ok {
+		return say("the alternative with "+tag.Name+" "+jsonvalue.BriefList(tag.Values), tag.Name, jsonvalue.String(tag.Values))
 	}
 	contents, kind := v.Others(), "map"
 	if v.Types == canon.Array {
 		contents, kind = v.Item(v.Prefix()), "list"
 	}
-	if inner := contents.Admitting(canon.Object); len(inner) == 1 && len(inner[0].Names()) > 0 {
-		if name := contents.Resolved().Schema().Name; name != "" {
-			return "the " + kind + " of " + spell.Quote(name)
-		}
-		return "the " + kind + " of objects with " + spell.QuoteAll(inner[0].Names()[:min(len(inner[0].Names()), 4)])
+	var innerNames []string
+	if inner := contents.Admitting(canon.Object); len(inner) == 1 {
+		innerNames = inner[0].Names()
 	}
-	return "an alternative of type " + strings.Join(v.Types.Names(), " or ")
+	const mostNames = 4
+	names, text := v.Names(), "an alternative of type "+strings.Join(v.Types.Names(), " or ")
+	reference := slices.IndexFunc(v.Branches, func(s *canon.Schema) bool { return s.Ref != nil && s.Ref.Name != "" })
+	switch {
+	case reference >= 0:
+		text = "the alternative " + spell.Quote(v.Branches[reference].Ref.Name)
+	case len(names) > 0:
+		text = "the alternative with " + spell.QuoteAll(names[:min(len(names), mostNames)]) + onlyIf(len(names) > mostNames, ", …")
+	case len(innerNames) > 0 && contents.Resolved().Schema().Name != "":
+		text = "the " + kind + " of " + spell.Quote(contents.Resolved().Schema().Name)
+	case len(innerNames) > 0:
+		text = "the " + kind + " of objects with " + spell.QuoteAll(innerNames[:min(len(innerNames), mostNames)])
+	}
+	return vague(text, slices.Concat(v.Types.Names(), without(names, nil), []string{""}, without(innerNames, nil))...)
 }

@@ -88,7 +88,7 @@ func TestNoBreakIsMissedAndEveryWitnessIsTrue(t *testing.T) {
 				witnesses++
 			}
 		}
-		place := new(shape.Atlas).Of(writer)
+		place := new(shape.Views).Of(writer)
 		for _, v := range universe {
 			if !broken && ((side == diag.SideOutput && !place.MeantAsObject()) || canon.TypeOf(v) == canon.Object) && onlyDeclared(place, v, &validator) && separates(v) {
 				t.Fatalf("seed %d: missed %s in %s\nwriter %s\nreader %s", seed, jsonvalue.String(v), side, written, read)

@@ -52,11 +52,11 @@ func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.V
 	if found.Status != subset.Found {
 		return
 	}
-	phrase := "under some conditions"
+	when := say("under some conditions", s.digests.Of(now))
 	if subset.Confirm(found, canon.All(goal...), now, &s.validator).Status == subset.Found {
-		phrase += ", as in " + jsonvalue.Brief(found.Value)
+		when.text += ", as in " + jsonvalue.Brief(found.Value)
 	}
-	s.reportRemoved(object.only(phrase), name, objects)
+	s.reportRemoved(object.only(when), name, objects)
 }
 
 func onlyKeysOf(v *shape.Variant) *canon.Schema {
@@ -80,21 +80,54 @@ func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape
 
 func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
 	at := s.propertySite(object, name).at(pair[source.Span]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
-	rule, noun := removedProperty, "property"
-	if at.order[len(at.order)-1].rank = rankRemovedProperty; s.isArgsRoot(object) {
-		rule, noun, at.order = removedArg, "argument", []step{{rankRemovedArg, name}}
+	rule, format := removedProperty, "property %s was removed"
+	at.order[len(at.order)-1].rank = rankRemovedProperty
+	if s.isArgsRoot(object) {
+		rule, format, at.order = removedArg, "argument %s was removed", []step{{rankRemovedArg, name}}
 	}
-	if s.gone[at.path] != nil && s.reported[findingKey{rule.Code, at.path, s.gone[at.path].Message, at.branch}] != nil {
+	earlier := len(s.changes)
+	removal := s.reportMember(rule, at, memberOf(object, name), format).gone()
+	if len(s.changes) == earlier {
 		return
 	}
-	finding := s.reportRemoval(rule, at, "%s %s was removed", noun, spell.Quote(name))
-	s.gone[at.path] = finding
-	bind(finding, canon.Fingerprint(objects.old.Property(name).Schema()))
-	if s.isArgs() && s.judgeRemoval(finding, deprecationOf(objects.old.Property(name))) {
-		return
+	s.gone[at.path.String()] = append(s.gone[at.path.String()], removal)
+	removal.wasRequired = objects.old.Requires(name)
+	s.tieSchemas(removal, objects.old.Property(name).Schema())
+	if !s.isArgs() || !s.judgeRemoval(removal, deprecationOf(objects.old.Property(name))) {
+		s.extendByReleasedSuccessor(removal, objects)
 	}
-	if successor, ok := renamedProperty(objects, name); ok {
-		finding.Details = append(finding.Details, renameHint(successor))
-		bind(finding, successor, canon.Fingerprint(objects.new.Property(successor).Schema()))
+	if successor, ok := s.renamedProperty(objects, name); ok {
+		removal.renamedTo(successor)
+		if old, now := objects.old.Property(name).Types(), objects.new.Property(successor).Types(); old != now {
+			removal.detail(spell.Quote(successor) + " is of type " + now.String() + ", not " + old.String())
+		}
 	}
+}
+
+// removalAt returns the removal or the ban that explains a break at a site, or nil.
+// That of the same name in another alternative of a union explains nothing.
+func (s *sideDiff) removalAt(at site) (best *change) {
+	if len(s.gone) == 0 {
+		return nil
+	}
+	for _, removal := range s.gone[at.path.String()] {
+		if slices.Equal(removal.at.qualification().parts, at.qualification().parts) && removal.Rule != addedForbiddenArg {
+			return removal
+		}
+		if !slices.ContainsFunc(removal.at.qualifiers, func(q qualifier) bool { return s.isElsewhere(q, at) }) {
+			best = removal
+		}
+	}
+	return best
+}
+
+// isElsewhere reports whether a site goes through another alternative than the old version's one that q names.
+func (s *sideDiff) isElsewhere(q qualifier, at site) bool {
+	return q.variant != nil && slices.ContainsFunc(at.qualifiers, func(own qualifier) bool {
+		if own.variant == nil || own.depth != q.depth {
+			return false
+		}
+		// On the side of results, the search for breaks goes by the new version's alternatives.
+		return disjoint(own.variant, q.variant) || (s.isArgs() && !slices.Equal(own.variant.Names(), q.variant.Names()))
+	})
 }

@@ -1,148 +1,218 @@
 package diff
 
 import (
+	"math"
 	"slices"
-	"strings"
-	"unicode"
 
+	"github.com/toolprobe/toolprobe/diff/internal/likeness"
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
-// maxRenamePairs bounds the search for successors when a whole file is replaced.
-const maxRenamePairs = 250_000
-
 func renameHint(successor string) string { return "renamed to " + spell.Quote(successor) + "?" }
 
-// A resemblance is what a removed thing and an added one are compared by.
-type resemblance struct {
-	name, description string
-	words             []string
-	// parts are a tool's argument names, or a property's types.
-	parts []string
+func (c *change) renamedTo(successor string) {
+	c.RenamedTo = successor
+	c.detail(renameHint(successor))
+	if likeness.Spelling(successor) == likeness.Spelling(c.member.name) {
+		c.family = "respelt names"
+	}
 }
 
-func resemblanceOf(name, description string, parts []string) resemblance {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
+// maxKeptTools bounds how many unchanged tools are read to learn which arguments are common.
+const maxKeptTools = 300
+
+// A fate is what has evidently become of a removed tool. The zero value is nothing.
+type fate struct {
+	successor *model.Tool
+	// into is the tool that has taken over its job, and perhaps those of others, and as how it is called for that.
+	into, as string
+}
+
+// fatesOf returns the fate of each tool that only the old version has.
+func fatesOf(contracts pair[*model.Contract], byName pair[map[string]*model.Tool]) map[string]fate {
+	removed, kept := splitBy(contracts.old.Tools, byName.new)
+	added, _ := splitBy(contracts.new.Tools, byName.old)
+	fates, folded := findFolds(removed, contracts.new), map[string]int{}
+	for _, f := range fates {
+		folded[f.into]++
+	}
+	// A tool that stands for several is no new name for one of them.
+	unexplained := slices.DeleteFunc(slices.Clone(removed), func(t *model.Tool) bool { return folded[fates[t.Name].into] > 1 })
+	added = slices.DeleteFunc(added, func(t *model.Tool) bool { return folded[t.Name] > 1 })
+	if pairs := len(unexplained) * len(added); pairs > 0 && pairs <= likeness.MaxPairs {
+		search := likeness.Search{Kept: toolThings(kept[:min(len(kept), maxKeptTools)], nil), AreActions: true}
+		search.Removed, search.Added = toolThings(unexplained, search.Kept), toolThings(added, search.Kept)
+		renamed, merged := search.Successors()
+		for old, now := range merged {
+			fates[old] = fate{into: now}
 		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return resemblance{name, description, words, parts}
-}
-
-// overlap is the share of all the items that both lists have. Two empty lists are alike.
-func overlap(a, b []string) float64 {
-	all := without(slices.Concat(a, b), nil)
-	if len(all) == 0 {
-		return 1
-	}
-	return 1 - float64(len(without(a, b))+len(without(b, a)))/float64(len(all))
-}
-
-// evidence is zero unless two of name, description and parts agree.
-func (r resemblance) evidence(other resemblance) float64 {
-	name, text, parts := overlap(r.words, other.words), 0.0, overlap(r.parts, other.parts)
-	if _, isClose := spell.Closest(other.name, []string{r.name}); isClose {
-		name = 1
-	}
-	if r.description != "" && other.description != "" {
-		text = overlap(strings.Fields(r.description), strings.Fields(other.description))
-	}
-	agreeing := 0
-	for _, agrees := range []bool{name >= 0.5, text >= 0.7, parts >= 0.6} {
-		if agrees {
-			agreeing++
+		for old, now := range renamed {
+			fates[old] = fate{successor: byName.new[now]}
 		}
 	}
-	// add_user and remove_user take the same arguments, but their descriptions tell them apart.
-	if contradicted := r.description != "" && other.description != "" && text < 0.4 && name < 1; agreeing < 2 || contradicted {
-		return 0
-	}
-	return name + text + parts
-}
-
-// clearBest returns the index of the one candidate with the most evidence, or -1.
-func (r resemblance) clearBest(candidates []resemblance) int {
-	best, most := -1, 0.0
-	for i, candidate := range candidates {
-		if evidence := r.evidence(candidate); evidence > most {
-			best, most = i, evidence
-		} else if evidence == most {
-			best = -1
+	for _, tool := range removed {
+		if tool.Deprecated != nil && byName.new[tool.Deprecated.ReplacedBy] != nil {
+			fates[tool.Name] = fate{successor: byName.new[tool.Deprecated.ReplacedBy]}
 		}
 	}
-	return best
+	return fates
 }
 
-// successors pairs removed and added things that are each other's clear best.
-func successors(removed, added []resemblance) map[string]string {
-	found := map[string]string{}
-	if len(removed)*len(added) > maxRenamePairs {
-		return found
+func (c *change) tell(f fate) {
+	switch {
+	case f.successor != nil:
+		c.renamedTo(f.successor.Name)
+	case f.into != "":
+		hint := "folded into " + spell.Quote(f.into) + onlyIf(f.as != "", ", as "+f.as) + "?"
+		c.detail(hint)
+		c.Edit.Into, c.Edit.Said = f.into, []string{hint}
 	}
-	for i, gone := range removed {
-		if j := gone.clearBest(added); j >= 0 && added[j].clearBest(removed) == i {
-			found[gone.name] = added[j].name
+}
+
+func splitBy(tools []*model.Tool, other map[string]*model.Tool) (only, both []*model.Tool) {
+	for _, tool := range tools {
+		if other[tool.Name] == nil {
+			only = append(only, tool)
+		} else {
+			both = append(both, tool)
 		}
 	}
-	return found
+	return only, both
 }
 
-func renamedTools(contracts pair[*model.Contract], byName pair[map[string]*model.Tool]) map[string]*model.Tool {
-	only := func(c *model.Contract, other map[string]*model.Tool) (tools []resemblance) {
-		for _, tool := range c.Tools {
-			if other[tool.Name] != nil {
-				continue
+// toolThings makes a trait of each argument. One that many kept tools have, such as "owner", weighs little.
+func toolThings(tools []*model.Tool, kept []likeness.Thing) []likeness.Thing {
+	holders := map[string]int{}
+	for _, thing := range kept {
+		for trait := range thing.Traits {
+			holders[trait]++
+		}
+	}
+	return parallel.Map(tools, func(tool *model.Tool) likeness.Thing {
+		traits := map[string]float64{}
+		for _, v := range new(shape.Views).Of(tool.Borrow().Input().Root).Variants() {
+			for _, name := range v.Names() {
+				trait := likeness.Spelling(name)
+				traits[trait] = 1 / math.Sqrt(float64(1+holders[trait]))
 			}
-			var names []string
-			for _, v := range new(shape.Atlas).Of(tool.Input().Root).Variants() {
-				names = append(names, v.Names()...)
-			}
-			tools = append(tools, resemblanceOf(tool.Name, tool.Description, names))
 		}
-		return tools
-	}
-	removed := only(contracts.old, byName.new)
-	if removed == nil {
-		return nil
-	}
-	renamed := map[string]*model.Tool{}
-	for old, now := range successors(removed, only(contracts.new, byName.old)) {
-		renamed[old] = byName.new[now]
-	}
-	for _, gone := range removed {
-		if announced := byName.old[gone.name].Deprecated; announced != nil && byName.new[announced.ReplacedBy] != nil {
-			renamed[gone.name] = byName.new[announced.ReplacedBy]
+		if len(traits) == 0 {
+			traits[""] = 0.5 // Having no arguments.
 		}
-	}
-	return renamed
+		return likeness.Thing{Name: tool.Name, Description: tool.Description, Traits: traits}
+	})
 }
 
-func renamedProperty(objects pair[*shape.Variant], name string) (string, bool) {
+// A successorCache keeps the guesses for each pair of objects, since every removed name asks for them.
+type successorCache map[pair[*shape.Variant]]map[string]string
+
+func (cache *successorCache) of(objects pair[*shape.Variant], guess func(pair[*shape.Variant]) map[string]string) map[string]string {
+	if *cache == nil {
+		*cache = successorCache{}
+	}
+	if (*cache)[objects] == nil {
+		(*cache)[objects] = guess(objects)
+	}
+	return (*cache)[objects]
+}
+
+func announcedSuccessor(objects pair[*shape.Variant], name string) (string, bool) {
 	if announced := deprecationOf(objects.old.Property(name)); announced != nil && objects.new.Declares(announced.ReplacedBy) {
 		return announced.ReplacedBy, true
 	}
-	only := func(v, other *shape.Variant) (properties []resemblance) {
-		for _, name := range without(v.Names(), other.Names()) {
-			place := v.Property(name)
-			properties = append(properties, resemblanceOf(name, noteOf(place, "description").text(), []string{place.Types().String()}))
+	return "", false
+}
+
+func (d *toolDiff) renamedProperty(objects pair[*shape.Variant], name string) (string, bool) {
+	if successor, ok := announcedSuccessor(objects, name); ok {
+		return successor, true
+	}
+	successor, ok := d.guesses.of(objects, d.guessProperties)[name]
+	return successor, ok
+}
+
+func (d *toolDiff) guessProperties(objects pair[*shape.Variant]) map[string]string {
+	names := mapPair(objects, (*shape.Variant).Names)
+	removed, added := without(names.old, names.new), without(names.new, names.old)
+	if len(added) == 0 {
+		return map[string]string{}
+	}
+	search := likeness.Search{
+		Removed: propertyThings(objects.old, removed), Added: propertyThings(objects.new, added),
+		Kept: propertyThings(objects.old, without(names.old, removed)),
+	}
+	olds, news := d.sketches(objects.old, removed), d.sketches(objects.new, added)
+	search.Bonus = func(old, now string) float64 { return olds[old].evidence(news[now], len(removed)*len(added) == 1) }
+	renamed, _ := search.Successors()
+	return renamed
+}
+
+// propertyThings makes traits of the values that a property lists, and of the properties inside it.
+func propertyThings(object *shape.Variant, names []string) (things []likeness.Thing) {
+	for _, name := range names {
+		place, traits := object.Property(name), map[string]float64{}
+		for _, v := range place.Variants() {
+			values, _ := v.Values()
+			for _, term := range slices.Concat(likeness.Terms(jsonvalue.String(values)), v.Names()) {
+				traits[term] = 1
+			}
 		}
-		return properties
+		things = append(things, likeness.Thing{Name: name, Description: noteOf(place, "description").text(), Traits: traits})
 	}
-	removed, added := only(objects.old, objects.new), only(objects.new, objects.old)
-	if successor, ok := successors(removed, added)[name]; ok || len(removed) != 1 || len(added) != 1 {
-		return successor, ok
+	return things
+}
+
+// A sketch is what a property's schema adds to the evidence for a rename.
+type sketch struct {
+	types, itemTypes canon.Types
+	digest           string
+	// isPlain is set for a schema that many properties would have by chance.
+	isPlain, isRequired bool
+}
+
+func (d *toolDiff) sketches(object *shape.Variant, names []string) map[string]sketch {
+	all := map[string]sketch{}
+	for _, name := range names {
+		place := object.Property(name)
+		s := sketch{types: place.Types() &^ canon.Null, digest: d.digests.Of(place.Schema()), isRequired: object.Requires(name)}
+		for _, list := range place.Admitting(canon.Array) {
+			s.itemTypes |= list.Item(list.Prefix()).Types()
+		}
+		s.isPlain = !slices.ContainsFunc(place.Schema().Reachable(), func(part *canon.Schema) bool {
+			return part.Enum != nil || part.Pattern != nil || part.Limits != nil || part.Properties != nil
+		})
+		all[name] = s
 	}
-	// One goes and one comes, with the same schema: telling, unless both are plain and optional.
-	old, now := objects.old.Property(name).Schema(), objects.new.Property(added[0].name).Schema()
-	isTelling := !old.IsOnlyType() || (objects.old.Requires(name) && objects.new.Requires(added[0].name))
-	return added[0].name, isTelling && canon.Fingerprint(old) == canon.Fingerprint(now)
+	return all
+}
+
+// evidence takes, in areAlone, that no other property went or came.
+func (s sketch) evidence(other sketch, areAlone bool) (evidence float64) {
+	const (
+		forType, forSameSchema, forRequired = 0.3, 0.2, 0.15
+		// One that goes and one that comes with the same schema are a rename, unless both are plain and optional.
+		forAlone, forTellingAlone = 0.15, 0.7
+	)
+	isSame, areRequired := s.digest == other.digest, s.isRequired && other.isRequired
+	if s.types.Has(other.types) || s.types == other.itemTypes || s.itemTypes == other.types {
+		evidence += forType
+	}
+	if isSame && !s.isPlain {
+		evidence += forSameSchema
+	}
+	if areRequired {
+		evidence += forRequired
+	}
+	if areAlone {
+		evidence += forAlone
+	}
+	if areAlone && isSame && (areRequired || !s.isPlain) {
+		evidence += forTellingAlone
+	}
+	return evidence
 }

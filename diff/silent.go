@@ -2,11 +2,13 @@ package diff
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
@@ -40,18 +42,87 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 				continue
 			}
 			if assumed == nil {
-				assumed = conventions.forVariant(w, s.atlas.Merge(reader), s.isArgsRoot(at))
+				assumed = conventions.forVariant(w, s.views.Merge(reader), s.isArgsRoot(at))
 			}
 			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
 			if found.Status == subset.Found {
-				finding := s.reportf(ignoredProperty, at, "some values with %s fit only %s alternative that ignores it", spell.Quote(name), bySide(s, "a new", "an old"))
-				finding.Details = []string{"such as " + jsonvalue.Brief(found.Value)}
-				bind(finding, canon.Fingerprint(writer.Schema()), canon.Fingerprint(reader.Schema()))
+				c := s.report(ignoredProperty, at, s.silentLoss(name, found.Value, versions(s, w, counterparts[own])))
+				if c.Details == nil {
+					c.detail(s.exampleOfLoss(at, canon.All(carrying, reader.Schema(), canon.Not(aware)), found.Value))
+				}
+				s.tieSchemas(c, writer.Schema(), reader.Schema())
 				break
 			}
 		}
 	}
+}
+
+// silentLoss words the edit for which a value no longer fits its own alternative, and so loses the property name.
+func (s *sideDiff) silentLoss(name string, value any, own pair[*shape.Variant]) phrase {
+	fate := bySide(s, "some calls pass only as another alternative", "some results pass only as another of the old alternatives")
+	fate += ", which ignores their properties"
+	what := vague(fate, "ignored", name)
+	_, reader := roles(s, own)
+	if problems, _ := s.validator.Problems(canon.All(reader.Branches...), value); len(problems) > 0 {
+		edit := s.editBehind(problems[0], own)
+		what = say(edit.text+", so "+fate, edit.parts...)
+	}
+	what.released = s.releasedSilentLoss(name)
+	return what
+}
+
+// editBehind words how the versions differ at the part of a value that the reader's alternative rejects.
+func (s *sideDiff) editBehind(problem validate.Problem, own pair[*shape.Variant]) phrase {
+	places := mapPair(own, func(v *shape.Variant) *shape.Place { return s.views.Joint(v.Branches) })
+	for _, token := range problem.Path {
+		places = mapPair(places, func(p *shape.Place) *shape.Place { return partOf(p, token) })
+	}
+	if edits := keywordChanges(places); len(edits) > 0 && len(problem.Path) > 0 && problem.Keyword != "required" {
+		edit := joined(edits).after(spell.Quote(problem.Place()) + ": ")
+		edit.parts = append(edit.parts, problem.Path...)
+		return edit
+	}
+	return say(bySide(s, "now ", "before, ")+problem.Brief().WithoutValue(), append(problem.Identity(), problem.Path...)...)
+}
+
+// partOf follows one token of a path in a value, through the first variant that has such a part.
+func partOf(p *shape.Place, token string) *shape.Place {
+	for _, v := range p.Variants() {
+		if v.Declares(token) {
+			return v.Property(token)
+		}
+		if index, err := strconv.Atoi(token); err == nil && v.Types == canon.Array {
+			return v.Item(index)
+		}
+	}
+	if objects := p.Admitting(canon.Object); len(objects) > 0 {
+		return objects[0].Property(token)
+	}
+	return p
+}
+
+// exampleOfLoss shows a whole value that both versions accept, with a part at the site that meets goal.
+// Where none is found, it shows the part alone.
+func (s *sideDiff) exampleOfLoss(at site, goal *canon.Schema, part any) string {
+	for _, hop := range slices.Backward(at.route) {
+		if hop.Any {
+			goal = &canon.Schema{Types: canon.Array, Contains: goal}
+		} else {
+			goal = canon.Having(hop.Key, goal)
+		}
+	}
+	both := canon.All(s.schemas.old, s.schemas.new)
+	goal = canon.All(goal, both, s.assumptions())
+	if found := s.spareSolver.Find(goal); found.Status == subset.Found {
+		whole := s.realistic(found.Value, goal)
+		if accepted, _ := s.validator.Accepts(both, whole); accepted {
+			writer, _ := roles(s, s.schemas)
+			ordered := s.views.Of(writer).InOrder(whole, &s.validator)
+			return bySide(s, "such as this call: ", "such as this result: ") + sample.Abridge(ordered, at.route)
+		}
+	}
+	return "such as this part: " + jsonvalue.Brief(part)
 }
 
 // takesNoteOf also holds for a free-form object, which takes every key as it comes.
@@ -60,8 +131,8 @@ func takesNoteOf(v *shape.Variant, name string) bool {
 }
 
 func (s *sideDiff) isBrokenBelow(at site) bool {
-	for path := range s.broken {
-		if path == at.path || strings.HasPrefix(path, at.path+".") || s.isArgsRoot(at) {
+	for _, path := range s.broken {
+		if path.HasPrefix(at.path) || s.isArgsRoot(at) {
 			return true
 		}
 	}

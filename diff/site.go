@@ -2,16 +2,16 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/tool/model"
-	"github.com/toolprobe/toolprobe/schema/diag"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
 // A rank orders findings as ToolProbe 0.1.0 did, though here separate walks make them.
@@ -49,42 +49,53 @@ type step struct {
 
 // A site is where a finding belongs: its path, its place in the order, and its position in each file.
 type site struct {
-	path  string
+	path  facts.Path
 	order []step
 	pos   pair[source.Span]
-	// branch names the alternative of a union that the path goes through, where it is not all of them.
-	branch string
+	// route leads to the same place within a call or a result.
+	route []sample.Hop
+	// subject is what a reviewer would call the place: the innermost property or definition.
+	subject string
+	// qualifiers say which values at the path are meant, where that is not all of them.
+	qualifiers []qualifier
 	// isSplit is set below an object that became several alternatives.
 	isSplit bool
 }
 
-func (s site) then(suffix string, r rank, name string) site {
-	s.path, s.order = s.path+suffix, append(slices.Clip(s.order), step{r, name})
+// A qualifier names an alternative of a union that a path goes through, or a condition.
+type qualifier struct {
+	phrase
+	// depth is the length of the route to the union. variant is nil for a condition.
+	depth   int
+	variant *shape.Variant
+}
+
+// key moves to a key of the format.
+func (s site) key(key string, r rank, name string) site {
+	s.path, s.order = s.path.Key(key), append(slices.Clip(s.order), step{r, name})
 	return s
 }
 
-// within notes the alternative v, if it declares the property itself and does not just inherit it.
-func (s site) within(v *shape.Variant, siblings []*shape.Variant, property string) site {
-	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
-		return s.in(label(v, siblings))
+// named moves to something that the user has named.
+func (s site) named(name string, r rank) site {
+	s.path, s.order, s.subject = s.path.Name(name), append(slices.Clip(s.order), step{r, name}), name
+	return s
+}
+
+// entering notes that the site is a part of the value at the one before.
+func (s site) entering(hop sample.Hop, subjectSuffix string) site {
+	s.route = append(slices.Clip(s.route), hop)
+	s.subject += subjectSuffix
+	return s
+}
+
+// on moves the site to where its places are written, and takes the name of the definition that they share, if any.
+func (s site) on(places pair[*shape.Place]) site {
+	names := mapPair(places, func(p *shape.Place) string { return p.Resolved().Schema().Name })
+	if names.old != "" && names.new != "" {
+		s.subject = names.new
 	}
-	return s
-}
-
-// among notes the alternative whose items or values the path enters, if it has siblings and came alone.
-func (s site) among(group, siblings []*shape.Variant) site {
-	if len(siblings) > 1 && len(group) == 1 {
-		return s.in(label(group[0], siblings))
-	}
-	return s
-}
-
-func (s site) in(alternative string) site { return s.only("in " + alternative) }
-
-// only adds to the words that say which values at the path are meant.
-func (s site) only(phrase string) site {
-	s.branch = strings.TrimPrefix(s.branch+", "+phrase, ", ")
-	return s
+	return s.at(mapPair(places, placeAt))
 }
 
 // at moves the site to whichever of the positions are known.
@@ -93,75 +104,131 @@ func (s site) at(pos pair[source.Span]) site {
 	return s
 }
 
-type orderedFinding struct {
-	diag.Finding
-	order  []step
-	branch string
-}
-
-type findingKey struct{ code, path, message, branch string }
-
-// reportf adds a finding, or returns the equal one that an earlier branch of a union led to.
-func (d *toolDiff) reportf(rule diag.Rule, at site, format string, args ...any) *diag.Finding {
-	key := findingKey{rule.Code, at.path, fmt.Sprintf(format, args...), at.branch}
-	if d.reported[key] == nil {
-		finding := &orderedFinding{Finding: d.contracts.new.Finding(rule, d.name, at.path, at.pos.new, key.message), order: at.order}
-		finding.Fingerprint = model.Fingerprint(key.code, key.path, key.message, key.branch)
-		finding.branch = at.branch
-		if at.pos.old.Line > 0 {
-			finding.Before = at.pos.old.In(d.contracts.old.File)
-		}
-		if d.reported == nil {
-			d.reported = map[findingKey]*diag.Finding{}
-		}
-		d.findings, d.reported[key] = append(d.findings, finding), &finding.Finding
+// within notes the alternative v of the object that holds a property, if v declares that itself and does not just inherit it.
+func (s site) within(v *shape.Variant, siblings []*shape.Variant, property string) site {
+	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
+		return s.in(v, siblings)
 	}
-	return d.reported[key]
+	return s
 }
 
-// bind ties a finding to what its message may leave out, so that accepting it accepts no other change.
-func bind(finding *diag.Finding, substance ...string) {
-	finding.Fingerprint = model.Fingerprint(append([]string{finding.Fingerprint}, substance...)...)
-}
-
-// reportRemoval is reportf for something that only the old file can show.
-func (d *toolDiff) reportRemoval(rule diag.Rule, at site, format string, args ...any) *diag.Finding {
-	finding := d.reportf(rule, at, format, args...)
-	if finding.Details == nil && finding.Before.Line > 0 {
-		finding.Details = []string{"it was at " + finding.Before.String()}
+// among notes the alternative whose items or values the path enters, if it has siblings and came alone.
+func (s site) among(group, siblings []*shape.Variant) site {
+	if len(siblings) > 1 && len(group) == 1 {
+		return s.in(group[0], siblings)
 	}
-	return finding
+	return s
 }
 
-func (d *toolDiff) sorted() []diag.Finding {
-	slices.SortStableFunc(d.findings, func(a, b *orderedFinding) int {
-		return slices.CompareFunc(a.order, b.order, func(x, y step) int {
-			return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.name, y.name))
-		})
-	})
-	findings := make([]diag.Finding, len(d.findings))
-	for i, finding := range d.findings {
-		if findings[i] = finding.Finding; finding.branch != "" {
-			findings[i].Details = append(findings[i].Details, finding.branch)
+// in notes an alternative of the union at the site.
+func (s site) in(v *shape.Variant, siblings []*shape.Variant) site {
+	s.qualifiers = append(slices.Clip(s.qualifiers), qualifier{label(v, siblings).after("in "), len(s.route), v})
+	return s
+}
+
+// only adds a condition.
+func (s site) only(condition phrase) site {
+	s.qualifiers = append(slices.Clip(s.qualifiers), qualifier{phrase: condition})
+	return s
+}
+
+// described is how a report names the site apart from its path, or "" for a tool's own keys.
+func (s site) described() string {
+	switch {
+	case s.subject != "":
+		return spell.Quote(s.subject)
+	case s.path.Field() == "args":
+		return "the call"
+	case s.path.Field() == "output_schema":
+		return "the output"
+	}
+	return ""
+}
+
+// qualification joins the qualifiers.
+func (s site) qualification() (all phrase) {
+	for _, q := range s.qualifiers {
+		all.text = strings.TrimPrefix(all.text+", "+q.text, ", ")
+		all.parts = append(all.parts, q.parts...)
+	}
+	return all
+}
+
+func (s *sideDiff) isArgsRoot(at site) bool { return s.isArgs() && len(at.route) == 0 }
+
+func (s *sideDiff) propertySite(object site, name string) site {
+	if !s.isArgsRoot(object) {
+		object.path = object.path.Key("properties")
+	}
+	return object.named(name, rankProperty).entering(sample.Hop{Key: name}, "")
+}
+
+func (s *sideDiff) requiredSite(object site, variants pair[*shape.Variant], name string, rootRank rank) site {
+	at := object.key("required", rankRequired, name)
+	if s.isArgsRoot(object) {
+		at = s.site().key("required_args", rootRank, name).at(object.pos)
+	}
+	return at.at(mapPair(variants, func(v *shape.Variant) source.Span {
+		if part := v.Find(func(part *canon.Schema) bool { return slices.Contains(part.Required, name) }); part != nil {
+			return part.Source.Get("required").Item(name).Place()
 		}
-	}
-	return findings
+		if at := keywordAt(v, "required"); at.Line > 0 {
+			return at
+		}
+		return declaredAt(v, name)
+	}))
 }
+
+var anyPart = sample.Hop{Any: true}
 
 func patternSite(object site, p canon.PatternProperty) site {
-	return object.then(".patternProperties."+p.Pattern.Source, rankOthers, p.Pattern.Source)
+	object.path = object.path.Key("patternProperties")
+	return object.key(p.Pattern.Source, rankOthers, p.Pattern.Source).entering(anyPart, ".*")
 }
 
 func (s *sideDiff) othersSite(object site) site {
+	key := "additionalProperties"
 	if s.isArgsRoot(object) {
-		return object.then(".*", rankOthers, "")
+		key = "*"
 	}
-	return object.then(".additionalProperties", rankOthers, "")
+	return object.key(key, rankOthers, "").entering(anyPart, ".*")
 }
 
 func itemSite(array site, index, prefix int) site {
 	if index == prefix {
-		return array.then(".items", rankItems, "items")
+		return array.key("items", rankItems, "items").entering(anyPart, "[]")
 	}
-	return array.then(".prefixItems."+strconv.Itoa(index), rankItems, strconv.Itoa(index))
+	array.path = array.path.Key("prefixItems")
+	number := strconv.Itoa(index)
+	return array.key(number, rankItems, number).entering(anyPart, "["+number+"]")
+}
+
+// keywordAt returns where a variant has one of keywords, or the zero position.
+func keywordAt(v *shape.Variant, keywords ...string) source.Span {
+	for _, keyword := range keywords {
+		if part := v.Find(func(part *canon.Schema) bool { return part.Source.Get(keyword) != nil }); part != nil {
+			return part.At(keyword)
+		}
+	}
+	return source.Span{}
+}
+
+// declaredAt returns where a variant names a property, or the zero position.
+func declaredAt(v *shape.Variant, name string) source.Span {
+	for _, part := range v.Everywhere() {
+		if property := part.Property(name); property != nil {
+			return property.Source.Place()
+		}
+	}
+	return source.Span{}
+}
+
+// placeAt returns where a place is written, or the zero position.
+func placeAt(p *shape.Place) source.Span {
+	for _, schemas := range [][]*canon.Schema{p.Sure, p.Conditional} {
+		if len(schemas) > 0 {
+			return schemas[0].Source.Place()
+		}
+	}
+	return source.Span{}
 }

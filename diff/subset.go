@@ -84,10 +84,10 @@ func Subset(a, b Schema) (Inclusion, error) {
 	var validator validate.Validator
 	goal := canon.All(both[0].Root, canon.Not(both[1].Root))
 	result := solver.Find(goal)
-	place := new(shape.Atlas).Of(both[0].Root)
+	place := new(shape.Views).Of(both[0].Root)
 	if result.Status == subset.Found {
-		tailor := sample.Tailor{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, goal) }}
-		result.Value = tailor.Dress(result.Value, place)
+		fitter := sample.Fitter{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, goal) }}
+		result.Value = fitter.Dress(result.Value, place)
 	}
 	answer := Inclusion{Warnings: slices.Concat(both[0].warnings(), both[1].warnings())}
 	switch result = subset.Confirm(result, both[0].Root, both[1].Root, &validator); result.Status {
@@ -108,7 +108,7 @@ func Subset(a, b Schema) (Inclusion, error) {
 
 func (s readSchema) warnings() (lines []string) {
 	for _, fault := range s.Faults {
-		lines = append(lines, fault.Pos.In(s.file).String()+": "+fault.Message)
+		lines = append(lines, fault.Span.Pos.In(s.file).String()+": "+fault.Message)
 	}
 	return lines
 }
@@ -119,11 +119,11 @@ func explainDoubt(answer Inclusion, doubt subset.Doubt, schemas []readSchema) (I
 		if doubt.Schema == nil || !slices.Contains(s.Root.Reachable(), doubt.Schema) {
 			continue
 		}
-		at := doubt.Schema.At(doubt.Keyword).In(s.file)
+		at := doubt.Schema.At(doubt.Keyword).Pos.In(s.file)
 		answer.Reason = at.String() + ": " + doubt.Reason
 		for _, fault := range s.Faults {
-			if fault.Kind == canon.Invalid && doubt.Schema.Unread != nil && int(fault.Pos.Line) >= at.Line {
-				return Inclusion{}, &diag.Error{Position: fault.Pos.In(s.file), Cause: fault.Message}
+			if fault.Kind == canon.Invalid && doubt.Schema.Unread != nil && int(fault.Span.Line) >= at.Line {
+				return Inclusion{}, &diag.Error{Position: fault.Span.Pos.In(s.file), Cause: fault.Message}
 			}
 		}
 	}

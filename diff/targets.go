@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -19,18 +21,18 @@ func newlyRejected(contracts pair[*model.Contract], targets []string) (findings 
 	for _, r := range provider.Check(contracts.old, targets) {
 		wasRejected[subjectOf(r)] = wasRejected[subjectOf(r)] || r.Limit.Certain()
 	}
-	seen := map[[2]string]bool{}
-	for _, r := range provider.Check(contracts.new, targets) {
-		tool, path := subjectOf(r).tool, "tools"
-		if tool != "" {
-			path += "." + tool + r.Path
+	for _, r := range provider.Distinct(provider.Check(contracts.new, targets)) {
+		if !r.Limit.Certain() || wasRejected[subjectOf(r)] {
+			continue
 		}
-		if key := [2]string{path, r.Message()}; r.Limit.Certain() && !wasRejected[subjectOf(r)] && !seen[key] {
-			seen[key] = true
-			finding := contracts.new.Finding(rejectedByProvider, tool, path, r.Pos, r.Message())
-			finding.Details, finding.Fingerprint = r.Details(), model.Fingerprint(finding.Code, path, finding.Message)
-			findings = append(findings, finding)
+		d := r.Draft(contracts.new)
+		d.Rule, d.Identity = rejectedByProvider, append(d.Identity, d.Rule.Code)
+		if r.Tool != nil {
+			d.Path = facts.OfTool(r.Tool.Name).Then(r.Path...)
 		}
+		d.OnCalls = d.Path.Field() == "args"
+		d.Fingerprint = rejectionFingerprint(d)
+		findings = append(findings, finding.New(d))
 	}
 	return findings
 }

@@ -2,8 +2,10 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
@@ -12,6 +14,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -22,21 +25,27 @@ type toolDiff struct {
 	contracts pair[*model.Contract]
 	name      string
 	tools     pair[*model.Tool]
-	// successor is the new tool that a removed one evidently became, or nil.
-	successor *model.Tool
+	fate      fate
 	// today is a date, as YYYY-MM-DD.
 	today string
 
-	findings []*orderedFinding
-	reported map[findingKey]*diag.Finding
+	changes []*change
+	// reported holds each change by its first fingerprint.
+	reported map[string]*change
+	// removal is that of the tool, once the comparison has moved on to its successor.
+	removal *change
 
-	atlas     shape.Atlas
-	solver    subset.Solver
-	validator validate.Validator
+	views  shape.Views
+	solver subset.Solver
+	// spareSolver improves words and witnesses, so that this never uses up the steps of a verdict.
+	spareSolver              subset.Solver
+	validator                validate.Validator
+	digests                  canon.Digests
+	guesses, releasedGuesses successorCache
 }
 
 func (d *toolDiff) site() site {
-	return site{path: "tools." + d.name, pos: mapPair(d.tools, func(tool *model.Tool) source.Span {
+	return site{path: facts.OfTool(d.name), pos: mapPair(d.tools, func(tool *model.Tool) source.Span {
 		if tool == nil {
 			return source.Span{}
 		}
@@ -46,25 +55,23 @@ func (d *toolDiff) site() site {
 
 // field returns the site of one of the tool's own keys.
 func (d *toolDiff) field(key string, r rank, name string) site {
-	return d.site().then("."+key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Place() }))
+	return d.site().key(key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Place() }))
 }
 
 func (d *toolDiff) compare() {
 	switch {
 	case d.tools.old == nil:
-		d.reportf(addedTool, d.site(), "tool %s was added", spell.Quote(d.name))
+		d.reportMember(addedTool, d.site(), member{name: d.name}, "tool %s was added")
 		return
 	case d.tools.new == nil:
 		at := d.site().at(pair[source.Span]{new: d.contracts.new.Source.PlaceOf("tools")})
-		finding := d.reportRemoval(removedTool, at, "tool %s was removed", spell.Quote(d.name))
-		bind(finding, canon.Fingerprint(d.tools.old.Borrow().Args()))
-		if d.successor != nil {
-			finding.Details = append(finding.Details, renameHint(d.successor.Name))
-		}
-		if d.judgeRemoval(finding, d.tools.old.Deprecated) || d.successor == nil {
+		removal := d.reportMember(removedTool, at, member{name: d.name}, "tool %s was removed").gone()
+		d.tieSchemas(removal, d.tools.old.Borrow().Args())
+		removal.tell(d.fate)
+		if d.judgeRemoval(removal, d.tools.old.Deprecated) || d.fate.successor == nil {
 			return
 		}
-		d.tools.new = d.successor
+		d.tools.new, d.removal = d.fate.successor, removal
 	case d.isUntouched():
 		return
 	}
@@ -91,26 +98,16 @@ func (d *toolDiff) isUntouched() bool {
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {
 	if text.old != text.new {
-		finding := d.reportf(changedDescription, at, "description %s", howChanged(text.old != "", text.new != ""))
-		finding.Text = &diag.TextChange{Before: text.old, After: text.new}
-		bind(finding, text.old, text.new)
+		c := d.report(changedDescription, at, vague("description "+howChanged(text.old != "", text.new != "")))
+		c.Text = &diag.TextChange{Before: text.old, After: text.new}
+		c.tie(text.old, text.new)
 	}
-}
-
-func howChanged(had, has bool) string {
-	switch {
-	case !had:
-		return "was added"
-	case !has:
-		return "was removed"
-	}
-	return "changed"
 }
 
 func (d *toolDiff) compareHints() {
 	titles := mapPair(d.tools, func(t *model.Tool) string { return cmp.Or(t.Title, t.Annotations.Title) })
 	if titles.old != titles.new {
-		d.reportf(changedAnnotation, d.field("title", rankTool, ""), "title %s", howChanged(titles.old != "", titles.new != ""))
+		d.report(changedAnnotation, d.field("title", rankTool, ""), presence("title", titles.old != "", titles.new != ""))
 	}
 	hint := func(pick func(*model.Tool) *bool, byDefault bool) pair[bool] {
 		return mapPair(d.tools, func(t *model.Tool) bool { return *cmp.Or(pick(t), &byDefault) })
@@ -131,13 +128,13 @@ func (d *toolDiff) compareHints() {
 		if h.value.old == h.value.new {
 			continue
 		}
-		at := d.field("annotations", rankTool, "").then("."+h.key, rankTool, "").
+		at := d.field("annotations", rankTool, "").key(h.key, rankTool, "").
 			at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get("annotations").Get(h.key).Place() }))
+		what := say(fmt.Sprintf("%s changed from %t to %t", h.key, h.value.old, h.value.new), h.key, strconv.FormatBool(h.value.new))
 		if h.risk == "" {
-			d.reportf(changedAnnotation, at, "%s changed from %t to %t", h.key, h.value.old, h.value.new)
+			d.report(changedAnnotation, at, what)
 		} else {
-			d.reportf(lessSafeHint, at, "%s: %s changed from %t to %t", h.risk, h.key, h.value.old, h.value.new).
-				Details = []string{"clients may have been running it without asking the user"}
+			d.report(lessSafeHint, at, what.after(h.risk+": ")).detail("clients may have been running it without asking the user")
 		}
 	}
 }
@@ -156,16 +153,18 @@ func (d *toolDiff) listed(key string, r rank, text string) site {
 
 func (d *toolDiff) compareTriggers() {
 	for _, trigger := range without(d.tools.old.Triggers, d.tools.new.Triggers) {
-		d.reportRemoval(removedTrigger, d.listed("triggers", rankTriggers, trigger), "trigger was removed: %s", spell.Quote(trigger))
+		at := d.listed("triggers", rankTriggers, trigger)
+		d.reportMember(removedTrigger, at, memberOf(at, trigger), "trigger was removed: %s").gone()
 	}
 	for _, trigger := range without(d.tools.new.Triggers, d.tools.old.Triggers) {
-		d.reportf(addedTrigger, d.listed("triggers", rankTriggers, trigger), "trigger was added: %s", spell.Quote(trigger))
+		at := d.listed("triggers", rankTriggers, trigger)
+		d.reportMember(addedTrigger, at, memberOf(at, trigger), "trigger was added: %s")
 	}
 }
 
 func (d *toolDiff) compareMocks() {
 	if old, now := d.tools.old.MockSuccess, d.tools.new.MockSuccess; !jsonvalue.Equal(old, now) || (old == nil) != (now == nil) {
-		d.reportf(changedMock, d.field("mock_success", rankMocks, ""), "mock_success %s", howChanged(old != nil, now != nil))
+		d.report(changedMock, d.field("mock_success", rankMocks, ""), presence("mock_success", old != nil, now != nil))
 	}
 	mocks := mapPair(d.tools, func(t *model.Tool) map[string]model.MockError {
 		byName := map[string]model.MockError{}
@@ -187,14 +186,15 @@ func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	quoted, recovery := spell.Quote(name), mapPair(mock, model.MockError.RecoveryText)
 	switch {
 	case recovery.old != "" && recovery.new == "":
-		d.reportRemoval(removedRecovery, at(rankRemovedRecovery, recoveryKey), "recovery expectation for %s was removed", quoted)
+		d.report(removedRecovery, at(rankRemovedRecovery, recoveryKey), say("recovery expectation for "+quoted+" was removed", name)).gone()
 	case recovery.old != "" && recovery.old != recovery.new:
-		finding := d.reportf(changedRecovery, at(rankChangedRecovery, recoveryKey).then("."+name, rankTool, ""), "recovery expectation for %s changed", quoted)
-		finding.Details = []string{"from " + spell.Quote(recovery.old) + " to " + spell.Quote(recovery.new)}
-		bind(finding, recovery.old, recovery.new)
+		where := at(rankChangedRecovery, recoveryKey)
+		where.path = where.path.Name(name)
+		c := d.report(changedRecovery, where, vague("recovery expectation for "+quoted+" changed", name))
+		c.detail("from "+spell.Quote(recovery.old)+" to "+spell.Quote(recovery.new)).tie(recovery.old, recovery.new)
 	case mock.new.Source == nil:
-		d.reportRemoval(removedMockError, at(rankMocks, "name"), "mock error %s was removed", quoted)
+		d.report(removedMockError, at(rankMocks, "name"), say("mock error "+quoted+" was removed", name)).gone()
 	case mock.old.Source == nil || recovery.old != recovery.new || !jsonvalue.Equal(mock.old.Response, mock.new.Response):
-		d.reportf(changedMock, at(rankMocks, "name"), "mock error %s %s", quoted, howChanged(mock.old.Source != nil, true))
+		d.report(changedMock, at(rankMocks, "name"), presence(quoted, mock.old.Source != nil, true).after("mock error "))
 	}
 }

@@ -1,12 +1,10 @@
 package gen
 
 import (
-	"slices"
-
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -54,20 +52,16 @@ func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, er
 	for _, loss := range losses {
 		export.Warnings = append(export.Warnings, Warning{loss.Tool, loss.Path, "not carried over: " + loss.What})
 	}
-	var refusals []diag.Finding
-	rules := lint.Rules()
+	var rejected []diag.Finding
 	for _, r := range provider.CheckExport(c, document, opts.Format, opts.Strict) {
 		if r.Tool == nil {
 			export.Warnings = append(export.Warnings, Warning{Message: r.Message()})
 		} else if r.Limit.Certain() {
-			rule := rules[slices.IndexFunc(rules, func(rule diag.Rule) bool { return rule.Code == "provider-"+string(r.Limit.Topic) })]
-			refusal := c.Finding(rule, r.Tool.Name, r.Tool.LintPath()+r.Path, r.Pos, r.Message())
-			refusal.Details = r.Details()
-			refusals = append(refusals, refusal)
+			rejected = append(rejected, finding.New(r.Draft(c)))
 		}
 	}
-	if refusals != nil {
-		return Export{}, &LintError{refusals}
+	if err := refusal(c, rejected); err != nil {
+		return Export{}, err
 	}
 	if opts.YAML {
 		export.Content, err = yamlout.Ordered(document)

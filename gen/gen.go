@@ -11,6 +11,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/gate/sound"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -37,12 +38,20 @@ func (e *LintError) Error() string {
 
 func isError(f diag.Finding) bool { return f.Severity == diag.SeverityError }
 
-// checked opens a contract that has no lint errors.
+// checked opens a contract that is sound enough to build on.
 func checked(contract *compile.Contract) (*model.Contract, error) {
-	if findings := lint.Check(contract, lint.Options{}); slices.ContainsFunc(findings, isError) {
-		return nil, &LintError{findings}
+	c := opaque.Open(*contract)
+	findings := lint.Check(contract, lint.Options{})
+	return c, refusal(c, findings)
+}
+
+// refusal returns a *[LintError] if some of faults stop the work. It has the warnings too, which may explain the errors.
+func refusal(c *model.Contract, faults []diag.Finding) error {
+	obstacles, err := sound.Obstacles(c, faults, sound.Building)
+	if len(obstacles) == 0 {
+		return err
 	}
-	return opaque.Open(*contract), nil
+	return &LintError{append(obstacles, slices.DeleteFunc(faults, isError)...)}
 }
 
 func sortedFiles(byPath map[string][]byte) (files []File) {

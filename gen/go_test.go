@@ -102,7 +102,7 @@ func checkCalls(t *testing.T, contract *compile.Contract, lines []byte) {
 		if agreed++; !call.Valid {
 			continue
 		}
-		place := new(shape.Atlas).Of(schemas[call.Tool])
+		place := new(shape.Views).Of(schemas[call.Tool])
 		if valid++; keepsDeclared(place, schematest.Value(t, call.Args), schematest.Value(t, replies[i].Received)) {
 			unchanged++
 		} else {

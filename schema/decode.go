@@ -9,24 +9,28 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
-// Decode fills a Contract from a document that [Read] returned. The first
-// field of the wrong shape is an error, of type *diag.Error, that names file.
+// Decode fills a Contract from a document that [Read] returned. A field of the wrong
+// shape is an error, of type *diag.Error, that names file and leads on to any others.
 //
 // Unknown keys are passed over, and so are malformed values of the fields that
 // ToolProbe 0.1.0 did not have, since it accepted those files. Lint reports both.
 func Decode(file string, document Value) (*Contract, error) {
-	d := decoder{file: file}
-	contract := d.contract(document.node())
-	if d.err != nil {
-		return nil, d.err
+	contract, err := DecodePartial(file, document)
+	if err != nil {
+		return nil, err
 	}
 	return contract, nil
 }
 
-type decoder struct {
-	file string
-	err  error
+// DecodePartial is like [Decode], but with an error it also returns the contract without the
+// faulty fields. That is nil only when the document is no contract of this version.
+func DecodePartial(file string, document Value) (*Contract, error) {
+	d := decoder{source.Faults{File: file}}
+	contract := d.contract(document.node())
+	return contract, d.Err()
 }
+
+type decoder struct{ source.Faults }
 
 // A record is a mapping with its path, such as "tools[0]".
 type record struct {
@@ -38,20 +42,15 @@ func (r record) pathOf(key string) string {
 	return strings.TrimPrefix(r.path+"."+key, ".")
 }
 
-func (d *decoder) fail(at source.Pos, format string, args ...any) {
-	if d.err == nil {
-		d.err = source.Errorf(d.file, at, format, args...)
-	}
-}
-
 func (d *decoder) contract(root *source.Node) *Contract {
 	if !root.Is(source.Mapping) {
-		d.fail(root.Place().Pos, "a contract must be a mapping that starts with 'contract: %s'", Version)
+		d.Addf(root.Place().Pos, "a contract must be a mapping that starts with 'contract: %s'", Version)
 		return nil
 	}
 	top := record{Node: root}
 	if version := d.required(top, "contract", "; start the file with 'contract: "+Version+"'"); version != nil && version.Str() != Version {
-		d.fail(version.Pos, "contract is %s, but this toolprobe reads %q", jsonvalue.Brief(version.Value()), Version)
+		d.Addf(version.Pos, "contract is %s, but this toolprobe reads %q", jsonvalue.Brief(version.Value()), Version)
+		return nil
 	}
 	contract := &Contract{MetaSchema: root.Get("$schema").Str(), Version: Version, Tools: []Tool{}}
 	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
@@ -106,15 +105,16 @@ func deprecation(n *source.Node) *Deprecation {
 
 func (d *decoder) required(r record, key, remedy string) *source.Node {
 	n := r.Get(key)
-	if !n.Absent() {
+	if !n.Absent() || r.Kind != source.Mapping { // That fault has been told.
 		return n
 	}
 	for _, member := range r.Each {
 		if _, near := spell.Closest(member.Key, []string{key}); near {
-			d.fail(member.Place().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+			d.Addf(member.Place().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+			return nil
 		}
 	}
-	d.fail(r.PlaceOf(key).Pos, "%s is missing%s", r.pathOf(key), remedy)
+	d.Addf(r.PlaceOf(key).Pos, "%s is missing%s", r.pathOf(key), remedy)
 	return nil
 }
 
@@ -136,14 +136,14 @@ func (d *decoder) wrongKind(n *source.Node, path string, kind source.Kind) {
 	if kind == source.String && n.Kind != source.Null && n.Kind != source.List {
 		remedy = "; put it in quotes"
 	}
-	d.fail(n.Pos, "%s must be %s, not %s%s", path, kind, n.Kind, remedy)
+	d.Addf(n.Pos, "%s must be %s, not %s%s", path, kind, n.Kind, remedy)
 }
 
 func (d *decoder) name(r record) string {
 	d.required(r, "name", "")
 	name := d.optional(r, "name", source.String)
 	if name != nil && strings.TrimSpace(name.Text) == "" {
-		d.fail(name.Pos, "%s must not be blank", r.pathOf("name"))
+		d.Addf(name.Pos, "%s must not be blank", r.pathOf("name"))
 	}
 	return name.Str()
 }
@@ -164,7 +164,7 @@ func (d *decoder) texts(r record, key string) (texts []string) {
 		if item.Kind != source.String {
 			d.wrongKind(item, fmt.Sprintf("%s[%d]", r.pathOf(key), i), source.String)
 		} else if strings.TrimSpace(item.Text) == "" {
-			d.fail(item.Pos, "%s[%d] must not be blank", r.pathOf(key), i)
+			d.Addf(item.Pos, "%s[%d] must not be blank", r.pathOf(key), i)
 		}
 		texts = append(texts, item.Text)
 	}

@@ -3,8 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/compile/lint"
-	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 )
 
@@ -24,51 +23,16 @@ FILE is toolprobe.yaml unless named.`,
 		Example: `  toolprobe diff HEAD~1
   toolprobe diff origin/main... agent/toolprobe.yaml
   toolprobe diff old.json new.json --format markdown
-  toolprobe diff origin/main... --accept "No client sends more than 6 seats"`,
+  toolprobe diff origin/main... --accept "No client sends more than 6 seats" --only tools.book.args.seats`,
 		Args: takes(1, 2),
 	}
-	gate := addGate(cmd)
-	targets := addTargets(cmd, "also report what these providers newly reject")
+	flags := addGate(cmd)
+	addTargets(cmd, "also report what these providers newly reject")
 	logs := cmd.Flags().StringArray("calls", nil, "count the calls in this `LOG` that would fail")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		policy, err := gate.policyFor(fileArg(args, 1))
-		if err != nil {
-			return err
-		}
-		v, err := loadVersions(cmd, args)
-		if err != nil {
-			return err
-		}
-		outcome := &report.Report{Title: "ToolProbe diff against " + args[0]}
-		if v.before == nil {
-			reportNewFile(outcome, policy, v, policy.targets(targets))
-		} else {
-			err = reportChanges(outcome, policy, v, diff.Options{Targets: policy.targets(targets), Now: policy.now})
-		}
-		if err == nil && v.before != nil && *logs != nil {
-			err = addImpact(cmd, outcome, v, *logs)
-		}
-		if err != nil {
-			return err
-		}
-		return gate.finish(cmd, outcome, v.after)
+		return flags.run(func(opts gate.Options) (*report.Report, error) {
+			return gate.Diff(cmd.Context(), opts, gate.Comparison{From: args[0], File: fileArg(args, 1), IsFileNamed: len(args) > 1, Logs: *logs})
+		})
 	}
 	return cmd
-}
-
-func reportNewFile(outcome *report.Report, policy *policy, v versions, targets []string) {
-	policy.addFaults(outcome, lint.Check(v.after, lint.Options{Targets: targets}))
-	if outcome.Summary().Errors == 0 {
-		outcome.Notes = []string{v.newFileNote}
-	}
-}
-
-func reportChanges(outcome *report.Report, policy *policy, v versions, opts diff.Options) error {
-	policy.addFaults(outcome, lint.Check(v.after, lint.Options{}))
-	lintErrors := outcome.Summary().Errors
-	err := policy.addChanges(outcome, diff.Compare(v.before, v.after, opts))
-	if v.hints != nil && outcome.Summary().Errors > lintErrors {
-		outcome.Hints = append(v.hints(), outcome.Hints...)
-	}
-	return err
 }

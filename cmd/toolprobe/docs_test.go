@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/toolprobe/toolprobe/internal/gate"
 )
 
 var (
@@ -87,7 +89,7 @@ func TestManualYAMLIsSound(t *testing.T) {
 				continue
 			}
 			found[kind[1]]++
-			args := []string{"lint", stdinName}
+			args := []string{"lint", gate.Stdin}
 			if kind[1] == "config" {
 				if err := os.WriteFile(configFile, []byte(block), 0o666); err != nil {
 					t.Fatal(err)

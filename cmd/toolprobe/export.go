@@ -9,6 +9,8 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/gate"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
@@ -32,6 +34,7 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 	output := cmd.Flags().StringP("output", "o", "", "write to this `PATH`, not to standard output")
 	asYAML := cmd.Flags().Bool("yaml", false, "write YAML, not JSON")
 	strict := cmd.Flags().Bool("strict", false, "write the provider's strict form")
+	addConfig(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if format.value == "" {
 			return usageError(cmd, "--as is needed: one of %s", format.Type())
@@ -39,7 +42,7 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 		if *strict && format.value == "jsonschema" {
 			return usageError(cmd, "jsonschema has no strict mode")
 		}
-		contract, err := compileInput(cmd, fileArg(args, 0))
+		contract, err := loader(cmd).Load(fileArg(args, 0))
 		if err != nil {
 			return err
 		}
@@ -79,7 +82,7 @@ func exportDefinitions(cmd *cobra.Command, contract *compile.Contract, output st
 }
 
 func exportSchemas(cmd *cobra.Command, contract *compile.Contract, output string, opts gen.SchemaOptions) error {
-	if output == "" || output == stdinName || hasDataExtension(output) {
+	if output == "" || output == gate.Stdin || source.HasDataExtension(output) {
 		bundle, err := gen.SchemaBundle(contract, opts)
 		if err != nil {
 			return err

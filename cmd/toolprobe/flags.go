@@ -46,7 +46,7 @@ func (l *targetList) Set(value string) error {
 	return provider.ValidateTargets(*l)
 }
 
-func addTargets(cmd *cobra.Command, usage string) *targetList {
+func addTargets(cmd *cobra.Command, usage string) {
 	targets, names := new(targetList), append(provider.TargetNames(), "all")
 	cmd.Flags().Var(targets, "target", usage+": "+strings.Join(names, ", "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("target", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -57,5 +57,4 @@ func addTargets(cmd *cobra.Command, usage string) *targetList {
 		}
 		return completions, cobra.ShellCompDirectiveNoFileComp
 	}))
-	return targets
 }

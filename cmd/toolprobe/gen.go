@@ -37,12 +37,13 @@ It never overwrites a file that it did not generate.`,
 	name := cmd.Flags().String("package", "", "the package's `NAME`; by default that of DIR")
 	withMCP := cmd.Flags().Bool("mcp", false, "add a sub-package for the official MCP Go SDK")
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the files are stale")
-	lintReport := &reporting{format: addFormat(cmd), failOn: &choice{value: "error"}}
+	lintReport := &reporting{format: addFormat(cmd)}
+	addConfig(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *dir == "" {
 			return usageError(cmd, "-o DIR is needed")
 		}
-		contract, err := compileInput(cmd, fileArg(args, 0))
+		contract, err := loader(cmd).Load(fileArg(args, 0))
 		if err != nil {
 			return err
 		}
@@ -56,7 +57,7 @@ It never overwrites a file that it did not generate.`,
 		}
 		files, err := gen.Go(contract, opts)
 		if refusal, ok := errors.AsType[*gen.LintError](err); ok {
-			return lintReport.finish(cmd, refusalReport(refusal), contract)
+			return lintReport.finish(cmd, refusalReport(refusal))
 		}
 		if err != nil {
 			return err

@@ -36,7 +36,7 @@ and its triggers, mocks and comments stay.`,
 		var err error
 		switch files, command := splitAtDash(cmd, args); {
 		case len(files) == 1 && command == nil && server.url == "":
-			list, err = compileInput(cmd, files[0])
+			list, err = loader(cmd).Load(files[0])
 		case len(files) == 0 && (command != nil || server.url != ""):
 			list, err = server.capture(cmd, command)
 		default:

@@ -1,17 +1,15 @@
 package main
 
 import (
+	"io"
+	"os"
+
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/schema/diag"
+	"github.com/toolprobe/toolprobe/internal/gate"
 )
 
-const (
-	defaultFile = "toolprobe.yaml"
-	stdinName   = "-"
-)
+const defaultFile = "toolprobe.yaml"
 
 // fileArg returns the argument at index, or the default file.
 func fileArg(args []string, index int) string {
@@ -21,30 +19,24 @@ func fileArg(args []string, index int) string {
 	return defaultFile
 }
 
-// readInput returns a file's content, and the name that findings give it.
-func readInput(cmd *cobra.Command, file string) (name string, data []byte, err error) {
-	if file != stdinName {
-		data, err = source.ReadFile(file)
-		return file, data, err
-	}
-	data, err = source.ReadAll(cmd.InOrStdin())
-	return "<stdin>", data, err
-}
-
-func compileInput(cmd *cobra.Command, file string) (*compile.Contract, error) {
-	name, data, err := readInput(cmd, file)
-	if err != nil {
-		return nil, err
-	}
-	return compile.Bytes(name, data)
-}
-
-// firstError returns the first error that is not approved.
-func firstError(findings []diag.Finding) (diag.Finding, bool) {
-	for _, f := range findings {
-		if f.Severity == diag.SeverityError && f.Accepted == nil {
-			return f, true
+// opener opens files, and the command's standard input for "-".
+func opener(cmd *cobra.Command) func(name string) (io.ReadCloser, error) {
+	return func(name string) (io.ReadCloser, error) {
+		if name == gate.Stdin {
+			return io.NopCloser(cmd.InOrStdin()), nil
 		}
+		return os.Open(name)
 	}
-	return diag.Finding{}, false
+}
+
+// loader returns the options of a command that only loads a contract. Builds set SOURCE_DATE_EPOCH
+// for their own ends, so one that is malformed leaves the clock's time and is no error here.
+func loader(cmd *cobra.Command) gate.Options {
+	opts, _ := gateOptions(cmd)
+	return opts
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -11,19 +11,29 @@ const module = "github.com/toolprobe/toolprobe/"
 
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
-	"schema/diag internal/syntax/jsonvalue internal/syntax/spell internal/base/opaque internal/base/parallel internal/jsonschema/pattern internal/gate/git internal/base/atomicfile gen/internal/support",
+	"internal/base/opaque internal/base/parallel internal/base/atomicfile internal/syntax/jsonvalue internal/syntax/spell",
+	"internal/jsonschema/pattern internal/tool/facts internal/gate/git gen/internal/support gen/internal/naming",
+	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
-	"schema internal/jsonschema/canon internal/gate/report internal/syntax/yamlout",
-	"internal/jsonschema/validate internal/tool/model internal/jsonschema/schematest",
-	"internal/jsonschema/subset internal/jsonschema/shape",
-	"internal/tool/provider internal/jsonschema/sample gen/internal/typemodel",
-	"compile gen/internal/golang internal/gate/config",
+	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding",
+	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
+	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",
+	"internal/jsonschema/sample internal/tool/provider internal/tool/calls gen/internal/typemodel",
+	"compile gen/internal/golang",
 	"compile/lint",
 	"diff gen",
 	"internal/write/gendir internal/write/importer",
 	"internal/live/client internal/live/mock internal/live/replay internal/live/verify",
 	"internal/gate/rulebook",
+	"internal/gate/config internal/gate/report",
+	"internal/gate",
 	"cmd/toolprobe schema/internal/metagen",
+}
+
+// bans maps the start of a package's path to those of packages that it may not import, though they are below it.
+var bans = map[string][]string{
+	"cmd/":                 {"internal/tool/model", "internal/gate/git", "internal/gate/config", "internal/base/opaque"},
+	"internal/jsonschema/": {"internal/tool/", "compile", "schema/diag"},
 }
 
 func TestPackagesImportDownward(t *testing.T) {
@@ -44,8 +54,14 @@ func TestPackagesImportDownward(t *testing.T) {
 			t.Errorf("%s is in no layer", pkg)
 		}
 		for _, path := range paths[1:] {
-			if imported, ours := strings.CutPrefix(path, module); ours && layerOf(imported) >= layerOf(pkg) {
+			imported, ours := strings.CutPrefix(path, module)
+			if ours && layerOf(imported) >= layerOf(pkg) {
 				t.Errorf("%s imports %s, which is not below it", pkg, imported)
+			}
+			for start, banned := range bans {
+				if ours && strings.HasPrefix(pkg, start) && slices.ContainsFunc(banned, func(ban string) bool { return strings.HasPrefix(imported, ban) }) {
+					t.Errorf("%s may not import %s", pkg, imported)
+				}
 			}
 		}
 	}

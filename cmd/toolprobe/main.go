@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // An exitStatus ends a command that has already said all there is to say.
@@ -41,7 +44,9 @@ func run(args []string, stderr io.Writer) (status int) {
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
-	fmt.Fprintf(stderr, "toolprobe: %s\n", report.OneLine(err.Error()))
+	for _, line := range slices.Compact(linesOf(err)) { // Several files may share one faulty configuration.
+		fmt.Fprintf(stderr, "toolprobe: %s\n", report.OneLine(line))
+	}
 	if server, ok := errors.AsType[*client.ServerError](err); ok && len(server.Stderr) > 0 {
 		fmt.Fprintln(stderr, "  its standard error ends with:")
 		for _, line := range server.Stderr {
@@ -49,6 +54,23 @@ func run(args []string, stderr io.Writer) (status int) {
 		}
 	}
 	return int(exitCannotCheck)
+}
+
+// linesOf gives a line to each fault of each file.
+func linesOf(err error) (lines []string) {
+	if failures, ok := errors.AsType[gate.Failures](err); ok {
+		for _, one := range failures {
+			lines = append(lines, linesOf(one)...)
+		}
+		return lines
+	}
+	lines = []string{err.Error()}
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		for next := fault.Next; next != nil; next = next.Next {
+			lines = append(lines, next.Error())
+		}
+	}
+	return lines
 }
 
 func newRootCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/live/mock"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
@@ -25,18 +25,17 @@ fits the output schema. It speaks on standard input and output, unless told to l
 	listen := cmd.Flags().String("listen", "", "serve Streamable HTTP at `[HOST:]PORT`; without a host, on loopback")
 	record := cmd.Flags().String("record", "", "add each call and its answer to this `FILE`, for replay")
 	cmd.Flags().StringArrayVar(&opts.Failures, "fail", nil, "make a tool play one of its mock errors, as `TOOL=ERROR`")
+	addConfig(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if fileArg(args, 0) == stdinName && *listen == "" {
+		if fileArg(args, 0) == gate.Stdin && *listen == "" {
 			return usageError(cmd, "standard input is for the client, so the contract must be a file")
 		}
-		contract, err := compileInput(cmd, fileArg(args, 0))
+		contract, err := loader(cmd).LoadToServe(fileArg(args, 0))
 		if err != nil {
 			return err
 		}
-		if fault, found := firstError(lint.Check(contract, lint.Options{})); found {
-			return fmt.Errorf("%s: %s; the mock needs a contract with no lint error, not even an approved one", fault.Position, fault.Message)
-		}
-		if opts.Version = versionString(); *record != "" {
+		opts.Version = versionString()
+		if *record != "" {
 			if err := refuseToSpoil(*record, fileArg(args, 0)); err != nil {
 				return err
 			}
@@ -51,7 +50,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
 			}()
 			opts.Record = log
 		}
-		server, err := mock.New(modelOf(contract), opts)
+		server, err := mock.New(contract, opts)
 		if err != nil {
 			return err
 		}

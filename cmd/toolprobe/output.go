@@ -11,8 +11,10 @@ import (
 
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // writeOutput replaces a file, or writes to standard output when there is no path.
@@ -20,7 +22,7 @@ func writeOutput(cmd *cobra.Command, path string, content []byte) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return os.WriteFile(path, content, 0o666) // A device or a pipe cannot be replaced.
 	}
-	if path != "" && path != stdinName {
+	if path != "" && path != gate.Stdin {
 		return atomicfile.Write(path, content)
 	}
 	if _, err := cmd.OutOrStdout().Write(content); err != nil {
@@ -34,7 +36,8 @@ func warn(cmd *cobra.Command, message string) {
 }
 
 func refusalReport(refusal *gen.LintError) *report.Report {
-	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, Hints: []string{"nothing was written; mend the errors first, approved ones too"}}
+	const hint = "nothing was written; mend the errors, or approve them with 'toolprobe lint --accept'"
+	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, FailOn: diag.SeverityError, Hints: []string{hint}}
 }
 
 // reportLintError shows the findings that kept a command from generating anything. It passes other errors on.

@@ -11,11 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
-	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -47,55 +43,27 @@ func (r *reporting) threshold() diag.Severity {
 	return diag.Severity(strings.TrimSuffix(r.failOn.value, "never"))
 }
 
-func (r *reporting) fails(f diag.Finding) bool {
-	return r.threshold() != "" && f.Accepted == nil && f.Severity.AtLeast(r.threshold())
-}
-
-func modelOf(contract *compile.Contract) *model.Contract {
-	return opaque.Open(*contract)
-}
-
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// finish writes the report on the checked files, and returns the exit status that it calls for.
-func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report, checked ...*compile.Contract) error {
+// finish writes a report, and returns the exit status that it calls for.
+func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report) error {
 	// A run never fails for something that it does not show.
-	outcome.Verbose, outcome.FailOn = r.verbose || r.threshold() == diag.SeverityInfo, r.threshold()
-	outcome.Version, outcome.Help = versionString(), ruleHelp
+	outcome.Verbose = r.verbose || outcome.FailOn == diag.SeverityInfo
+	outcome.Version = versionString()
 	if isTerminal(os.Stdout) {
 		outcome.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		outcome.SourceLine = sourceLines(checked)
+		outcome.Excerpts = true
 	}
 	if slices.Contains([]string{"github", "sarif", "gitlab"}, r.format.value) {
-		for i, f := range outcome.Findings {
-			outcome.Findings[i].File = fromCheckoutRoot(f.File)
-		}
+		outcome.RenameFiles(fromCheckoutRoot)
 	}
 	if err := report.Formats()[slices.Index(r.format.allowed, r.format.value)].Write(cmd.OutOrStdout(), outcome); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
-	if slices.ContainsFunc(outcome.Findings, r.fails) {
+	if outcome.Fails() {
 		return exitFindings
 	}
 	return nil
-}
-
-func ruleHelp(code string) report.RuleHelp {
-	entry, _ := rulebook.Find(code)
-	return report.RuleHelp{Rule: entry.Rule, Text: entry.Text(), Markdown: entry.Markdown()}
-}
-
-func sourceLines(checked []*compile.Contract) func(diag.Position) string {
-	lines := map[string][]string{}
-	for _, contract := range checked {
-		lines[modelOf(contract).File] = strings.Split(modelOf(contract).Text, "\n")
-	}
-	return func(at diag.Position) string {
-		if at.Line < 1 || at.Line > len(lines[at.File]) {
-			return ""
-		}
-		return lines[at.File][at.Line-1]
-	}
 }
 
 // fromCheckoutRoot names a file as CI services want it, even when the job runs in a sub-folder.

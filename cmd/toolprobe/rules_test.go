@@ -1,48 +1,61 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/tools/txtar"
 
 	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range rulebook.All() {
 		t.Run(rule.Code, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			findings := func(content string) []diag.Finding {
-				for name, text := range map[string]string{rule.File: content, rule.GivenFile: rule.Given} {
-					if err := os.WriteFile(name, []byte(text), 0o666); err != nil && name != "" {
-						t.Fatal(err)
-					}
+			example := rule.Example
+			findings := func(file txtar.File) []diag.Finding {
+				files := map[string]string{file.Name: string(file.Data)}
+				for _, given := range example.Given {
+					files[given.Name] = string(given.Data)
 				}
-				var out bytes.Buffer
-				root := newRootCommand()
-				root.SetOut(&out)
-				root.SetArgs(slices.Insert(strings.Fields(rule.Args), 1, "--format", "json", "--fail-on", "never"))
-				var report struct{ Findings []diag.Finding }
-				if err := root.Execute(); err != nil || json.Unmarshal(out.Bytes(), &report) != nil {
-					t.Fatalf("%v\n%s", err, content)
-				}
-				return report.Findings
+				return findingsOf(t, example.Run, files)
 			}
-			if !slices.ContainsFunc(findings(rule.Failing), func(f diag.Finding) bool { return f.Code == rule.Code && f.Severity == rule.Severity }) {
-				t.Errorf("not reported:\n%s", rule.Failing)
+			if !slices.ContainsFunc(findings(example.Failing), func(f diag.Finding) bool { return f.Code == rule.Code && f.Severity == rule.Severity }) {
+				t.Errorf("not reported:\n%s", example.Failing.Data)
 			}
-			for _, f := range findings(rule.Mended) {
+			for _, f := range findings(example.Mended) {
 				if f.Code == rule.Code || f.Severity == diag.SeverityError {
 					t.Errorf("the mended example gives %s", f)
 				}
 			}
 		})
+	}
+}
+
+func TestRulesAreFullyDeclared(t *testing.T) {
+	for _, rule := range rulebook.All() {
+		if slices.Contains([]string{rule.Summary, rule.Why, rule.Remedy}, "") || finding.Gravity(rule.Severity) < 0 {
+			t.Errorf("%s lacks a severity, a summary, a why or a remedy", rule.Code)
+		}
+		bumps := []string{""}
+		if rule.Command == "diff" {
+			bumps = []string{"patch", "minor"}
+			if rule.Severity == diag.SeverityError {
+				bumps = []string{"major"}
+			}
+		}
+		if !slices.Contains(bumps, rule.Bump) {
+			t.Errorf("%s has the bump %q, want one of %q", rule.Code, rule.Bump, bumps)
+		}
+		for _, o := range rule.Options {
+			if o.Meaning == "" || o.Default < o.Least || o.Default > o.Most {
+				t.Errorf("%s has the faulty option %+v", rule.Code, o)
+			}
+		}
 	}
 }
 

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -20,7 +20,7 @@ and start the contract with this line for completion, hover and checks:
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if forConfig {
-				return writeOutput(cmd, "", config.MetaSchema())
+				return writeOutput(cmd, "", gate.ConfigSchema())
 			}
 			return writeOutput(cmd, "", schema.MetaSchema())
 		},

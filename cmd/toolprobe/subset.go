@@ -27,7 +27,7 @@ Exit status: 0 yes, 1 no, 2 could not read a schema, 3 unknown.`,
 	cmd.RunE = func(cmd *cobra.Command, files []string) (err error) {
 		var schemas [2]diff.Schema
 		for i, file := range files {
-			if schemas[i].File, schemas[i].Data, err = readInput(cmd, file); err != nil {
+			if schemas[i].File, schemas[i].Data, err = loader(cmd).Read(file); err != nil {
 				return err
 			}
 		}

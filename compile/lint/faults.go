@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // A side is one schema document, with the way in which findings name its parts.
 type side struct {
-	doc     *canon.Document
-	prefix  string
-	invalid diag.Rule
+	doc *canon.Document
+	// path names a part of the document, given the tokens of its JSON Pointer.
+	path    func(tokens []string) facts.Path
+	invalid finding.Rule
 	// unit is the keyword whose members are reported on their own, with the message for one of them.
 	unit, unitMessage string
 	message           string
@@ -26,13 +29,13 @@ type side struct {
 
 func argsSide(tool *model.Tool) side {
 	return side{
-		doc: tool.Input(), prefix: ".args", invalid: invalidArgSchema, rootTypes: canon.AnyType,
+		doc: tool.Input(), path: top.Argument, invalid: invalidArgSchema, rootTypes: canon.AnyType,
 		unit: "properties", unitMessage: "argument %s has an invalid schema", message: "the argument schema is invalid",
 	}
 }
 
 func (p *pass) outputSide() side {
-	s := side{doc: p.tool.Result(), prefix: ".output_schema", invalid: invalidOutputSchema, message: "output_schema is not a supported schema"}
+	s := side{doc: p.tool.Result(), path: top.Key("output_schema").Pointer, invalid: invalidOutputSchema, message: "output_schema is not a supported schema"}
 	if p.contract.IsContract() {
 		s.rootTypes = canon.Object
 	}
@@ -40,15 +43,13 @@ func (p *pass) outputSide() side {
 }
 
 func sharedSide(shared *canon.Document) side {
-	return side{doc: shared, prefix: "$defs", invalid: invalidDefinition, unit: "$defs", unitMessage: "definition %s has an invalid schema"}
-}
-
-// path names a part of the document, given the tokens of its JSON Pointer.
-func (s side) path(tokens []string) string {
-	if len(tokens) > 1 && tokens[0] == s.unit {
-		tokens = tokens[1:]
+	path := func(tokens []string) facts.Path {
+		if len(tokens) == 0 {
+			return top.Key("$defs")
+		}
+		return top.Pointer(tokens)
 	}
-	return strings.Join(append([]string{s.prefix}, tokens...), ".")
+	return side{doc: shared, path: path, invalid: invalidDefinition, unit: "$defs", unitMessage: "definition %s has an invalid schema"}
 }
 
 func (p *pass) checkSchemaFaults(s side) {
@@ -57,33 +58,67 @@ func (p *pass) checkSchemaFaults(s side) {
 		s.sortByUnit(faults)
 	}
 	// One finding covers all that is invalid in an argument, as in ToolProbe 0.1.0.
-	reported := map[string]int{}
-	for _, fault := range faults {
-		if fault.Kind != canon.Invalid {
-			p.reportFault(s, fault)
+	reported := map[string]*fault{}
+	for _, found := range faults {
+		if found.Kind != canon.Invalid {
+			p.reportFault(s, found)
 			continue
 		}
-		path, message := s.prefix, s.message
-		if name, ok := s.unitOf(fault); ok {
-			path, message = s.path(fault.Path[:2]), fmt.Sprintf(s.unitMessage, spell.Quote(name))
+		path, message := s.path(nil), s.message
+		if name, ok := s.unitOf(found); ok {
+			path, message = s.path(found.Path[:2]), fmt.Sprintf(s.unitMessage, spell.Quote(name))
 		}
-		detail := fault.Message
-		if _, ok := reported[path]; ok {
-			detail = fmt.Sprintf("also at %d:%d: %s", fault.Pos.Line, fault.Pos.Column, detail)
+		f := reported[path.String()]
+		if f == nil {
+			f = p.reportf(s.invalid, path, found.Span, "%s", message)
+			f.detail(found.Message)
+			f.Unusable = s.rootTypeFault() != nil || p.leavesUnread(s)
+			reported[path.String()] = f
 		} else {
-			reported[path] = len(p.findings)
-			p.reportf(s.invalid, path, fault.Pos, "%s", message)
+			f.detailKnownAs(fmt.Sprintf("also at %d:%d: %s", found.Span.Line, found.Span.Column, found.Message), found.Message)
+			f.Related = append(f.Related, diag.Related{Span: p.contract.Span(found.Span), Message: found.Message})
 		}
-		finding := &p.findings[reported[path]]
-		finding.Details = append(finding.Details, detail)
+		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
+		f.about(finding.DefinitionsOn(s.doc.Root.Source, found.Path)...)
 	}
 }
 
-func (s side) unitOf(fault canon.Fault) (string, bool) {
-	if len(fault.Path) < 2 || fault.Path[0] != s.unit {
+// reportIn is reportf for the part of a schema that a JSON Pointer leads to.
+func (p *pass) reportIn(s side, rule finding.Rule, pointer []string, at source.Span, format string, args ...any) *fault {
+	return p.reportf(rule, s.path(pointer), at, format, args...).about(finding.DefinitionsOn(s.doc.Root.Source, pointer)...)
+}
+
+// written identifies what stands at a fault. A schema's key is in the path already, or is a definition's name.
+func written(n *source.Node) string {
+	if n != nil && canon.IsKeyword(n.Key) {
+		return n.Key + n.Outline()
+	}
+	return n.Outline()
+}
+
+// leavesUnread reports whether a tool depends on a part of the document that could not be read.
+func (p *pass) leavesUnread(s side) bool {
+	if known, ok := p.unread[s.doc]; ok {
+		return known
+	}
+	roots := []*canon.Schema{s.doc.Root}
+	if p.tool == nil {
+		for _, tool := range p.contract.Tools {
+			roots = append(roots, tool.Args(), cmp.Or(tool.Output(), canon.Anything()))
+		}
+	}
+	if p.unread == nil {
+		p.unread = map[*canon.Document]bool{}
+	}
+	p.unread[s.doc] = slices.ContainsFunc(canon.All(roots...).Reachable(), func(part *canon.Schema) bool { return part.Unread != nil })
+	return p.unread[s.doc]
+}
+
+func (s side) unitOf(found canon.Fault) (string, bool) {
+	if len(found.Path) < 2 || found.Path[0] != s.unit {
 		return "", false
 	}
-	return fault.Path[1], true
+	return found.Path[1], true
 }
 
 // sortByUnit orders faults as their arguments are written, since references are resolved last.
@@ -92,8 +127,8 @@ func (s side) sortByUnit(faults []canon.Fault) {
 	for i, unit := range s.doc.Root.Source.Get(s.unit).Each {
 		ranks[unit.Key] = i + 1
 	}
-	rank := func(fault canon.Fault) int {
-		if name, ok := s.unitOf(fault); ok {
+	rank := func(found canon.Fault) int {
+		if name, ok := s.unitOf(found); ok {
 			return ranks[name]
 		}
 		return 0
@@ -101,21 +136,32 @@ func (s side) sortByUnit(faults []canon.Fault) {
 	slices.SortStableFunc(faults, func(a, b canon.Fault) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-func (p *pass) reportFault(s side, fault canon.Fault) {
-	rule := map[canon.FaultKind]diag.Rule{
+func (p *pass) reportFault(s side, found canon.Fault) {
+	rule := map[canon.FaultKind]finding.Rule{
 		canon.Unresolved: unresolvedRef, canon.Misspelt: misspeltKey, canon.Unknown: unknownKey, canon.Ignored: ignoredValue,
-	}[fault.Kind]
-	if fault.Kind == canon.Misspelt && !p.contract.IsContract() {
-		rule.Severity = diag.SeverityWarning // JSON Schema allows any keyword, and a generator may mean this one.
+	}[found.Kind]
+	f := p.reportIn(s, rule, found.Path, found.Span, "%s", found.Message)
+	switch found.Kind {
+	case canon.Unresolved:
+		f.about(written(found.Node)).Unusable = p.leavesUnread(s)
+	case canon.Misspelt, canon.Unknown:
+		f.about(found.Node.Key)
+	default:
+		f.about(written(found.Node))
 	}
-	p.reportf(rule, s.path(fault.Path), fault.Pos, "%s", fault.Message)
+	if found.Kind == canon.Misspelt && !p.contract.IsContract() {
+		f.Severity = diag.SeverityWarning // JSON Schema allows any keyword, and a generator may mean this one.
+	}
+	if found.Meant != "" {
+		f.Fixes = p.respell(found.Node.KeySpan(), found.Node.Key, found.Meant)
+	}
 }
 
 func (s side) rootTypeFault() []canon.Fault {
 	for part := s.doc.Root; part != nil && s.rootTypes != 0; part = part.Ref {
 		if part.Types != 0 && (!part.Types.Has(canon.Object) || part.Types&^s.rootTypes != 0) {
 			message := "the root must be an object, not " + part.Types.String() + "; wrap the value in a property"
-			return []canon.Fault{{Kind: canon.Invalid, Pos: part.At("type"), Message: message}}
+			return []canon.Fault{{Kind: canon.Invalid, Node: part.Source.Get("type"), Span: part.At("type"), Message: message}}
 		}
 	}
 	return nil

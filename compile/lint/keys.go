@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -36,7 +36,7 @@ func keysOf(structure reflect.Type) (keys []string) {
 	return keys
 }
 
-func (p *pass) checkKeys(n *source.Node, prefix string, known []string) {
+func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 	if !n.Is(source.Mapping) {
 		return
 	}
@@ -44,9 +44,12 @@ func (p *pass) checkKeys(n *source.Node, prefix string, known []string) {
 		if slices.Contains(known, member.Key) || strings.HasPrefix(member.Key, "x-") {
 			continue
 		}
-		path, key := prefix+member.Key, spell.Quote(member.Key)
-		if hint := spell.Hint(member.Key, known); hint != "" {
-			p.reportf(misspeltKey, path, member.Place(), "unknown key %s%s", key, hint)
+		path, key := holder.Key(member.Key), spell.Quote(member.Key)
+		if meant, ok := spell.Closest(member.Key, known); ok {
+			f := p.reportf(misspeltKey, path, member.Place(), "unknown key %s; did you mean %s?", key, spell.Quote(meant))
+			if n.Get(meant) == nil {
+				f.Fixes = p.respell(member.KeySpan(), member.Key, meant)
+			}
 		} else if ours := namesElsewhere[member.Key]; slices.Contains(known, ours) {
 			p.reportf(unknownKey, path, member.Place(), "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
 		} else {
@@ -56,7 +59,7 @@ func (p *pass) checkKeys(n *source.Node, prefix string, known []string) {
 }
 
 // checkKind covers the fields that the parser passes over when they are malformed.
-func (p *pass) checkKind(n *source.Node, prefix string, kinds ...source.Kind) {
+func (p *pass) checkKind(n *source.Node, holder facts.Path, kinds ...source.Kind) {
 	if n.Absent() || slices.Contains(kinds, n.Kind) || (kinds[0] == source.Bool && n.Flag() != nil) {
 		return
 	}
@@ -64,42 +67,43 @@ func (p *pass) checkKind(n *source.Node, prefix string, kinds ...source.Kind) {
 	for _, kind := range kinds[1:] {
 		wanted += " or " + kind.String()
 	}
-	p.reportf(ignoredValue, prefix+n.Key, n.Place(), "%s is ignored: it must be %s, not %s", n.Key, wanted, n.Kind)
+	p.reportf(ignoredValue, holder.Key(n.Key), n.Place(), "%s is ignored: it must be %s, not %s", n.Key, wanted, n.Kind)
 }
 
 func (p *pass) checkTopLevelKeys() {
-	p.checkKeys(p.contract.Source, "", contractKeys)
-	p.checkKind(p.contract.Source.Get("$defs"), "", source.Mapping)
+	p.checkKeys(p.contract.Source, top, contractKeys)
+	p.checkKind(p.contract.Source.Get("$defs"), top, source.Mapping)
 }
 
 func (p *pass) checkToolKeys() {
 	tool := p.tool.Source
-	p.checkKeys(tool, ".", toolKeys)
-	p.checkKind(tool.Get("title"), ".", source.String)
-	p.checkKind(tool.Get("input_schema"), ".", source.Mapping)
+	p.checkKeys(tool, top, toolKeys)
+	p.checkKind(tool.Get("title"), top, source.String)
+	p.checkKind(tool.Get("input_schema"), top, source.Mapping)
 
 	annotations := tool.Get("annotations")
-	p.checkKind(annotations, ".", source.Mapping)
-	p.checkKeys(annotations, ".annotations.", annotationKeys)
+	p.checkKind(annotations, top, source.Mapping)
+	p.checkKeys(annotations, top.Key("annotations"), annotationKeys)
 	for _, key := range annotationKeys {
 		if key == "title" {
-			p.checkKind(annotations.Get(key), ".annotations.", source.String)
+			p.checkKind(annotations.Get(key), top.Key("annotations"), source.String)
 		} else {
-			p.checkKind(annotations.Get(key), ".annotations.", source.Bool)
+			p.checkKind(annotations.Get(key), top.Key("annotations"), source.Bool)
 		}
 	}
 	p.checkDeprecation(tool.Get("deprecated"))
 	for i, mock := range p.tool.MockErrors {
-		p.checkKeys(mock.Source, fmt.Sprintf(".mock_errors[%d].", i), mockErrorKeys)
+		p.checkKeys(mock.Source, top.Key("mock_errors").Index(i), mockErrorKeys)
 	}
 }
 
 func (p *pass) checkDeprecation(n *source.Node) {
-	p.checkKind(n, ".", source.Bool, source.Mapping)
-	p.checkKeys(n, ".deprecated.", deprecationKeys)
+	path := top.Key("deprecated")
+	p.checkKind(n, top, source.Bool, source.Mapping)
+	p.checkKeys(n, path, deprecationKeys)
 	if sunset := n.Get("sunset"); !sunset.Absent() {
 		if _, err := time.Parse(time.DateOnly, sunset.Str()); err != nil {
-			p.reportf(invalidDeprecation, ".deprecated.sunset", sunset.Place(), "sunset must be a date such as 2030-01-31")
+			p.reportf(invalidDeprecation, path.Key("sunset"), sunset.Place(), "sunset must be a date such as 2030-01-31")
 		}
 	}
 	successor := n.Get("replaced_by")
@@ -110,6 +114,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 	for _, tool := range p.contract.Tools {
 		names = append(names, tool.Name)
 	}
-	p.reportf(invalidDeprecation, ".deprecated.replaced_by", successor.Place(),
-		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), spell.Hint(successor.Text, names))
+	p.reportf(invalidDeprecation, path.Key("replaced_by"), successor.Place(),
+		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), spell.Hint(successor.Text, names)).
+		about(successor.Text)
 }

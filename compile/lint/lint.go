@@ -3,17 +3,18 @@ package lint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -39,28 +40,13 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 	byTool := parallel.Map(c.Tools, func(tool *model.Tool) []diag.Finding {
 		p := pass{contract: c, firstNamed: first, tool: tool.Borrow()}
 		p.checkDuplicate()
-		p.checkTool()
+		if !tool.Damaged {
+			p.checkTool()
+		}
 		p.reportRejections(rejections[tool])
-		return p.findings
+		return p.findings()
 	})
-	findings := slices.Concat(whole.findings, slices.Concat(byTool...))
-	for i := range findings {
-		findings[i].Fingerprint = fingerprint(findings[i])
-	}
-	return findings
-}
-
-// positional matches what changes when lines or tools merely move, and the date of a provider's limit.
-var positional = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^tools\[\d+\]|^also at \d+:\d+: |^it is first defined on line \d+$|^\w+, checked .*`)
-})
-
-func fingerprint(f diag.Finding) string {
-	parts := append([]string{f.Code, f.Path, f.Message}, f.Details...)
-	for i, part := range parts {
-		parts[i] = positional().ReplaceAllString(part, "")
-	}
-	return model.Fingerprint(parts...)
+	return append(whole.findings(), slices.Concat(byTool...)...)
 }
 
 // A pass checks one tool, or the rest of the file when tool is nil.
@@ -68,11 +54,13 @@ type pass struct {
 	contract   *model.Contract
 	firstNamed map[string]*model.Tool
 	tool       *model.Tool
-	findings   []diag.Finding
+	faults     []*fault
 
-	atlas     shape.Atlas
+	views     shape.Views
 	solver    subset.Solver
 	validator validate.Validator
+	digests   canon.Digests
+	unread    map[*canon.Document]bool
 }
 
 func (p *pass) checkFile() {
@@ -81,7 +69,8 @@ func (p *pass) checkFile() {
 		if skipped.BuiltIn {
 			rule = builtInTool
 		}
-		p.reportf(rule, fmt.Sprintf("tools[%d]", skipped.Index), skipped.Pos, "%s", skipped.Reason)
+		p.reportf(rule, top.Key("tools").Index(skipped.Index), skipped.Entry.Place(), "%s", skipped.Reason).
+			about(skipped.Entry.Outline(), skipped.Entry.Get("type").Outline())
 	}
 	if p.contract.IsContract() {
 		p.checkTopLevelKeys()
@@ -111,23 +100,29 @@ func (p *pass) checkTool() {
 	p.checkMockErrors()
 }
 
+// top is the path of what a pass checks: its tool, or the file.
+var top facts.Path
+
 // reportf adds a finding. In a tool's pass, path continues the tool's own.
-// The result is valid until the next report.
-func (p *pass) reportf(rule diag.Rule, path string, at source.Span, format string, args ...any) *diag.Finding {
-	name := ""
+func (p *pass) reportf(rule finding.Rule, path facts.Path, at source.Span, format string, args ...any) *fault {
+	f := &fault{Draft: &finding.Draft{Rule: rule, Span: p.contract.Span(at), Message: fmt.Sprintf(format, args...)}}
+	f.Path = path
 	if p.tool != nil {
-		name, path = p.tool.Name, p.tool.LintPath()+path
+		f.Path = p.tool.LintPath().Then(path...)
 	}
-	p.findings = append(p.findings, p.contract.Finding(rule, name, path, at, fmt.Sprintf(format, args...)))
-	return &p.findings[len(p.findings)-1]
+	p.faults = append(p.faults, f)
+	return f
 }
 
-// maxDetails keeps one finding from filling the screen.
-const maxDetails = 10
+// about adds what tells the fault from others of its rule at its path.
+func (f *fault) about(parts ...string) *fault {
+	f.Identity = append(f.Identity, parts...)
+	return f
+}
 
-func capped(details []string) []string {
-	if len(details) <= maxDetails {
-		return details
+func (p *pass) findings() (all []diag.Finding) {
+	for _, f := range p.faults {
+		all = append(all, finding.New(f.fingerprinted()))
 	}
-	return append(details[:maxDetails], fmt.Sprintf("and %d more", len(details)-maxDetails))
+	return all
 }

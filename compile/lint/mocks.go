@@ -3,11 +3,10 @@ package lint
 import (
 	"fmt"
 
-	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/calls"
 )
 
 func (p *pass) checkMockSuccess() {
@@ -16,34 +15,43 @@ func (p *pass) checkMockSuccess() {
 		return
 	}
 	written := p.tool.Source.Get("mock_success")
-	at, details := written.Place(), []string{"the tool has no output_schema; add one that declares the mock's fields"}
-	if output != nil {
-		problems, err := p.validator.Problems(output, mock)
-		problems = validate.Sorted(append(problems, p.atlas.Of(output).Undeclared(mock, listsProperties, &p.validator)...))
-		if len(problems) == 0 && err == nil {
-			return
-		}
-		if details = describeProblems(problems, err); len(problems) > 0 {
-			at = placeOfPath(written, problems[0].Path)
-		}
+	report := func(at source.Span) *fault {
+		return p.reportf(mockMismatch, top.Key("mock_success"), at, "mock_success does not match output_schema")
 	}
-	p.reportf(mockMismatch, ".mock_success", at, "mock_success does not match output_schema").Details = details
+	if output == nil {
+		report(written.Place()).detail("the tool has no output_schema; add one that declares the mock's fields")
+		return
+	}
+	checker := calls.Checker{DeclaredFields: true}
+	found, err := checker.Result(p.tool, mock)
+	var problems []validate.Problem
+	for _, problem := range found {
+		problems = append(problems, problem.Problem)
+	}
+	problems = validate.Sorted(problems)
+	switch {
+	case err != nil:
+		report(written.Place()).explain(nil, err)
+	case len(problems) > 0:
+		report(placeOfPath(written, problems[0].Path)).explain(problems, nil)
+	}
 }
 
-// listsProperties closes an object for mocks. Unlike elsewhere, an empty "properties" counts.
-func listsProperties(v *shape.Variant, _ bool) bool {
-	return v.Find(func(s *canon.Schema) bool { return s.Properties != nil }) != nil
-}
-
-func describeProblems(problems []validate.Problem, stopped error) []string {
-	var details []string
+// explain adds why a value does not fit, or the limit that stopped its check.
+func (f *fault) explain(problems []validate.Problem, stopped error) {
+	const maxDetails = 10 // One finding must not fill the screen.
 	if stopped != nil {
-		details = append(details, "it could not be checked: "+stopped.Error())
+		f.detail("it could not be checked: " + stopped.Error())
 	}
-	for _, problem := range problems {
-		details = append(details, problem.String())
+	for i, problem := range problems {
+		if i < maxDetails {
+			f.detailKnownAs(problem.Brief().String(), problem.String())
+		}
+		f.about(problem.Path...).about(problem.Identity()...)
 	}
-	return capped(details)
+	if len(problems) > maxDetails {
+		f.detail(fmt.Sprintf("and %d more", len(problems)-maxDetails))
+	}
 }
 
 // placeOfPath follows path into n as far as it leads.
@@ -61,16 +69,16 @@ func placeOfPath(n *source.Node, path []string) source.Span {
 func (p *pass) checkMockErrors() {
 	seen := map[string]bool{}
 	for i, mock := range p.tool.MockErrors {
-		path, name := fmt.Sprintf(".mock_errors[%d]", i), spell.Quote(mock.Name)
+		path, name := top.Key("mock_errors").Index(i), spell.Quote(mock.Name)
 		if seen[mock.Name] {
-			p.reportf(duplicateMockError, path, mock.Source.PlaceOf("name"), "mock error %s is defined more than once", name)
+			p.reportf(duplicateMockError, path, mock.Source.PlaceOf("name"), "mock error %s is defined more than once", name).about(mock.Name)
 		}
 		seen[mock.Name] = true
 		if len(mock.Response) == 0 {
-			p.reportf(emptyMockErrorResponse, path, mock.Source.PlaceOf("response"), "mock error %s has an empty response", name)
+			p.reportf(emptyMockErrorResponse, path, mock.Source.PlaceOf("response"), "mock error %s has an empty response", name).about(mock.Name)
 		}
 		if mock.Recovery == nil {
-			p.reportf(missingRecovery, path, mock.Source.Place(), "mock error %s has no expected recovery text", name)
+			p.reportf(missingRecovery, path, mock.Source.Place(), "mock error %s has no expected recovery text", name).about(mock.Name)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/schema/diag"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 )
 
 // checkSchemaValues checks that each schema accepts something, its own default and examples among it.
@@ -39,7 +39,7 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 		return foundEmpty
 	}
 	if schema.Ref == nil || schema.Ref.IsNothing() || p.solver.Find(schema.Ref).Status != subset.Empty {
-		p.reportf(unsatisfiableSchema, s.path(path), schema.Source.Place(), "no value can satisfy this schema")
+		p.reportIn(s, unsatisfiableSchema, path, schema.Source.Place(), "no value can satisfy this schema").about(p.digests.Of(schema))
 	}
 	return true
 }
@@ -47,7 +47,7 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 func (p *pass) checkKeywordsSuitType(s side, schema *canon.Schema, path []string) {
 	needs := func(keyword string, types canon.Types) {
 		if !schema.Types.Has(types) {
-			p.reportf(ignoredValue, s.path(path), schema.At(keyword), "%s has no effect on type %s; it is for type %s", keyword, schema.Types, types)
+			p.reportIn(s, ignoredValue, path, schema.At(keyword), "%s has no effect on type %s; it is for type %s", keyword, schema.Types, types).about(keyword)
 		}
 	}
 	for _, limit := range schema.Limits {
@@ -59,8 +59,8 @@ func (p *pass) checkKeywordsSuitType(s side, schema *canon.Schema, path []string
 	isDead := func(value any) bool { return value != nil && !schema.Types.Has(canon.TypeOf(value)) }
 	// When all of them are, the schema accepts nothing, which has its own finding.
 	if first := slices.IndexFunc(schema.Enum, isDead); first >= 0 && slices.ContainsFunc(schema.Enum, func(value any) bool { return !isDead(value) }) {
-		p.reportf(ignoredValue, s.path(path), schema.At("enum"), "enum lists %s, which is not of type %s and so can never be sent",
-			jsonvalue.Brief(schema.Enum[first]), schema.Types)
+		p.reportIn(s, ignoredValue, path, schema.At("enum"), "enum lists %s, which is not of type %s and so can never be sent",
+			jsonvalue.Brief(schema.Enum[first]), schema.Types).about("enum", jsonvalue.String(schema.Enum[first]))
 	}
 }
 
@@ -99,10 +99,10 @@ func limitsMayClash(s *canon.Schema) bool {
 }
 
 func (p *pass) checkOwnValues(s side, schema *canon.Schema, path []string) {
-	check := func(rule diag.Rule, what string, value any, written *source.Node) {
+	check := func(rule finding.Rule, what string, value any, written *source.Node) {
 		if problems, err := p.validator.Problems(schema, value); problems != nil || err != nil {
-			p.reportf(rule, s.path(path), written.Place(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
-				Details = describeProblems(problems, err)
+			p.reportIn(s, rule, path, written.Place(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
+				about(jsonvalue.String(value)).explain(problems, err)
 		}
 	}
 	for _, note := range schema.Notes {

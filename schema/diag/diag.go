@@ -8,6 +8,9 @@ package diag
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
 // A Position is a place in a file. Lines and columns count from 1, columns in
@@ -24,6 +27,13 @@ func (p Position) String() string {
 		return p.File
 	}
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// A Span is the text from a position up to, but not including, an end.
+type Span struct {
+	Position
+	EndLine   int `json:"end_line"`
+	EndColumn int `json:"end_column"`
 }
 
 // Severity says how much a finding matters.
@@ -63,17 +73,50 @@ type Finding struct {
 	Details []string `json:"details,omitempty"`
 	// Position is in the file that was checked; for a change, in the newer one.
 	Position
+	// EndLine and EndColumn are just past the text that the finding marks.
+	EndLine   int `json:"end_line"`
+	EndColumn int `json:"end_column"`
 	// Before is the place of a change in the older file, when it has one.
-	Before  Position `json:"before,omitzero"`
+	Before Position `json:"before,omitzero"`
+	// Related are other places that bear on the finding.
+	Related []Related `json:"related,omitempty"`
+	// Fixes are alternatives, each of which would mend the fault.
+	Fixes   []Fix    `json:"fixes,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
+	// RenamedTo is set on the removal of a tool, an argument or a property that has an evident successor.
+	RenamedTo string `json:"renamed_to,omitempty"`
 	// Text is set when a description changed.
 	Text *TextChange `json:"text,omitempty"`
 	// Count says how often a fault occurs in a log. Position is then that of the first.
 	Count int `json:"count,omitempty"`
-	// Fingerprint identifies this exact fault or change, wherever its lines move.
+	// ID identifies this exact fault or change, wherever its lines move, however it is
+	// worded, and whatever the definitions behind it are called.
+	ID string `json:"id"`
+	// Cause is equal for the findings that a reviewer would list as one change.
+	// It may differ between runs that find other things, so store ID.
+	Cause string `json:"cause"`
+	// Fingerprint is an older identity than ID. It changes with the names of definitions.
 	Fingerprint string `json:"fingerprint"`
 	// Accepted is set when a configuration file approves the finding, which then fails nothing.
 	Accepted *Acceptance `json:"accepted,omitempty"`
+	Facts    Facts       `json:"-"`
+}
+
+// Facts are what toolprobe's own gate and reports know of a finding beyond its other fields.
+type Facts opaque.Box[facts.Facts]
+
+// A Related is another place that bears on a finding.
+type Related struct {
+	Span
+	Message string `json:"message"`
+}
+
+// A Fix mends a fault by putting Text in the place of a span.
+type Fix struct {
+	// Message says what the fix does.
+	Message string `json:"message"`
+	Span
+	Text string `json:"text"`
 }
 
 // An Acceptance approves a finding.
@@ -114,9 +157,11 @@ type Witness struct {
 type Error struct {
 	Position Position
 	Cause    string
+	// Next is another fault of the same file, or nil.
+	Next *Error
 }
 
-// Error returns "FILE:LINE:COLUMN: cause".
+// Error returns "FILE:LINE:COLUMN: cause", for this fault alone.
 func (e *Error) Error() string {
 	return e.Position.String() + ": " + e.Cause
 }

@@ -15,7 +15,7 @@ import (
 const MaxTypesPerTool = 20_000
 
 type builder struct {
-	atlas     shape.Atlas
+	views     shape.Views
 	validator validate.Validator
 	shared    map[*canon.Schema]bool
 	byPlace   map[*shape.Place]*Type
@@ -87,7 +87,7 @@ func (o Origin) below(step string) Origin {
 }
 
 func (b *builder) root(s *canon.Schema, origin Origin, allowed canon.Types) Use {
-	place := b.atlas.Of(s)
+	place := b.views.Of(s)
 	if place.MeantAsObject() {
 		allowed = canon.Object
 	}
@@ -103,10 +103,10 @@ func (b *builder) use(place *shape.Place, origin Origin) Use {
 func (b *builder) useAs(place *shape.Place, origin Origin, allowed canon.Types) Use {
 	nullable := place.Types().Has(allowed & canon.Null)
 	if len(place.Sure) == 0 {
-		place = b.atlas.Joint(nil) // Where no condition applies, the value may be anything.
+		place = b.views.Joint(nil) // Where no condition applies, the value may be anything.
 	}
 	if len(place.Sure) == 1 && len(place.Conditional) == 0 {
-		if inner := b.atlas.Of(b.unwrap(place.Sure[0])); inner.Types()|canon.Null == place.Types()&allowed|canon.Null {
+		if inner := b.views.Of(b.unwrap(place.Sure[0])); inner.Types()|canon.Null == place.Types()&allowed|canon.Null {
 			place = inner
 		}
 	}
@@ -118,7 +118,7 @@ func (b *builder) useAs(place *shape.Place, origin Origin, allowed canon.Types) 
 func (b *builder) unwrap(s *canon.Schema) *canon.Schema {
 	for s.Name == "" && !hasStructure(s) {
 		branches := slices.DeleteFunc(slices.Concat(s.AnyOf, s.OneOf), func(branch *canon.Schema) bool {
-			return b.atlas.Of(branch).Types() == canon.Null
+			return b.views.Of(branch).Types() == canon.Null
 		})
 		inner := slices.Concat(branches, s.AllOf)
 		if s.Ref != nil {

@@ -98,7 +98,7 @@ func (b *builder) fillObject(t *Type, v *shape.Variant) {
 		if saysOthers {
 			rest = append(rest, others.Schema())
 		}
-		others = b.atlas.Either(rest)
+		others = b.views.Either(rest)
 	}
 	if isFreeForm && len(v.Names()) == 0 && others.Types() != 0 && !t.RestIsPartial {
 		t.Kind = Map
@@ -119,7 +119,7 @@ func (b *builder) fillProperties(t *Type, v *shape.Variant) {
 		}
 		field := Field{Name: name, Required: v.Requires(name)}
 		if field.Conditional = len(place.Sure) == 0 && len(place.Conditional) > 0 && !field.Required; field.Conditional {
-			place = b.atlas.Either(place.Conditional)
+			place = b.views.Either(place.Conditional)
 		}
 		field.Use, field.Doc = b.use(place, t.Origin.below(name)), docOf(place)
 		if s := place.Noted("default"); s != nil && !field.Required {

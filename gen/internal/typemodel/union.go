@@ -102,14 +102,14 @@ func (b *builder) variant(union *Type, f form, all []form, taken map[string]bool
 	}
 	taken[field.Name] = true
 	if definition != nil {
-		field.Type = b.typeOf(b.atlas.Of(definition), union.Origin, canon.AnyType)
+		field.Type = b.typeOf(b.views.Of(definition), union.Origin, canon.AnyType)
 	} else {
 		field.Type = b.newType(union.Origin.below(field.Name))
 		b.fillForm(field.Type, f)
 	}
 	if len(f.variants) == 1 && len(f.variants[0].Branches) > 0 {
 		v := f.variants[0]
-		field.Doc = docOf(b.atlas.Of(v.Branches[len(v.Branches)-1]))
+		field.Doc = docOf(b.views.Of(v.Branches[len(v.Branches)-1]))
 		b.tellApart(&field, v, rivals)
 	}
 	return field
@@ -122,10 +122,10 @@ func (b *builder) definitionOf(f form) *canon.Schema {
 	}
 	v := f.variants[0]
 	return v.Find(func(part *canon.Schema) bool {
-		if part.Name == "" || len(b.atlas.Of(part).Variants()) != 1 {
+		if part.Name == "" || len(b.views.Of(part).Variants()) != 1 {
 			return false
 		}
-		own := b.atlas.Of(part).Variants()[0]
+		own := b.views.Of(part).Variants()[0]
 		return own.Types&^canon.Null == v.Types&f.types && v.Find(func(s *canon.Schema) bool { return hasStructure(s) && !slices.Contains(own.Parts, s) }) == nil
 	})
 }

@@ -5,43 +5,75 @@ import (
 	"path/filepath"
 	"slices"
 
-	"go.yaml.in/yaml/v4"
-
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 func (e Entry) matches(f diag.Finding) bool {
-	return e.Code == f.Code && e.Fingerprint == f.Fingerprint
+	return e.Code == f.Code && (e.ID == f.ID || e.Fingerprint == f.Fingerprint)
 }
 
-// Apply returns findings with their configured severities and acceptances. today is a date, as YYYY-MM-DD.
-func (f *File) Apply(findings []diag.Finding, today string) (applied []diag.Finding) {
-	entries := make(map[string][]Entry, len(f.Accepted))
-	for _, e := range f.Accepted {
-		entries[e.Fingerprint] = append(entries[e.Fingerprint], e)
+// entriesFor returns the indexes of the entries that name a finding, in order.
+func (f *File) entriesFor(found diag.Finding) []int {
+	indexes := slices.Concat(f.byName[found.ID], f.byName[found.Fingerprint])
+	slices.Sort(indexes)
+	return slices.DeleteFunc(slices.Compact(indexes), func(i int) bool { return !f.Accepted[i].matches(found) })
+}
+
+// level returns what the last setting for a finding says, or "".
+func (f *File) level(found diag.Finding) string {
+	for _, o := range slices.Backward(f.Overrides) {
+		if level := o.Rules[found.Code]; level != "" && o.covers(found) {
+			return level
+		}
 	}
-	for _, finding := range findings {
-		if level := f.Rules[finding.Code]; level == off {
-			continue
-		} else if level != "" {
-			finding.Severity = diag.Severity(level)
-		}
-		expired := ""
-		for _, e := range entries[finding.Fingerprint] {
-			if e.matches(finding) && e.Expires != "" && e.Expires < today {
-				expired = fmt.Sprintf("its acceptance expired on %s (%s:%d)", e.Expires, f.Path, e.line)
-			} else if e.matches(finding) {
-				finding.Accepted = &diag.Acceptance{Reason: e.Reason, Expires: e.Expires}
-			}
-		}
-		if expired != "" && finding.Accepted == nil {
-			finding.Details = append(slices.Clip(finding.Details), expired)
-		}
-		applied = append(applied, finding)
+	return f.Rules[found.Code]
+}
+
+func (o Override) covers(f diag.Finding) bool {
+	return (o.Tool == "" || (f.Tool != "" && o.tool.Matches(f.Tool))) && (o.Path == "" || o.path.Covers(finding.Facts(f).Path))
+}
+
+// Review returns a finding with its configured severity, which is empty when it is turned off, and its approval.
+// today is a date, as YYYY-MM-DD.
+func (f *File) Review(found diag.Finding, today string) diag.Finding {
+	switch level := f.level(found); level {
+	case "":
+	case off:
+		found.Severity = ""
+	default:
+		found.Severity = diag.Severity(level)
 	}
-	return applied
+	expired := ""
+	for _, i := range f.entriesFor(found) {
+		if e := f.Accepted[i]; e.Expires != "" && e.Expires < today {
+			expired = fmt.Sprintf("its acceptance expired on %s (%s:%d)", e.Expires, f.Path, e.line)
+		} else {
+			found.Accepted = &diag.Acceptance{Reason: e.Reason, Expires: e.Expires}
+		}
+	}
+	if expired != "" && found.Accepted == nil {
+		found.Details = append(slices.Clip(found.Details), expired)
+	}
+	return found
+}
+
+// ReviewAll is Review for the findings of one run, where the approval of a removed
+// tool also covers how it differs from its successor.
+func (f *File) ReviewAll(findings []diag.Finding, today string) []diag.Finding {
+	reviewed, approvals := make([]diag.Finding, len(findings)), map[string]*diag.Acceptance{}
+	for i, found := range findings {
+		reviewed[i] = f.Review(found, today)
+		if reviewed[i].Accepted != nil {
+			approvals[found.ID] = reviewed[i].Accepted
+		}
+	}
+	for i, found := range reviewed {
+		if found.Accepted == nil && found.Severity != diag.SeverityInfo {
+			reviewed[i].Accepted = approvals[finding.Facts(found).Under]
+		}
+	}
+	return reviewed
 }
 
 // relative names a checked file as entries do.
@@ -57,45 +89,20 @@ func (f *File) relative(file string) string {
 
 // Stale points out the entries for a file and a command that match none of its findings.
 func (f *File) Stale(file, command string, findings []diag.Finding) (lines []string) {
-	for _, e := range f.Accepted {
-		if (e.File == "" || e.File == f.relative(file)) && e.Command == command && !slices.ContainsFunc(findings, e.matches) {
-			lines = append(lines, fmt.Sprintf("stale: the acceptance of %s %s matches nothing here; once it is merged, remove it (%s:%d)", e.Code, e.Path, f.Path, e.line))
+	if len(f.Accepted) == 0 {
+		return nil
+	}
+	file, used := f.relative(file), map[int]bool{}
+	for _, found := range findings {
+		for _, i := range f.entriesFor(found) {
+			used[i] = true
+		}
+	}
+	for i, e := range f.Accepted {
+		if (e.File == "" || e.File == file) && e.Command == command && !used[i] {
+			const format = "stale: the acceptance of %s %s matches nothing here; once it is merged, remove it (%s:%d)"
+			lines = append(lines, fmt.Sprintf(format, e.Code, e.Path, f.Path, e.line))
 		}
 	}
 	return lines
-}
-
-// Accept returns the file's content with entries for findings in the checked file. Comments stay.
-func (f *File) Accept(file, command string, findings []diag.Finding, approval diag.Acceptance) ([]byte, error) {
-	editor, err := yamlout.Edit(f.Path, f.content)
-	if err != nil {
-		return nil, err
-	}
-	if len(editor.Root.Content) == 0 {
-		editor.Set(editor.Root, "config", Version, "")
-	}
-	list := editor.Own(editor.Root, "accepted", yaml.SequenceNode)
-	written := map[string]bool{}
-	for _, finding := range findings {
-		if written[finding.Fingerprint] {
-			continue
-		}
-		written[finding.Fingerprint] = true
-		index := slices.IndexFunc(f.Accepted, func(e Entry) bool { return e.matches(finding) })
-		if index < 0 {
-			index = len(list.Content)
-			editor.Append(list, jsonvalue.Object{
-				{Key: "code", Value: finding.Code}, {Key: "path", Value: finding.Path}, {Key: "message", Value: finding.Message},
-				{Key: "file", Value: f.relative(file)}, {Key: "command", Value: command}, {Key: "fingerprint", Value: finding.Fingerprint},
-			})
-		}
-		entry := editor.OwnItem(list, index)
-		editor.Set(entry, "reason", approval.Reason, "")
-		if approval.Expires == "" {
-			editor.Remove(entry, "expires")
-		} else {
-			editor.Set(entry, "expires", approval.Expires, "")
-		}
-	}
-	return editor.Bytes()
 }

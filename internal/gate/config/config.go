@@ -1,7 +1,11 @@
 // Package config reads and writes toolprobe.config.yaml: severities, targets and accepted findings.
 package config
 
-import _ "embed"
+import (
+	_ "embed"
+
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+)
 
 // FileName is the configuration's name when none is given.
 const FileName = "toolprobe.config.yaml"
@@ -18,9 +22,24 @@ type Config struct {
 	// The providers whose limits are checked when --target is not given.
 	Targets []string `json:"targets,omitempty"`
 	// The severity of each rule that should not have its own: error, warning, info or off.
+	// A rule that has options takes a mapping of those, with its severity among them.
 	Rules map[string]string `json:"rules,omitempty"`
+	// Severities for some tools or paths alone. Of those that apply to a finding, the last counts.
+	Overrides []Override `json:"overrides,omitempty"`
 	// Findings that were approved. toolprobe writes these when it is run with --accept.
 	Accepted []Entry `json:"accepted,omitempty"`
+}
+
+// An Override sets severities for a part of the contract.
+type Override struct {
+	// The name of a tool, in which * stands for any text.
+	Tool string `json:"tool,omitempty"`
+	// A finding's path as reports show it, or the start of one. * stands for any text.
+	Path string `json:"path,omitempty"`
+	// The severity of each rule there: error, warning, info or off.
+	Rules map[string]string `json:"rules"`
+
+	tool, path facts.Pattern
 }
 
 // An Entry approves one finding.
@@ -36,7 +55,9 @@ type Entry struct {
 	// The command that reported it. Only that command points the entry out as stale.
 	Command string `json:"command,omitempty"`
 	// Identifies the exact change, so that the entry approves no other.
-	Fingerprint string `json:"fingerprint"`
+	ID string `json:"id,omitempty"`
+	// An older identity of the change. The entry applies when either matches.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// Why the finding is acceptable.
 	Reason string `json:"reason"`
 	// The last day on which the entry applies, as YYYY-MM-DD.

@@ -3,11 +3,15 @@ package config
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -15,14 +19,17 @@ import (
 // A File is a configuration with its place on disk, where it need not exist yet.
 type File struct {
 	Config
-	Path    string
-	content []byte
+	Path string
+	// RuleOptions holds the options that are set, by rule and name.
+	RuleOptions map[string]map[string]int
+	// byName holds the indexes of the entries for each id and fingerprint.
+	byName map[string][]int
 }
 
 // Parse reads a configuration. Anything that it does not know is an error,
 // since a slip here would switch a check off or on in silence.
-func Parse(path string, content []byte, codes []string) (*File, error) {
-	f := &File{Path: path, content: content}
+func Parse(path string, content []byte) (*File, error) {
+	f := &File{Path: path, RuleOptions: map[string]map[string]int{}, byName: map[string][]int{}}
 	root, err := source.Parse(path, content)
 	if failure, ok := errors.AsType[*diag.Error](err); ok && failure.Cause == source.EmptyFile {
 		return f, nil
@@ -30,40 +37,33 @@ func Parse(path string, content []byte, codes []string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := parser{path: path, codes: codes}
-	p.keys(root, "$schema", "config", "targets", "rules", "accepted")
+	p := parser{source.Faults{File: path}}
+	p.keys(root, "$schema", "config", "targets", "rules", "overrides", "accepted")
 	if version := root.Get("config"); version != nil {
 		f.Version = p.oneOf(version, "version", Version)
 	}
 	for _, target := range p.ofKind(root.Get("targets"), source.List).Each {
 		f.Targets = append(f.Targets, p.oneOf(target, "target", append(provider.TargetNames(), "all")...))
 	}
-	f.Rules = map[string]string{}
-	for _, rule := range p.ofKind(root.Get("rules"), source.Mapping).Each {
-		p.code(rule.Key, rule.KeyPos)
-		f.Rules[rule.Key] = p.oneOf(rule, "severity", Levels()...)
+	f.Rules = p.rules(root.Get("rules"), f.RuleOptions)
+	for _, override := range p.ofKind(root.Get("overrides"), source.List).Each {
+		f.Overrides = append(f.Overrides, p.override(override))
 	}
-	for _, entry := range p.ofKind(root.Get("accepted"), source.List).Each {
-		f.Accepted = append(f.Accepted, p.entry(entry))
+	for i, entry := range p.ofKind(root.Get("accepted"), source.List).Each {
+		e := p.entry(entry)
+		f.Accepted = append(f.Accepted, e)
+		for _, name := range []string{e.ID, e.Fingerprint} {
+			f.byName[name] = append(f.byName[name], i)
+		}
 	}
-	return f, p.err
+	return f, p.Err()
 }
 
-type parser struct {
-	path  string
-	codes []string
-	err   error
-}
-
-func (p *parser) fail(at source.Pos, format string, args ...any) {
-	if p.err == nil {
-		p.err = source.Errorf(p.path, at, format, args...)
-	}
-}
+type parser struct{ source.Faults }
 
 func (p *parser) ofKind(n *source.Node, kind source.Kind) *source.Node {
 	if !n.Absent() && n.Kind != kind {
-		p.fail(n.Pos, "expected %s, not %s", kind, n.Kind)
+		p.Addf(n.Pos, "expected %s, not %s", kind, n.Kind)
 		return nil
 	}
 	return n
@@ -72,7 +72,7 @@ func (p *parser) ofKind(n *source.Node, kind source.Kind) *source.Node {
 func (p *parser) keys(n *source.Node, known ...string) {
 	for _, member := range p.ofKind(n, source.Mapping).Each {
 		if !slices.Contains(known, member.Key) && !strings.HasPrefix(member.Key, "x-") {
-			p.fail(member.KeyPos, "unknown key %s%s", spell.Quote(member.Key), hintOrList(member.Key, known))
+			p.Addf(member.KeyPos, "unknown key %s%s", spell.Quote(member.Key), hintOrList(member.Key, known))
 		}
 	}
 }
@@ -86,29 +86,98 @@ func hintOrList(word string, known []string) string {
 
 func (p *parser) oneOf(n *source.Node, what string, allowed ...string) string {
 	if !slices.Contains(allowed, n.Str()) {
-		p.fail(n.Pos, "unknown %s %s%s", what, spell.Quote(n.Text), hintOrList(n.Text, allowed))
+		p.Addf(n.Pos, "unknown %s %s%s", what, spell.Quote(n.Text), hintOrList(n.Text, allowed))
 	}
 	return n.Str()
 }
 
 func (p *parser) code(code string, at source.Pos) {
-	if !slices.Contains(p.codes, code) {
-		p.fail(at, "unknown rule %s%s ('toolprobe rules' lists them)", spell.Quote(code), spell.Hint(code, p.codes))
+	if !slices.Contains(rulebook.Codes(), code) {
+		p.Addf(at, "unknown rule %s%s ('toolprobe rules' lists them)", spell.Quote(code), spell.Hint(code, rulebook.Codes()))
 	}
 }
 
-func (p *parser) entry(n *source.Node) Entry {
-	p.keys(n, "code", "path", "message", "file", "command", "fingerprint", "reason", "expires")
-	text := func(key string) string { return p.ofKind(n.Get(key), source.String).Str() }
-	for _, key := range []string{"code", "fingerprint", "reason"} {
-		if strings.TrimSpace(text(key)) == "" {
-			p.fail(n.PlaceOf(key).Pos, "an accepted finding needs a %s; let --accept write the entry", key)
+// rules returns the severities of a mapping of rules, and adds their options to options, where that may have any.
+func (p *parser) rules(n *source.Node, options map[string]map[string]int) map[string]string {
+	levels := map[string]string{}
+	for _, setting := range p.ofKind(n, source.Mapping).Each {
+		p.code(setting.Key, setting.KeyPos)
+		level := setting
+		if rule, known := rulebook.Find(setting.Key); known && setting.Kind == source.Mapping {
+			if options == nil {
+				p.Addf(setting.Pos, "an override takes a severity alone; options go under the top-level rules")
+				continue
+			}
+			level, options[rule.Code] = setting.Get("severity"), p.options(setting, rule.Options)
+		}
+		if level != nil && level.Kind != source.Mapping {
+			levels[setting.Key] = p.oneOf(level, "severity", Levels()...)
+		} else if level != setting {
+			p.ofKind(level, source.String)
 		}
 	}
-	e := Entry{text("code"), text("path"), text("message"), text("file"), text("command"), text("fingerprint"), text("reason"), text("expires"), int(n.Pos.Line)}
-	p.code(e.Code, n.PlaceOf("code").Pos)
+	return levels
+}
+
+func (p *parser) options(n *source.Node, declared []finding.Option) map[string]int {
+	names, values := []string{"severity"}, map[string]int{}
+	for _, option := range declared {
+		names = append(names, option.Name)
+		written := n.Get(option.Name)
+		if written == nil {
+			continue
+		}
+		value, err := strconv.Atoi(written.Text)
+		if err != nil || value < option.Least || value > option.Most {
+			p.Addf(written.Pos, "%s must be a whole number from %d to %d", option.Name, option.Least, option.Most)
+		}
+		values[option.Name] = value
+	}
+	p.keys(n, names...)
+	return values
+}
+
+func (p *parser) text(n *source.Node, key string) string {
+	return p.ofKind(n.Get(key), source.String).Str()
+}
+
+func (p *parser) override(n *source.Node) Override {
+	p.keys(n, "tool", "path", "rules")
+	o := Override{Tool: p.text(n, "tool"), Path: p.text(n, "path"), Rules: p.rules(n.Get("rules"), nil)}
+	o.tool, o.path = facts.NewPattern(o.Tool), facts.NewPattern(o.Path)
+	switch {
+	case n.Kind != source.Mapping && n.Kind != source.Null:
+	case o.Tool == "" && o.Path == "":
+		p.Addf(n.Pos, "an override needs a tool or a path")
+	case n.Get("rules").Absent():
+		p.Addf(n.Pos, "an override needs rules")
+	case o.Path != "" && !slices.ContainsFunc([]string{"tools", "$defs", "*"}, func(start string) bool { return strings.HasPrefix(o.Path, start) }):
+		p.Addf(n.Get("path").Pos, "a path starts as in reports, such as tools.NAME.args; for any tool, write tools.*.%s", o.Path)
+	}
+	return o
+}
+
+func (p *parser) entry(n *source.Node) Entry {
+	p.keys(n, "code", "path", "message", "file", "command", "id", "fingerprint", "reason", "expires")
+	e := Entry{
+		Code: p.text(n, "code"), Path: p.text(n, "path"), Message: p.text(n, "message"), File: p.text(n, "file"),
+		Command: p.text(n, "command"), ID: p.text(n, "id"), Fingerprint: p.text(n, "fingerprint"),
+		Reason: p.text(n, "reason"), Expires: p.text(n, "expires"), line: int(n.Pos.Line),
+	}
+	needs := func(key, what, given string) bool {
+		isMissing := strings.TrimSpace(given) == ""
+		if isMissing {
+			p.Addf(n.PlaceOf(key).Pos, "an accepted finding needs a %s; let --accept write the entry", what)
+		}
+		return !isMissing
+	}
+	if needs("code", "code", e.Code) {
+		p.code(e.Code, n.PlaceOf("code").Pos)
+	}
+	needs("fingerprint", "fingerprint or an id", e.ID+e.Fingerprint)
+	needs("reason", "reason", e.Reason)
 	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
-		p.fail(n.PlaceOf("expires").Pos, "expires must be a date such as 2030-01-31")
+		p.Addf(n.PlaceOf("expires").Pos, "expires must be a date such as 2030-01-31")
 	}
 	return e
 }

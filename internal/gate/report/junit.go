@@ -40,13 +40,17 @@ func writeJUnit(w io.Writer, r *Report) error {
 		case f.Accepted != nil:
 			test.Skipped = outcome
 			suite.Skipped++
-		case f.Severity == diag.SeverityError || (r.FailOn != "" && f.Severity.AtLeast(r.FailOn)):
+		case f.Severity == diag.SeverityError || r.IsFailing(f):
 			test.Failure = outcome
 			suite.Failures++
 		default:
 			test.Output = string(f.Severity) + ": " + outcome.Text
 		}
 		suite.Cases = append(suite.Cases, test)
+	}
+	for _, line := range r.mutedLines(r.Verbose) {
+		suite.Cases = append(suite.Cases, junitCase{Name: OneLine(line), Class: "toolprobe", Skipped: &junitOutcome{Message: OneLine(line)}})
+		suite.Skipped++
 	}
 	if suite.Cases == nil { // Some services take an empty suite for a failure.
 		suite.Cases = []junitCase{{Name: "no issues found", Class: "toolprobe"}}

@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"html"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -31,87 +33,77 @@ func writeMarkdown(w io.Writer, r *Report) error {
 func (r *Report) markdown(whole bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s\n\n", prose(r.Title))
-	counted := *r
-	if counted.Verbose = true; len(r.Findings) == 0 {
+	if len(r.Findings)+len(r.Muted) == 0 {
 		out.WriteString("No issues found.")
 	} else {
-		out.WriteString(counted.counts() + ".")
+		out.WriteString(r.counts(true) + ".")
 	}
 	if r.Bump != "" {
 		fmt.Fprintf(&out, " Version bump: **%s**.", r.Bump)
 	}
 	out.WriteString("\n")
-	for _, note := range slices.Concat(r.Notes, r.Hints[:min(len(r.Hints), 20)]) {
+	hints := r.hints(true)
+	for _, note := range slices.Concat(r.Notes, hints[:min(len(hints), 20)]) {
 		fmt.Fprintf(&out, "\n> %s\n", prose(note))
 	}
 	titles := map[string]string{"ERROR": "Breaking", "ACCEPTED": "Accepted", "WARN": "Worth a look", "INFO": "Compatible"}
 	if r.Bump == "" {
 		titles["ERROR"], titles["INFO"] = "Errors", "Notes"
 	}
-	sections := map[string][]diag.Finding{}
-	for i, f := range r.Findings {
-		title := titles[styleOf(f).label]
-		if title == "Breaking" && i < r.Faults {
+	sections := map[string][]*entry{}
+	for _, e := range r.entries(true, min(r.Layout, WorstFirst)) {
+		title := titles[styleOf(e.leads[0]).label]
+		if title == "Breaking" && e.isFault {
 			title = "Errors"
 		}
-		sections[title] = append(sections[title], f)
+		sections[title] = append(sections[title], e)
 	}
-	for _, title := range []string{"Breaking", "Errors", "Accepted", "Worth a look", titles["INFO"]} {
+	for _, title := range []string{"Breaking", "Errors", "Worth a look", "Accepted", titles["INFO"]} {
 		if sections[title] != nil {
-			fmt.Fprintf(&out, "\n### %s\n", title)
-			writeByTool(&out, grouped(sections[title]), whole)
+			fmt.Fprintf(&out, "\n### %s\n\n", title)
+		}
+		for _, e := range sections[title] {
+			writeItem(&out, e, whole)
 		}
 	}
 	return out.String()
 }
 
-func writeByTool(out *strings.Builder, groups []group, whole bool) {
-	var headings []string
-	under := map[string][]group{}
-	for _, g := range groups {
-		heading := code(g.Tool)
-		if g.repeats != nil {
-			heading = "Several tools"
-		} else if g.Tool == "" {
-			heading = "The whole file"
-		}
-		if under[heading] == nil {
-			headings = append(headings, heading)
-		}
-		under[heading] = append(under[heading], g)
+func writeItem(out *strings.Builder, e *entry, whole bool) {
+	shown, proved := e.example()
+	head, lines, tool := placeInWords(shown)+prose(shown.Message), shown.Details, ""
+	if !e.isSingle() {
+		s := e.summary()
+		head, lines = prose(s.headline), slices.Concat(s.lines, e.exampleDetails(s, shown))
 	}
-	for _, heading := range headings {
-		fmt.Fprintf(out, "\n#### %s\n\n", heading)
-		for _, g := range under[heading] {
-			writeEntry(out, g, whole)
-		}
-	}
-}
-
-func writeEntry(out *strings.Builder, g group, whole bool) {
-	out.WriteString("- ")
-	if place := strings.TrimPrefix(withinTool(g.Finding), "."); place != "" {
-		out.WriteString(code(place) + ": ")
-	}
-	fmt.Fprintf(out, "%s (%s, %s)\n", prose(g.Message), code(g.Code), code(fmt.Sprintf("%s:%d", g.File, g.Line)))
-	for _, line := range slices.Concat(g.Details, acceptance(g.Finding)) {
+	fmt.Fprintf(out, "- %s (%s, %s)\n", head, code(shown.Code), code(fmt.Sprintf("%s:%d", shown.File, shown.Line)))
+	for _, line := range slices.Concat(lines, acceptance(shown)) {
 		fmt.Fprintf(out, "  - %s\n", prose(line))
-	}
-	if g.repeats != nil {
-		fmt.Fprintf(out, "  - in %s and %d more\n", code(g.Tool), len(g.repeats))
 	}
 	if !whole {
 		return
 	}
-	if g.repeats != nil {
-		writeFolded(out, "the others", "text", wrapped("in", g.elsewhere()))
+	if proved != nil {
+		if len(e.tools()) > 1 {
+			tool = ": " + html.EscapeString(OneLine(proved.Tool))
+		}
+		writeFolded(out, witnessLead(proved.Witness)+tool, "json", []string{abridged(*proved)})
 	}
-	if g.Witness != nil {
-		writeFolded(out, witnessLead(g.Witness), "json", []string{Witness(g.Witness.Value)})
+	if shown.Text != nil {
+		writeFenced(out, "diff", textDiff(shown.Text.Before, shown.Text.After))
 	}
-	if g.Text != nil {
-		writeFenced(out, "diff", textDiff(g.Text.Before, g.Text.After))
+}
+
+// placeInWords returns a finding's tool and its path inside that, ready for the message to follow.
+func placeInWords(f diag.Finding) string {
+	tool, inside := finding.Facts(f).Path.Split()
+	var parts []string
+	for _, part := range []string{tool, inside.String()} {
+		if part != "" {
+			parts = append(parts, code(part))
+		}
 	}
+	return strings.Join(parts, " ") + ": "
 }
 
 func writeFolded(out *strings.Builder, summary, language string, lines []string) {

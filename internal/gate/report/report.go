@@ -1,4 +1,7 @@
 // Package report writes findings in each output format.
+//
+// Text and Markdown are for people, and say each cause once (entry.go, headline.go).
+// The other formats are for programs, and have every finding.
 // Text from a contract stays text in all of them.
 package report
 
@@ -30,18 +33,82 @@ type Report struct {
 	FailOn diag.Severity
 	// Bump is the version bump that a diff calls for, or empty.
 	Bump string
-	// Version is toolprobe's, and Help explains a rule. SARIF carries both.
+	// Muted has an entry for each finding that the configuration turned off, or lowered to an info.
+	Muted  []Setting
+	Layout Layout
+	// Version is toolprobe's, for SARIF.
 	Version string
-	Help    func(code string) RuleHelp
-	// SourceLine returns the line of a position. It is set for a terminal, as Colour may be.
-	SourceLine func(diag.Position) string
-	Colour     bool
+	// Texts are the checked files, by name. Excerpts shows their lines in a terminal, as Colour paints it.
+	Texts            map[string]string
+	Excerpts, Colour bool
 }
 
-// RuleHelp explains a rule.
-type RuleHelp struct {
-	diag.Rule
-	Text, Markdown string
+// A Layout says how text orders and groups findings.
+type Layout uint8
+
+// The layouts.
+const (
+	InOrder    Layout = iota // by cause, as they were found
+	WorstFirst               // by cause, the gravest and widest first
+	OneByOne                 // each with its own line, as they were found
+)
+
+// A Setting is what a configuration did to one finding. Is is empty for one that it turned off.
+type Setting struct {
+	File, Code string
+	Was, Is    diag.Severity
+}
+
+// IsFailing reports whether a finding makes the run fail.
+func (r *Report) IsFailing(f diag.Finding) bool {
+	return r.FailOn != "" && f.Accepted == nil && f.Severity.AtLeast(r.FailOn)
+}
+
+// Fails reports whether any finding does.
+func (r *Report) Fails() bool { return slices.ContainsFunc(r.Findings, r.IsFailing) }
+
+// muted returns those of Muted that a reader of the report misses.
+func (r *Report) muted(withInfos bool) []Setting {
+	return slices.DeleteFunc(slices.Clone(r.Muted), func(s Setting) bool {
+		if withInfos {
+			return s.Is != ""
+		}
+		return s.Was == diag.SeverityInfo
+	})
+}
+
+// mutedLines counts the muted findings by rule.
+func (r *Report) mutedLines(withInfos bool) (lines []string) {
+	counts := map[Setting]int{}
+	for _, s := range r.muted(withInfos) {
+		s.Was = ""
+		counts[s]++
+	}
+	for s, count := range counts {
+		fate := "turned off"
+		if s.Is != "" {
+			fate = "lowered to info"
+		}
+		lines = append(lines, fmt.Sprintf("%s: %d finding(s) %s by %s", s.Code, count, fate, s.File))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func (r *Report) hints(withInfos bool) []string { return append(r.mutedLines(withInfos), r.Hints...) }
+
+// RenameFiles gives the files of the findings other names.
+func (r *Report) RenameFiles(rename func(file string) string) {
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		f.File = rename(f.File)
+		for j := range f.Related {
+			f.Related[j].File = rename(f.Related[j].File)
+		}
+		for j := range f.Fixes {
+			f.Fixes[j].File = rename(f.Fixes[j].File)
+		}
+	}
 }
 
 // shown returns the findings that formats for people and CI list.
@@ -56,6 +123,8 @@ type Summary struct {
 	Infos    int `json:"infos"`
 	// Accepted findings are counted here alone.
 	Accepted int `json:"accepted,omitempty"`
+	// Off counts the findings that the configuration turned off, and that the report does not have.
+	Off int `json:"off,omitempty"`
 }
 
 // Summary counts the report's findings.
@@ -70,6 +139,11 @@ func (r *Report) Summary() (s Summary) {
 			s.Warnings++
 		default:
 			s.Infos++
+		}
+	}
+	for _, setting := range r.Muted {
+		if setting.Is == "" {
+			s.Off++
 		}
 	}
 	return s
@@ -95,7 +169,7 @@ func writeJSON(w io.Writer, r *Report) error {
 		Summary  Summary        `json:"summary"`
 		Bump     string         `json:"bump,omitempty"`
 		Notes    []string       `json:"notes,omitempty"`
-	}{append([]diag.Finding{}, r.Findings...), r.Summary(), r.Bump, slices.Concat(r.Notes, r.Hints)})
+	}{append([]diag.Finding{}, r.Findings...), r.Summary(), r.Bump, slices.Concat(r.Notes, r.hints(true))})
 }
 
 // EncodeJSON writes a document of any Go type as indented JSON.

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolprobe/toolprobe/diff/rules"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -17,21 +20,26 @@ func written(t *testing.T, format Format, r *Report) string {
 	return out.String()
 }
 
-func removals(tools int, message func(i int) string) (findings []diag.Finding) {
+// removals returns a finding in each of many tools, with the cause that cause gives.
+func removals(tools int, cause func(i int) string) (findings []diag.Finding) {
+	rule := (&finding.Book{Files: rules.Files}).Rule("removed-arg")
 	for i := range tools {
-		tool := fmt.Sprint("t", i)
-		findings = append(findings, diag.Finding{Severity: diag.SeverityError, Code: "removed-arg", Tool: tool, Path: "tools." + tool + ".args.a", Message: message(i)})
+		d := finding.Draft{Rule: rule, Message: cause(i), Cause: cause(i)}
+		d.Path = facts.OfTool(fmt.Sprint("t", i)).Key("args").Name("a")
+		findings = append(findings, finding.New(&d))
 	}
 	return findings
 }
 
-func TestTheSameChangeIsSaidOnce(t *testing.T) {
-	same := func(int) string { return "gone" }
-	for tools, lines := range map[int]int{fewestGrouped - 1: fewestGrouped - 1, 40: 1} {
-		text := written(t, Formats()[0], &Report{Findings: removals(tools, same)})
-		if strings.Count(text, "\nERROR ") != lines || !strings.Contains(text, fmt.Sprint("t", tools-1)) || !strings.Contains(text, fmt.Sprint(tools, " error(s)")) {
-			t.Errorf("%d tools give\n%s", tools, text)
-		}
+func TestOneCauseIsSaidOnce(t *testing.T) {
+	r := &Report{Findings: removals(400, func(int) string { return "gone" })}
+	text := written(t, Formats()[0], r)
+	if !strings.Contains(text, "\nERROR gone in 400 tools\n") || !strings.Contains(text, "400 error(s)") || strings.Count(text, "\n") > 8 {
+		t.Errorf("got\n%s", text)
+	}
+	r.Verbose = true
+	if text := written(t, Formats()[0], r); strings.Count(text, "\nERROR ") != 1 || !strings.Contains(text, "tools.t399.args.a") {
+		t.Errorf("--verbose gives\n%s", text)
 	}
 }
 
@@ -45,8 +53,8 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 }
 
 func TestTerminalShowsTheLine(t *testing.T) {
-	r := &Report{Colour: true, Findings: removals(1, func(int) string { return "gone" }), SourceLine: func(diag.Position) string { return "城: \x1b {a: 1}\r" }}
-	r.Findings[0].Column = 7
+	r := &Report{Colour: true, Findings: removals(1, func(int) string { return "gone" }), Excerpts: true, Texts: map[string]string{"": "城: \x1b {a: 1}\r"}}
+	r.Findings[0].Line, r.Findings[0].Column = 1, 7
 	want := "  | 城: \\x1b {a: 1}\n  |           \x1b[1;31m^\x1b[0m\n"
 	if text := written(t, Formats()[0], r); !strings.Contains(text, want) {
 		t.Errorf("got %q", text)
@@ -55,12 +63,22 @@ func TestTerminalShowsTheLine(t *testing.T) {
 
 func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
 	const hostile = "\x1b[2J\u009b\u202e\u200b\U000e0041\n::error::x"
-	f := diag.Finding{
-		Severity: diag.SeverityError, Code: "c", Tool: hostile, Path: hostile, Message: hostile, Details: []string{"d " + hostile},
-		Position: diag.Position{File: hostile, Line: 1}, Text: &diag.TextChange{Before: hostile, After: hostile + "."}, Accepted: &diag.Acceptance{Reason: hostile},
+	d := finding.Draft{
+		Rule: (&finding.Book{Files: rules.Files}).Rule("removed-arg"), Cause: "c", Message: hostile, Details: []string{"d " + hostile},
+		Span: diag.Span{Position: diag.Position{File: hostile, Line: 1}}, Text: &diag.TextChange{Before: hostile, After: hostile + "."},
+		Proof: &diag.Witness{Value: []byte("{}")},
 	}
+	d.Witness = hostile
+	var findings []diag.Finding
+	for i := range 4 { // The first stands alone, as accepted. The others make lists.
+		d.Path = facts.OfTool(fmt.Sprint(hostile, i)).Name(hostile)
+		d.Edit = facts.Edit{Key: fmt.Sprint(i), Subject: hostile, Into: hostile}
+		findings = append(findings, finding.New(&d))
+	}
+	findings[0].Accepted = &diag.Acceptance{Reason: hostile}
 	for _, format := range Formats() {
-		text := written(t, format, &Report{Title: hostile, Findings: []diag.Finding{f}, Notes: []string{hostile}, Help: func(string) RuleHelp { return RuleHelp{} }})
+		r := &Report{Title: hostile, Findings: findings, Notes: []string{hostile}, Muted: []Setting{{File: hostile}}, Verbose: true}
+		text := written(t, format, r)
 		for line := range strings.Lines(text) {
 			hides := (format.Name == "text" || format.Name == "markdown") && strings.ContainsAny(line, "\u200b\U000e0041")
 			if hides || strings.ContainsAny(line, "\x1b\u009b\u202e") || strings.HasPrefix(strings.TrimSpace(line), "::error::x") {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -18,38 +19,84 @@ var sarifLevels = map[diag.Severity]string{diag.SeverityError: "error", diag.Sev
 var sarifText = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
 func writeSARIF(w io.Writer, r *Report) error {
-	rules, results := []any{}, []any{}
+	rules, results, notifications := []any{}, []any{}, []any{}
 	indexes, unique := map[string]int{}, fingerprints{}
 	for _, f := range r.shown() {
 		if _, ok := indexes[f.Code]; !ok {
 			indexes[f.Code] = len(rules)
-			help := r.Help(f.Code)
-			rules = append(rules, object{
-				"id": f.Code, "shortDescription": object{"text": help.Summary}, "fullDescription": object{"text": help.Summary},
-				"help": object{"text": help.Text, "markdown": help.Markdown}, "defaultConfiguration": object{"level": sarifLevels[help.Severity]},
-			})
+			rules = append(rules, sarifRule(f.Code))
 		}
-		result := object{
-			"ruleId": f.Code, "ruleIndex": jsonvalue.Int(indexes[f.Code]), "level": sarifLevels[f.Severity],
-			"message": object{"text": sarifText.Replace(describe(f))}, "partialFingerprints": object{"toolprobe/v1": unique.of(f)},
-			"locations": []any{object{"physicalLocation": object{
-				"artifactLocation": object{"uri": fileURI(f.File)},
-				"region":           object{"startLine": jsonvalue.Int(max(f.Line, 1)), "startColumn": jsonvalue.Int(max(f.Column, 1))},
-			}}},
-		}
-		if f.Accepted != nil {
-			result["suppressions"] = []any{object{"kind": "external", "status": "accepted", "justification": OneLine(f.Accepted.Reason)}}
-		}
+		result := sarifResult(f)
+		result["ruleIndex"], result["partialFingerprints"] = jsonvalue.Int(indexes[f.Code]), object{"toolprobe/v1": unique.of(f)}
 		results = append(results, result)
+	}
+	for _, line := range r.mutedLines(r.Verbose) {
+		notifications = append(notifications, object{"level": "note", "message": sarifMessage(OneLine(line))})
 	}
 	_, err := w.Write(jsonvalue.Indent(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
 		"runs": []any{object{
-			"tool":       object{"driver": object{"name": "toolprobe", "version": r.Version, "rules": rules}},
-			"columnKind": "unicodeCodePoints", "results": results,
+			"tool":        object{"driver": object{"name": "toolprobe", "version": r.Version, "rules": rules}},
+			"invocations": []any{object{"executionSuccessful": true, "toolConfigurationNotifications": notifications}},
+			"columnKind":  "unicodeCodePoints", "results": results,
 		}},
 	}))
 	return err
+}
+
+func sarifMessage(text string) object { return object{"text": sarifText.Replace(text)} }
+
+func sarifRule(code string) object {
+	rule, _ := rulebook.Find(code)
+	return object{
+		"id": code, "shortDescription": object{"text": rule.Summary}, "fullDescription": object{"text": rule.Summary + " " + rule.Why},
+		"help":                 object{"text": rule.Text(), "markdown": rule.Markdown()},
+		"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
+	}
+}
+
+func sarifResult(f diag.Finding) object {
+	span := diag.Span{Position: f.Position, EndLine: f.EndLine, EndColumn: f.EndColumn}
+	result := object{
+		"ruleId": f.Code, "level": sarifLevels[f.Severity], "message": sarifMessage(describe(f)),
+		"locations": []any{sarifLocation(span)}, "properties": object{"id": f.ID, "cause": f.Cause},
+	}
+	if f.Accepted != nil {
+		result["level"] = "note" // GitHub reads no suppressions, and would open an alert.
+		result["suppressions"] = []any{object{"kind": "external", "status": "accepted", "justification": OneLine(f.Accepted.Reason)}}
+	}
+	var related, fixes []any
+	for _, place := range f.Related {
+		if place.File == f.File { // The old version is no file of the checkout.
+			location := sarifLocation(place.Span)
+			location["id"], location["message"] = jsonvalue.Int(len(related)), sarifMessage(OneLine(place.Message))
+			related = append(related, location)
+		}
+	}
+	for _, fix := range f.Fixes {
+		replacement := object{"deletedRegion": sarifRegion(fix.Span), "insertedContent": object{"text": fix.Text}}
+		change := object{"artifactLocation": object{"uri": fileURI(fix.File)}, "replacements": []any{replacement}}
+		fixes = append(fixes, object{"description": sarifMessage(OneLine(fix.Message)), "artifactChanges": []any{change}})
+	}
+	if related != nil {
+		result["relatedLocations"] = related
+	}
+	if fixes != nil {
+		result["fixes"] = fixes
+	}
+	return result
+}
+
+func sarifLocation(span diag.Span) object {
+	return object{"physicalLocation": object{"artifactLocation": object{"uri": fileURI(span.File)}, "region": sarifRegion(span)}}
+}
+
+func sarifRegion(span diag.Span) object {
+	region := object{"startLine": jsonvalue.Int(max(span.Line, 1)), "startColumn": jsonvalue.Int(max(span.Column, 1))}
+	if span.EndLine > span.Line || span.EndColumn > span.Column {
+		region["endLine"], region["endColumn"] = jsonvalue.Int(span.EndLine), jsonvalue.Int(span.EndColumn)
+	}
+	return region
 }
 
 func fileURI(file string) string {

@@ -4,25 +4,31 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-// longestWitness is how much of a witness is shown to people. JSON has all of it.
-const longestWitness = 400
-
-// A style is how a kind of finding is announced, with its ANSI colour.
-type style struct{ label, colour string }
+// A style is how a kind of finding is announced, with its ANSI colour and its place in the order.
+type style struct {
+	label, colour string
+	rank          int
+}
 
 func styleOf(f diag.Finding) style {
-	if f.Accepted != nil {
-		return style{"ACCEPTED", "32"}
+	switch {
+	case f.Accepted != nil:
+		return style{"ACCEPTED", "32", 2}
+	case f.Severity == diag.SeverityError:
+		return style{"ERROR", "1;31", 0}
+	case f.Severity == diag.SeverityWarning:
+		return style{"WARN", "1;33", 1}
 	}
-	return map[diag.Severity]style{diag.SeverityError: {"ERROR", "1;31"}, diag.SeverityWarning: {"WARN", "1;33"}, diag.SeverityInfo: {"INFO", "36"}}[f.Severity]
+	return style{"INFO", "36", 3}
 }
 
 func (r *Report) paint(colour, text string) string {
@@ -32,50 +38,141 @@ func (r *Report) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-// WriteText keeps the unindented lines of ToolProbe 0.1.0, which scripts read. All that is new is indented.
+// WriteText starts a line at the margin for the title, each entry and the summary, as ToolProbe 0.1.0 did.
 func WriteText(w io.Writer, r *Report) error {
-	out := bufio.NewWriter(w)
-	title, shown := OneLine(r.Title), r.shown()
+	out := textWriter{Writer: bufio.NewWriter(w), Report: r, lines: map[string][]string{}}
+	title, entries := OneLine(r.Title), r.entries(r.Verbose, r.Layout)
 	fmt.Fprintf(out, "%s\n%s\n", r.paint("1", title), strings.Repeat("=", utf8.RuneCountInString(title)))
-	for _, g := range grouped(shown) {
-		style := styleOf(g.Finding)
-		fmt.Fprintf(out, "%s %s %s: %s\n", r.paint(style.colour, style.label), g.Code, r.paint("1", OneLine(g.Path)), OneLine(g.Message))
-		fmt.Fprintf(out, "  %s\n", r.paint("2", "at "+OneLine(g.Position.String())))
-		if r.SourceLine != nil {
-			if code, indent := excerpt(r.SourceLine(g.Position), g.Column); code != "" {
-				fmt.Fprintf(out, "  | %s\n  | %s%s\n", code, indent, r.paint(style.colour, "^"))
-			}
-		}
-		lines := explanation(g.Finding)
-		if g.repeats != nil {
-			lines = append(lines, wrapped(fmt.Sprintf("and %d more like it, in", len(g.repeats)), g.elsewhere())...)
-		}
-		for _, line := range lines {
-			fmt.Fprintf(out, "  %s\n", OneLine(line))
-		}
+	for _, e := range entries {
+		out.writeEntry(e)
 	}
-	if len(shown) == 0 {
+	switch {
+	case len(entries) == 0 && len(r.muted(r.Verbose)) == 0:
 		fmt.Fprintln(out, r.paint("32", "OK")+": no issues found")
-	} else {
-		fmt.Fprintf(out, "\nSummary: %s\n", r.counts())
+	case len(entries) < len(r.shown()):
+		fmt.Fprintf(out, "\nSummary: %s, from %d cause(s)\n", r.counts(r.Verbose), len(entries))
+	default:
+		fmt.Fprintf(out, "\nSummary: %s\n", r.counts(r.Verbose))
 	}
-	for _, hint := range r.Hints {
-		fmt.Fprintf(out, "  %s\n", OneLine(hint))
-	}
+	out.indent(r.hints(r.Verbose)...)
 	for _, note := range r.Notes {
 		fmt.Fprintf(out, "Note: %s\n", OneLine(note))
 	}
 	return out.Flush()
 }
 
-func (r *Report) counts() string {
+type textWriter struct {
+	*bufio.Writer
+	*Report
+	// lines holds the Texts that have been split.
+	lines map[string][]string
+	// margin sets off the findings that are listed under a headline.
+	margin string
+}
+
+func (out textWriter) indent(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintf(out, "%s  %s\n", out.margin, OneLine(line))
+	}
+}
+
+func (out textWriter) writeEntry(e *entry) {
+	shown, proved := e.example()
+	style := styleOf(shown)
+	switch {
+	case out.Verbose && len(e.leads)+len(e.followers) > 1:
+		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(e.summary().headline)))
+		out.indent("cause " + shown.Cause)
+		out.margin = "  "
+		for _, f := range e.all() {
+			out.writeFinding(f, &f)
+		}
+	case e.isSingle() || out.Verbose || out.Layout == OneByOne:
+		out.writeFinding(shown, proved)
+	default:
+		s, tool := e.summary(), ""
+		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(s.headline)))
+		out.indent(s.lines...)
+		out.writePlace(shown, fmt.Sprintf("%s (%s %s)", position(shown), shown.Code, shown.Path))
+		out.indent(e.exampleDetails(s, shown)...)
+		if proved != nil && len(e.tools()) > 1 {
+			tool = proved.Tool + " "
+		}
+		out.writeWitness(proved, tool)
+		out.indent(acceptance(shown)...)
+	}
+}
+
+// writeFinding gives one finding in full, with the witness of proved.
+func (out textWriter) writeFinding(f diag.Finding, proved *diag.Finding) {
+	style, at := styleOf(f), "at "+f.Position.String()
+	label := out.paint(style.colour, style.label)
+	fmt.Fprintf(out, "%s%s %s %s: %s\n", out.margin, label, f.Code, out.paint("1", OneLine(f.Path)), OneLine(f.Message))
+	if old := position(f); old != at {
+		at += "; " + old
+	}
+	if out.Verbose && f.Severity != diag.SeverityInfo {
+		at += "; id " + f.ID
+	}
+	out.writePlace(f, at)
+	out.indent(f.Details...)
+	out.writeWitness(proved, "")
+	out.indent(acceptance(f)...)
+}
+
+func (out textWriter) writePlace(f diag.Finding, words string) {
+	fmt.Fprintf(out, "%s  %s\n", out.margin, out.paint("2", OneLine(words)))
+	if code, indent := excerpt(out.sourceLine(f.Position), f.Column); code != "" {
+		fmt.Fprintf(out, "%s  | %s\n%[1]s  | %[3]s%s\n", out.margin, code, indent, out.paint(styleOf(f).colour, "^"))
+	}
+}
+
+func (out textWriter) writeWitness(f *diag.Finding, tool string) {
+	if f != nil && f.Witness != nil {
+		out.indent(witnessLead(f.Witness) + ": " + tool + abridged(*f))
+	}
+}
+
+// position is where to look at a change: in the old file, for something that the new one lacks.
+func position(f diag.Finding) string {
+	if finding.Facts(f).Gone && f.Before.Line > 0 {
+		return "it was at " + f.Before.String()
+	}
+	return "at " + f.Position.String()
+}
+
+// exampleDetails returns those details of the finding shown that the entry's summary has not given.
+func (e *entry) exampleDetails(s summary, shown diag.Finding) []string {
+	if s.hasDetails {
+		return nil
+	}
+	return unsaid(shown)
+}
+
+func (out textWriter) sourceLine(at diag.Position) string {
+	if !out.Excerpts {
+		return ""
+	}
+	if out.lines[at.File] == nil {
+		out.lines[at.File] = strings.Split(out.Texts[at.File], "\n")
+	}
+	if at.Line < 1 || at.Line > len(out.lines[at.File]) {
+		return ""
+	}
+	return out.lines[at.File][at.Line-1]
+}
+
+func (r *Report) counts(withInfos bool) string {
 	s := r.Summary()
 	text := fmt.Sprintf("%d error(s), %d warning(s)", s.Errors, s.Warnings)
-	if r.Verbose {
+	if withInfos {
 		text += fmt.Sprintf(", %d info(s)", s.Infos)
 	}
 	if s.Accepted > 0 {
 		text += fmt.Sprintf(", %d accepted", s.Accepted)
+	}
+	if off := len(slices.DeleteFunc(r.muted(withInfos), func(s Setting) bool { return s.Is != "" })); off > 0 {
+		text += fmt.Sprintf(", %d turned off", off)
 	}
 	return text
 }
@@ -93,67 +190,3 @@ func excerpt(line string, column int) (code, indent string) {
 	}
 	return before + after, indent
 }
-
-// explanation returns the lines that go under a finding's message.
-func explanation(f diag.Finding) []string {
-	lines := append([]string{}, f.Details...)
-	if f.Witness != nil {
-		lines = append(lines, witnessLead(f.Witness)+": "+Witness(f.Witness.Value))
-	}
-	return append(lines, acceptance(f)...)
-}
-
-func acceptance(f diag.Finding) []string {
-	switch {
-	case f.Accepted == nil:
-		return nil
-	case f.Accepted.Expires != "":
-		return []string{"accepted until " + f.Accepted.Expires + ": " + f.Accepted.Reason}
-	}
-	return []string{"accepted: " + f.Accepted.Reason}
-}
-
-// describe returns a finding's message and explanation, for formats that have one field for both.
-func describe(f diag.Finding) string {
-	lines := append([]string{f.Path + ": " + f.Message}, explanation(f)...)
-	for i, line := range lines {
-		lines[i] = OneLine(line)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func witnessLead(w *diag.Witness) string {
-	if w.Side == diag.SideArgs {
-		return "this call used to work"
-	}
-	return "old readers reject this result"
-}
-
-// Witness returns as much of a value as people want to read.
-func Witness(value []byte) string { return shorten(string(value), longestWitness) }
-
-// shorten cuts the middle out of a long text.
-func shorten(text string, longest int) string {
-	runes := []rune(text)
-	if len(runes) <= longest {
-		return text
-	}
-	return fmt.Sprintf("%s…(%d more characters)…%s", string(runes[:longest*3/4]), len(runes)-longest, string(runes[len(runes)-longest/4:]))
-}
-
-// OneLine spells out whatever in text could end a line, steer a terminal or a CI runner, or reorder what is shown.
-func OneLine(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		// Invisible text could steer a model unseen. Joiners stay, since scripts and emoji need them.
-		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) {
-			out.WriteString(spell.Escape(r))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return logCommands.Replace(out.String())
-}
-
-// logCommands are obeyed by CI runners anywhere in a line.
-var logCommands = strings.NewReplacer("##[", `##\x5b`, "##vso[", `##vso\x5b`)

@@ -43,7 +43,7 @@ func (r *reader) annotation(s *Schema, member *source.Node, in scope) {
 		r.noticeYesNo(s, member)
 	}
 	if wanted != "" {
-		r.fault(Ignored, member.Place(), "%s is ignored: it must be %s, not %s", member.Key, wanted, member.Kind)
+		r.fault(Ignored, member, "%s is ignored: it must be %s, not %s", member.Key, wanted, member.Kind)
 		return
 	}
 	s.Notes = append(s.Notes, Note{member.Key, value})
@@ -65,7 +65,7 @@ func (r *reader) deprecation(s *Schema, member *source.Node) {
 		case field.Key == "replaced_by" && field.Kind == source.String:
 			s.Notes = append(s.Notes, Note{ReplacedByKeyword, field.Text})
 		default:
-			r.fault(Invalid, field.Place(), "deprecated takes sunset, a date such as 2030-01-31, and replaced_by, a name")
+			r.fault(Invalid, field, "deprecated takes sunset, a date such as 2030-01-31, and replaced_by, a name")
 		}
 	}
 }

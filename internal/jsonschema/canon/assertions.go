@@ -25,7 +25,7 @@ var foreignTypeNames = map[string]string{
 func (r *reader) assertion(s *Schema, member *source.Node, in scope) {
 	if member.Kind == source.Null && member.Key != "const" && member.Key != "type" {
 		// Encoders write null for a field that was never set, so nothing is in doubt.
-		r.fault(r.nullKeywordFault(member.Key), member.Place(), "%s is null; give it a value or remove it", member.Key)
+		r.fault(r.nullKeywordFault(member.Key), member, "%s is null; give it a value or remove it", member.Key)
 		return
 	}
 	in.inPlace = Edge{Keyword: member.Key}.InPlace() || member.Key == "dependencies"
@@ -122,7 +122,7 @@ func (r *reader) typeName(n *source.Node) Types {
 		return Null // In [string, null], the quotes that YAML wants are easy to forget.
 	}
 	if n.Kind != source.String {
-		r.fault(Invalid, n.ValueSpan(), `a type must be a name such as "string" or "null", not %s`, n.Kind)
+		r.faultInValue(n, `a type must be a name such as "string" or "null", not %s`, n.Kind)
 		return 0
 	}
 	t := TypeNamed(n.Text)
@@ -135,7 +135,7 @@ func (r *reader) typeName(n *source.Node) Types {
 	} else if hint == "" {
 		hint = "; the types are " + strings.Join(TypeNames(), ", ")
 	}
-	r.fault(Invalid, n.ValueSpan(), "unknown type %s%s", spell.Quote(n.Text), hint)
+	r.faultInValue(n, "unknown type %s%s", spell.Quote(n.Text), hint)
 	return 0
 }
 
@@ -169,9 +169,9 @@ func distinct(values []any) []any {
 func (r *reader) pattern(text string, at *source.Node) *pattern.Pattern {
 	parsed, err := r.Patterns.Parse(text)
 	if errors.Is(err, pattern.ErrUnsupported) {
-		r.fault(Ignored, at.Place(), "pattern %s cannot be checked: %v", jsonvalue.Brief(text), err)
+		r.fault(Ignored, at, "pattern %s cannot be checked: %v", jsonvalue.Brief(text), err)
 	} else if err != nil {
-		r.fault(Invalid, at.Place(), "pattern %s is invalid: %v", jsonvalue.Brief(text), err)
+		r.fault(Invalid, at, "pattern %s is invalid: %v", jsonvalue.Brief(text), err)
 	}
 	return parsed
 }
@@ -180,7 +180,7 @@ func (r *reader) limit(s *Schema, member *source.Node, in scope) {
 	bound, value := Bound(member.Key), json.Number(member.Text)
 	if _, isFlag := member.Boolean(); isFlag && (bound == ExclusiveMinimum || bound == ExclusiveMaximum) {
 		if in.draft > draft4 {
-			r.fault(Invalid, member.Place(), "%s must be a number in %s; true and false are draft-04", bound, in.draft)
+			r.fault(Invalid, member, "%s must be a number in %s; true and false are draft-04", bound, in.draft)
 		}
 		return
 	}
@@ -274,7 +274,7 @@ func (r *reader) items(s *Schema, member *source.Node, in scope) {
 		r.unread(s, member, "items must be one schema when prefixItems is given")
 	default:
 		if in.draft == draft2020 {
-			r.fault(Invalid, member.Place(), "items must be one schema in 2020-12; a list belongs in prefixItems")
+			r.fault(Invalid, member, "items must be one schema in 2020-12; a list belongs in prefixItems")
 		}
 		s.PrefixItems = r.list(s, member, in)
 	}

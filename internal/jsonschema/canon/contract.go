@@ -23,7 +23,7 @@ func (r *reader) implyType(s *Schema, in scope) {
 			continue
 		}
 		if s.Types != 0 && !s.Types.Has(needs) {
-			r.fault(Invalid, member.Place(), "%s belongs to an %s, but the type is %s", member.Key, needs, s.Types)
+			r.fault(Invalid, member, "%s belongs to an %s, but the type is %s", member.Key, needs, s.Types)
 		}
 		implied |= needs
 	}
@@ -32,7 +32,7 @@ func (r *reader) implyType(s *Schema, in scope) {
 	}
 	if s.Source.Get("type") == nil && (!in.draft.refHidesSiblings() || s.Source.Get("$ref") == nil) {
 		if s.Types = implied; implied == Object|Array {
-			r.fault(Invalid, s.At("items"), "items belongs to an array, but its neighbours describe an object; give a type")
+			r.fault(Invalid, s.Source.Get("items"), "items belongs to an array, but its neighbours describe an object; give a type")
 		}
 	}
 	if !r.Arguments || s.Source != r.root {
@@ -49,7 +49,7 @@ func (r *reader) checkRequiredAreDeclared(s *Schema) {
 	for _, name := range s.Required {
 		if s.Property(name) == nil {
 			hint := spell.Hint(name, s.Source.Get("properties").Keys())
-			r.fault(Invalid, s.At("required"), "required names %s, which is not in properties%s", spell.Quote(name), hint)
+			r.fault(Invalid, s.Source.Get("required"), "required names %s, which is not in properties%s", spell.Quote(name), hint)
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (r *reader) fieldsWithoutProperties(s *Schema, earlierFaults int) {
 		r.doc.Faults = r.doc.Faults[:earlierFaults]
 	}
 	keys := s.Source.Keys()
-	r.fault(Invalid, s.Source.Place(), "no key here is a schema keyword (%s); the fields of an object go under properties",
+	r.fault(Invalid, s.Source, "no key here is a schema keyword (%s); the fields of an object go under properties",
 		strings.Join(keys[:min(len(keys), 5)], ", "))
 	s.Notes, s.Unread = nil, []Note{{"schema", s.Source.Value()}}
 }

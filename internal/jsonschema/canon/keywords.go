@@ -142,18 +142,26 @@ func Keywords() []string {
 	return slices.Sorted(maps.Keys(keywords))
 }
 
+// IsKeyword reports whether word is among [Keywords].
+func IsKeyword(word string) bool {
+	_, known := keywords[word]
+	return known
+}
+
 // Hints remembers what to suggest for each unknown keyword of one file, because a generator puts the
 // same one on every schema. It is safe for concurrent use, and a nil *Hints remembers nothing.
 type Hints struct{ byWord sync.Map }
 
+// of returns the keyword that word is a slip for, or "".
 func (h *Hints) of(word string) string {
-	if h == nil {
-		return spell.Hint(word, Keywords())
+	if h != nil {
+		if known, ok := h.byWord.Load(word); ok {
+			return known.(string)
+		}
 	}
-	hint, known := h.byWord.Load(word)
-	if !known {
-		hint = spell.Hint(word, Keywords())
-		h.byWord.Store(word, hint)
+	meant, _ := spell.Closest(word, Keywords())
+	if h != nil {
+		h.byWord.Store(word, meant)
 	}
-	return hint.(string)
+	return meant
 }

@@ -72,10 +72,14 @@ const (
 // A Fault is something wrong with a schema as written.
 type Fault struct {
 	Kind FaultKind
-	Pos  source.Span
+	// Node is the keyword or the schema at fault.
+	Node *source.Node
+	Span source.Span
 	// Path leads from the root to the faulty schema, as the tokens of a JSON Pointer.
 	Path    []string
 	Message string
+	// Meant is the keyword that a misspelt one is close to, unless its schema has that one too.
+	Meant string
 }
 
 // Read builds the canonical form of the schema at root. It reads all that it
@@ -145,13 +149,21 @@ func (r *reader) finish() {
 	}
 }
 
-func (r *reader) fault(kind FaultKind, at source.Span, format string, args ...any) {
-	r.doc.Faults = append(r.doc.Faults, Fault{kind, at, slices.Clone(r.path), fmt.Sprintf(format, args...)})
+// fault returns the fault that it records, which is valid until the next one.
+func (r *reader) fault(kind FaultKind, n *source.Node, format string, args ...any) *Fault {
+	fault := Fault{Kind: kind, Node: n, Span: n.Place(), Path: slices.Clone(r.path), Message: fmt.Sprintf(format, args...)}
+	r.doc.Faults = append(r.doc.Faults, fault)
+	return &r.doc.Faults[len(r.doc.Faults)-1]
+}
+
+// faultInValue points at a value, and not at its key.
+func (r *reader) faultInValue(n *source.Node, format string, args ...any) {
+	r.fault(Invalid, n, format, args...).Span = n.ValueSpan()
 }
 
 // unread records a keyword that is malformed beyond guessing.
 func (r *reader) unread(s *Schema, member *source.Node, format string, args ...any) {
-	r.fault(Invalid, member.Place(), format, args...)
+	r.fault(Invalid, member, format, args...)
 	s.Unread = append(s.Unread, Note{member.Key, member.Value()})
 }
 
@@ -180,7 +192,7 @@ func (r *reader) schema(n *source.Node, in scope) *Schema {
 			s.Unread = []Note{{"type", n.Text}}
 		}
 	default:
-		r.fault(Invalid, n.Place(), "%s", r.notASchema(n))
+		r.fault(Invalid, n, "%s", r.notASchema(n))
 		s.Unread = []Note{{"schema", n.Value()}}
 	}
 	return s
@@ -212,7 +224,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 		case !ok:
 			r.unknownKeyword(s, member, in)
 		case !k.existsIn(in.draft):
-			r.fault(Ignored, member.Place(), "%s has no effect in %s, which $schema names", member.Key, in.draft)
+			r.fault(Ignored, member, "%s has no effect in %s, which $schema names", member.Key, in.draft)
 		case k.role == roleStructure:
 			r.definitions(member, in)
 		case k.role == roleAnnotation:
@@ -241,10 +253,13 @@ func (r *reader) unknownKeyword(s *Schema, member *source.Node, in scope) {
 	if strings.HasPrefix(member.Key, "x-") || r.Dialect == Standard {
 		return
 	}
-	if hint := r.Hints.of(member.Key); hint != "" {
-		r.fault(Misspelt, member.Place(), "unknown keyword %s%s", spell.Quote(member.Key), hint)
+	if meant := r.Hints.of(member.Key); meant != "" {
+		fault := r.fault(Misspelt, member, "unknown keyword %s; did you mean %s?", spell.Quote(member.Key), spell.Quote(meant))
+		if s.Source.Get(meant) == nil {
+			fault.Meant = meant
+		}
 	} else if r.Dialect == Contract {
-		r.fault(Unknown, member.Place(), "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))
+		r.fault(Unknown, member, "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))
 	}
 }
 
@@ -253,7 +268,7 @@ func (r *reader) definitions(member *source.Node, in scope) {
 		return
 	}
 	if member.Kind != source.Mapping {
-		r.fault(Invalid, member.Place(), "%s must be a mapping, not %s", member.Key, member.Kind)
+		r.fault(Invalid, member, "%s must be a mapping, not %s", member.Key, member.Kind)
 		return
 	}
 	in.inPlace = false

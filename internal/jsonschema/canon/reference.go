@@ -89,7 +89,7 @@ func put[V any](m *map[string]*V, key string, value *V) {
 func (r *reader) enter(s *Schema, id *source.Node, in scope) *resource {
 	uri, fragment, err := resolveURI(in.resource.uri, id.Text)
 	if err != nil {
-		r.fault(Ignored, id.Place(), "%s is ignored: it is not a URI", id.Key)
+		r.fault(Ignored, id, "%s is ignored: it is not a URI", id.Key)
 		return in.resource
 	}
 	inside := in.resource
@@ -157,7 +157,7 @@ func (r *reader) cut(ref reference, problem string) {
 	ref.from.Ref = nil
 	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, address})
 	message := fmt.Sprintf("%s %s %s", ref.member.Key, spell.Quote(ref.member.Text), problem)
-	r.doc.Faults = append(r.doc.Faults, Fault{Unresolved, ref.member.Place(), ref.path, message})
+	r.doc.Faults = append(r.doc.Faults, Fault{Kind: Unresolved, Node: ref.member, Span: ref.member.Place(), Path: ref.path, Message: message})
 }
 
 func (r *reader) resolve(ref *reference) (target *Schema, problem string) {

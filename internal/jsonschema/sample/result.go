@@ -11,7 +11,7 @@ import (
 // or when that is nil, one that the validator has accepted.
 func Result(output *canon.Schema, given map[string]any) (any, bool) {
 	var validator validate.Validator
-	place := new(shape.Atlas).Of(output)
+	place := new(shape.Views).Of(output)
 	if given != nil {
 		return place.InOrder(given, &validator), true
 	}
@@ -26,8 +26,8 @@ func Result(output *canon.Schema, given map[string]any) (any, bool) {
 		if _, err := validator.Accepts(output, found.Value); err != nil {
 			break
 		}
-		tailor := Tailor{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, output) }}
-		result := tailor.Dress(found.Value, place)
+		fitter := Fitter{Validator: &validator, Fits: func(v any) bool { return solver.Fits(v, output) }}
+		result := fitter.Dress(found.Value, place)
 		if accepted, _ := validator.Accepts(output, result); accepted {
 			return place.InOrder(result, &validator), true
 		}

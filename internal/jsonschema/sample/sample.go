@@ -13,22 +13,9 @@ import (
 // maxFittings bounds how many replacements are tried, since each checks the whole value.
 const maxFittings = 100
 
-// byFormat holds a typical value for each common format, then others for when
-// a new pattern has let that one through. Addresses are from the ranges reserved for examples.
-var byFormat = map[string][]string{
-	"date":      {"2030-01-31", "1999-12-31"},
-	"date-time": {"2030-01-31T09:00:00Z", "2030-01-31T09:00:00+02:00", "2030-01-31T09:00:00.5Z", "1999-12-31T09:00:00Z"},
-	"time":      {"09:00:00Z", "09:00:00+02:00"}, "duration": {"PT1H", "P1D"},
-	"email": {"user@example.com", "first.last+tag@mail.example.org"}, "hostname": {"example.com", "localhost"},
-	"ipv4": {"192.0.2.1"}, "ipv6": {"2001:db8::1"},
-	"uri": addresses, "url": addresses, "uri-reference": addresses,
-	"uuid": {"123e4567-e89b-42d3-a456-426614174000", "123E4567-E89B-12D3-A456-426614174000"},
-}
-
-var addresses = []string{"https://example.com", "http://example.com", "ftp://example.org/file?a=1"}
-
-// A Tailor replaces the leaves of a value with mocks, examples and defaults, wherever the whole still fits.
-type Tailor struct {
+// A Fitter replaces the leaves of a value with mocks, examples, defaults and what their names suggest,
+// wherever the whole still fits.
+type Fitter struct {
 	// Fits judges a whole value.
 	Fits func(whole any) bool
 	// Mocks are whole values to borrow from.
@@ -39,33 +26,37 @@ type Tailor struct {
 }
 
 // Dress returns v, which lives at place, with its leaves replaced. It leaves v itself as it is.
-func (t *Tailor) Dress(v any, place *shape.Place) any {
-	return t.dress(v, place, t.Mocks, func(part any) any { return part })
+func (f *Fitter) Dress(v any, place *shape.Place) any {
+	return f.dress(v, "", place, f.Mocks, func(part any) any { return part })
 }
 
-// dress takes, in whole, a way to put a new part into the value around it.
-func (t *Tailor) dress(v any, place *shape.Place, mocks []any, whole func(part any) any) any {
-	if t.fittings >= maxFittings {
+// dress takes the name of the innermost property, and in whole, a way to put a new part into the value around it.
+func (f *Fitter) dress(v any, name string, place *shape.Place, mocks []any, whole func(part any) any) any {
+	if f.fittings >= maxFittings {
 		return v
 	}
-	fitting := place.Fitting(v, t.Validator)
+	fitting := place.Fitting(v, f.Validator)
 	if len(fitting) == 0 {
 		return v
 	}
 	switch v := v.(type) {
 	case map[string]any:
-		return t.dressObject(v, fitting[0], mocks, whole)
+		return f.dressObject(v, fitting[0], mocks, whole)
 	case []any:
 		if len(v) > 0 {
-			return t.dressArray(v, fitting[0], mocks, whole)
+			return f.dressArray(v, name, fitting[0], mocks, whole)
 		}
 	}
-	for _, candidate := range candidates(fitting[0], mocks) {
+	found := candidates(fitting[0], mocks)
+	if _, listed := fitting[0].Values(); !listed {
+		found = append(found, byName(name)...)
+	}
+	for _, candidate := range found {
 		// Null and "" fit often, and show nothing.
 		if canon.TypeOf(candidate) != canon.TypeOf(v) || candidate == nil || candidate == "" {
 			continue
 		}
-		if t.fittings++; t.Fits(whole(candidate)) {
+		if f.fittings++; f.Fits(whole(candidate)) {
 			return candidate
 		}
 	}
@@ -78,14 +69,14 @@ func candidates(variant *shape.Variant, mocks []any) []any {
 		found = append(found, part.Examples()...)
 	}
 	for _, part := range variant.Parts {
-		for _, typical := range byFormat[part.Text("format")] {
-			found = append(found, typical)
+		for _, text := range typical(part.Text("format")) {
+			found = append(found, text)
 		}
 	}
 	return found
 }
 
-func (t *Tailor) dressObject(object map[string]any, variant *shape.Variant, mocks []any, whole func(any) any) any {
+func (f *Fitter) dressObject(object map[string]any, variant *shape.Variant, mocks []any, whole func(any) any) any {
 	object, mocks = maps.Clone(object), candidates(variant, mocks)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		var inner []any
@@ -94,12 +85,12 @@ func (t *Tailor) dressObject(object map[string]any, variant *shape.Variant, mock
 				inner = append(inner, fields[key])
 			}
 		}
-		object[key] = t.dress(object[key], variant.Property(key), inner, func(part any) any { return whole(withKey(object, key, part)) })
+		object[key] = f.dress(object[key], key, variant.Property(key), inner, func(part any) any { return whole(withKey(object, key, part)) })
 	}
 	return object
 }
 
-func (t *Tailor) dressArray(array []any, variant *shape.Variant, mocks []any, whole func(any) any) any {
+func (f *Fitter) dressArray(array []any, name string, variant *shape.Variant, mocks []any, whole func(any) any) any {
 	array, mocks = slices.Clone(array), slices.Concat(mocks, candidates(variant, nil))
 	for i := range min(len(array), maxFittings) {
 		var inner []any
@@ -108,7 +99,7 @@ func (t *Tailor) dressArray(array []any, variant *shape.Variant, mocks []any, wh
 				inner = append(inner, items[i%len(items)])
 			}
 		}
-		array[i] = t.dress(array[i], variant.Item(i), inner, func(part any) any { return whole(withItem(array, i, part)) })
+		array[i] = f.dress(array[i], name, variant.Item(i), inner, func(part any) any { return whole(withItem(array, i, part)) })
 	}
 	return array
 }

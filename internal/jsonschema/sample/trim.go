@@ -10,34 +10,34 @@ const shortList = 8
 
 // Trim returns v without the properties and items that it can fit without, so that a
 // witness shows one break and no other.
-func (t *Tailor) Trim(v any) any {
-	defer func() { t.fittings = 0 }()
-	return t.trim(v, func(part any) any { return part })
+func (f *Fitter) Trim(v any) any {
+	defer func() { f.fittings = 0 }()
+	return f.trim(v, func(part any) any { return part })
 }
 
-func (t *Tailor) trim(v any, whole func(part any) any) any {
+func (f *Fitter) trim(v any, whole func(part any) any) any {
 	switch v := v.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if t.fittings++; t.fittings > maxFittings {
+			if f.fittings++; f.fittings > maxFittings {
 				break
 			}
 			smaller := maps.Clone(v)
-			if delete(smaller, key); !t.Fits(whole(smaller)) {
-				smaller[key] = t.trim(v[key], func(part any) any { return whole(withKey(v, key, part)) })
+			if delete(smaller, key); !f.Fits(whole(smaller)) {
+				smaller[key] = f.trim(v[key], func(part any) any { return whole(withKey(v, key, part)) })
 			}
 			v = smaller
 		}
 		return v
 	case []any:
-		for i := len(v) - 1; i >= 0 && len(v) <= shortList && t.fittings < maxFittings; i-- {
-			t.fittings++
-			if shorter := slices.Delete(slices.Clone(v), i, i+1); t.Fits(whole(shorter)) {
+		for i := len(v) - 1; i >= 0 && len(v) <= shortList && f.fittings < maxFittings; i-- {
+			f.fittings++
+			if shorter := slices.Delete(slices.Clone(v), i, i+1); f.Fits(whole(shorter)) {
 				v = shorter
 			}
 		}
 		for i := range min(len(v), maxFittings) {
-			v = withItem(v, i, t.trim(v[i], func(part any) any { return whole(withItem(v, i, part)) }))
+			v = withItem(v, i, f.trim(v[i], func(part any) any { return whole(withItem(v, i, part)) }))
 		}
 		return v
 	}

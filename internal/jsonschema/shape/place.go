@@ -19,9 +19,9 @@ const (
 	maxExpansions   = 20_000
 )
 
-// An Atlas gives the same *Place for the same schemas, which is how a walk
+// Views gives the same *Place for the same schemas, which is how a walk
 // notices recursion. Its zero value is ready, for one goroutine at a time.
-type Atlas struct {
+type Views struct {
 	// SplitsOnTags reads each "if" that only tests a required tag as the union that it stands for.
 	SplitsOnTags bool
 
@@ -31,7 +31,7 @@ type Atlas struct {
 
 // A Place is a position in a value, with the schemas that govern it.
 type Place struct {
-	atlas *Atlas
+	views *Views
 	// Sure always apply. Conditional ones may, depending on the rest of the value.
 	Sure, Conditional []*canon.Schema
 
@@ -42,20 +42,20 @@ type Place struct {
 }
 
 // Of returns the place that s governs.
-func (a *Atlas) Of(s *canon.Schema) *Place {
-	if a.single == nil {
-		a.single, a.joint = map[*canon.Schema]*Place{}, map[string]*Place{}
+func (vs *Views) Of(s *canon.Schema) *Place {
+	if vs.single == nil {
+		vs.single, vs.joint = map[*canon.Schema]*Place{}, map[string]*Place{}
 	}
-	if a.single[s] == nil {
-		a.single[s] = &Place{atlas: a, Sure: []*canon.Schema{s}, schema: s}
+	if vs.single[s] == nil {
+		vs.single[s] = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s}
 	}
-	return a.single[s]
+	return vs.single[s]
 }
 
-func (a *Atlas) place(sure, conditional []*canon.Schema) *Place {
+func (vs *Views) place(sure, conditional []*canon.Schema) *Place {
 	sure, conditional = distinct(sure), distinct(conditional)
 	if len(sure) == 1 && len(conditional) == 0 {
-		return a.Of(sure[0])
+		return vs.Of(sure[0])
 	}
 	var key []byte
 	for _, list := range [][]*canon.Schema{sure, conditional} {
@@ -64,10 +64,10 @@ func (a *Atlas) place(sure, conditional []*canon.Schema) *Place {
 		}
 		key = append(key, '|')
 	}
-	if a.joint[string(key)] == nil {
-		a.joint[string(key)] = &Place{atlas: a, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
+	if vs.joint[string(key)] == nil {
+		vs.joint[string(key)] = &Place{views: vs, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
 	}
-	return a.joint[string(key)]
+	return vs.joint[string(key)]
 }
 
 func distinct(schemas []*canon.Schema) []*canon.Schema {
@@ -81,24 +81,24 @@ func distinct(schemas []*canon.Schema) []*canon.Schema {
 }
 
 // Joint returns the place that all of schemas govern.
-func (a *Atlas) Joint(schemas []*canon.Schema) *Place { return a.place(schemas, nil) }
+func (vs *Views) Joint(schemas []*canon.Schema) *Place { return vs.place(schemas, nil) }
 
 // Either returns the place where at least one of schemas applies.
-func (a *Atlas) Either(schemas []*canon.Schema) *Place {
-	possible := a.place(nil, schemas)
+func (vs *Views) Either(schemas []*canon.Schema) *Place {
+	possible := vs.place(nil, schemas)
 	if possible.either == nil {
-		possible.either = a.Of(&canon.Schema{AnyOf: possible.Conditional})
+		possible.either = vs.Of(&canon.Schema{AnyOf: possible.Conditional})
 	}
 	return possible.either
 }
 
 // Merge returns a place where the schemas of any of places may apply, and none must.
-func (a *Atlas) Merge(places ...*Place) *Place {
+func (vs *Views) Merge(places ...*Place) *Place {
 	var all []*canon.Schema
 	for _, p := range places {
 		all = append(append(all, p.Sure...), p.Conditional...)
 	}
-	return a.place(nil, all)
+	return vs.place(nil, all)
 }
 
 // Schema returns the conjunction of the schemas that always apply.
@@ -107,7 +107,7 @@ func (p *Place) Schema() *canon.Schema { return p.schema }
 // Resolved follows references that add nothing but annotations.
 func (p *Place) Resolved() *Place {
 	for len(p.Sure) == 1 && len(p.Conditional) == 0 && p.Sure[0].IsOnlyRef() {
-		p = p.atlas.Of(p.Sure[0].Ref)
+		p = p.views.Of(p.Sure[0].Ref)
 	}
 	return p
 }
@@ -156,14 +156,14 @@ func (p *Place) Noted(keyword string) *canon.Schema {
 func (p *Place) Variants() []*Variant {
 	if !p.expanded {
 		var x expansion
-		variants := []*Variant{{atlas: p.atlas, Types: canon.AnyType}}
+		variants := []*Variant{{views: p.views, Types: canon.AnyType}}
 		if len(p.Conditional) > 0 {
 			variants[0].addUnsplit(p.Conditional...)
 		}
 		for _, s := range p.Sure {
 			variants = x.add(variants, s)
 		}
-		if p.atlas.SplitsOnTags {
+		if p.views.SplitsOnTags {
 			variants = x.decideAll(variants)
 		}
 		p.variants, p.expanded = variants, true

@@ -11,7 +11,7 @@ import (
 
 // A Variant is one way through the unions at a place.
 type Variant struct {
-	atlas *Atlas
+	views *Views
 	// Branches are the union branches that were taken.
 	Branches []*canon.Schema
 	// Parts are the schemas whose own keywords apply, the outermost first.
@@ -76,7 +76,7 @@ func (v *Variant) addUnsplit(schemas ...*canon.Schema) {
 // taking returns a copy of v that has taken one more branch, whose schema is yet to be added.
 func (v *Variant) taking(branch *canon.Schema) *Variant {
 	return &Variant{
-		atlas: v.atlas, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
+		views: v.views, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
 		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit), decided: slices.Clip(v.decided),
 	}
 }
@@ -86,7 +86,7 @@ func Common(variants []*Variant) *Variant {
 	if len(variants) == 1 {
 		return variants[0]
 	}
-	common := &Variant{atlas: variants[0].atlas, Types: canon.AnyType}
+	common := &Variant{views: variants[0].views, Types: canon.AnyType}
 	for _, part := range variants[0].Parts {
 		if !slices.ContainsFunc(variants, func(v *Variant) bool { return !slices.Contains(v.Parts, part) }) {
 			if !slices.ContainsFunc(variants, func(v *Variant) bool { return !v.Decides(part) }) {
@@ -185,5 +185,5 @@ func (v *Variant) below(asked func(*canon.Schema) []*canon.Schema, unevaluated f
 			sure = append(sure, present(unevaluated(s))...)
 		}
 	}
-	return v.atlas.place(sure, conditional)
+	return v.views.place(sure, conditional)
 }

@@ -22,6 +22,8 @@ type Problem struct {
 	Keyword string
 	// Rule says what the schema asks, and quotes nothing of the value.
 	Rule string
+	// demand is the keyword's value, where Keyword and listed do not tell one problem from another.
+	demand string
 	// Value is the faulty part, where showing it would help.
 	Value    any
 	HasValue bool
@@ -62,6 +64,19 @@ func (p Problem) WithoutValue() string {
 		return "the value " + p.Rule
 	}
 	return spell.Quote(p.Place()) + " " + p.Rule
+}
+
+// Brief returns the problem for a report, which has no room for a long pattern.
+func (p Problem) Brief() Problem {
+	if p.Keyword == "pattern" {
+		p.Rule = "must match " + spell.ShortPattern(p.demand)
+	}
+	return p
+}
+
+// Identity returns what the schema asks, as data.
+func (p Problem) Identity() []string {
+	return []string{p.Keyword, p.demand, jsonvalue.String(p.listed)}
 }
 
 // Sorted orders problems by place and drops repeats.
@@ -150,7 +165,7 @@ func (c *Validator) explainUnion(failure *jsonschema.ValidationError, root any, 
 }
 
 func wrongType(wanted canon.Types, path []string, value any) Problem {
-	return Problem{Path: path, Keyword: "type", Rule: "must be of type " + wanted.String(), Value: value, HasValue: true, wanted: wanted}
+	return Problem{Path: path, Keyword: "type", demand: strings.Join(wanted.Names(), " "), Rule: "must be of type " + wanted.String(), Value: value, HasValue: true, wanted: wanted}
 }
 
 func notListed(listed []any, path []string, value any) Problem {
@@ -158,7 +173,7 @@ func notListed(listed []any, path []string, value any) Problem {
 	if len(listed) == 1 {
 		rule = "must be " + jsonvalue.Brief(listed[0])
 	}
-	return Problem{Path: path, Keyword: "enum", Rule: rule, Value: value, HasValue: true, listed: listed}
+	return Problem{Path: path, Keyword: "enum", listed: listed, Rule: rule, Value: value, HasValue: true}
 }
 
 var limitRules = map[canon.Bound]string{
@@ -183,6 +198,7 @@ func describe(s *canon.Schema, keyword string, path []string, value any) []Probl
 		return missing(s, path, value)
 	case "pattern":
 		problem.Rule, problem.Value, problem.HasValue = "must match "+s.Pattern.Source, value, true
+		problem.demand = s.Pattern.Source
 	case "uniqueItems":
 		problem.Rule = "must not repeat an item"
 	case "oneOf":
@@ -195,6 +211,7 @@ func describe(s *canon.Schema, keyword string, path []string, value any) []Probl
 		bound := canon.Bound(keyword)
 		limit, _ := s.Limit(bound)
 		problem.Rule = fmt.Sprintf(limitRules[bound], cmp.Or(limit, "1"))
+		problem.demand = string(limit)
 		problem.Value, problem.HasValue = value, bound.Governs().Has(canon.Number|canon.String)
 	}
 	return []Problem{problem}
@@ -203,17 +220,17 @@ func describe(s *canon.Schema, keyword string, path []string, value any) []Probl
 func missing(s *canon.Schema, path []string, value any) []Problem {
 	object, _ := value.(map[string]any)
 	var problems []Problem
-	check := func(names []string, rule string) {
+	check := func(names []string, with, rule string) {
 		for _, name := range names {
 			if _, ok := object[name]; !ok {
-				problems = append(problems, Problem{Path: append(slices.Clip(path), name), Keyword: "required", Rule: rule})
+				problems = append(problems, Problem{Path: append(slices.Clip(path), name), Keyword: "required", demand: with, Rule: rule})
 			}
 		}
 	}
-	check(s.Required, "is required but missing")
+	check(s.Required, "", "is required but missing")
 	for _, d := range s.Dependents {
 		if _, ok := object[d.Name]; ok {
-			check(d.Required, "is required with "+spell.Quote(d.Name)+" but missing")
+			check(d.Required, d.Name, "is required with "+spell.Quote(d.Name)+" but missing")
 		}
 	}
 	return problems

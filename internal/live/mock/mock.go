@@ -15,11 +15,13 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/calls"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
@@ -38,12 +40,13 @@ type Server struct {
 	server *sdk.Server
 	record io.Writer
 
-	mu        sync.Mutex
-	validator validate.Validator
+	mu      sync.Mutex
+	checker calls.Checker
 }
 
-// New takes a contract without lint errors.
-func New(contract *model.Contract, opts Options) (m *Server, err error) {
+// New takes a contract that is sound enough to serve. It lets an undeclared argument pass, as most servers do.
+func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
+	contract := opaque.Open(*compiled)
 	failures, err := chooseFailures(contract, opts.Failures)
 	if err != nil {
 		return nil, err
@@ -138,7 +141,7 @@ func (m *Server) check(tool *model.Tool, arguments json.RawMessage) string {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	problems, err := m.validator.Problems(tool.Args(), args)
+	problems, err := m.checker.Call(tool, args)
 	if err != nil {
 		return "the arguments could not be checked: " + err.Error()
 	}

@@ -23,13 +23,13 @@ func must[T any](v T, err error) T {
 }
 
 func TestMockAnswersAndRecords(t *testing.T) {
-	contract := opaque.Open(*must(compile.Bytes("c.yaml", []byte(`
+	contract := must(compile.Bytes("c.yaml", []byte(`
 contract: v1
 tools:
   - {name: canned, description: C., args: {n: integer}, output_schema: {properties: {a: integer}}, mock_success: {a: 7}}
   - {name: built, description: B., args: {n: integer}, output_schema: {properties: {day: {type: string, format: date}, ids: {items: {minimum: 1, type: integer}}}}}
   - {name: failing, description: F., args: {n: integer}, mock_errors: [{name: slow, response: {error: too slow}}]}
-`))))
+`)))
 	if _, err := mock.New(contract, mock.Options{Failures: []string{"failing=nope"}}); err == nil {
 		t.Error("took an unknown mock error")
 	}
@@ -57,7 +57,7 @@ tools:
 			t.Errorf("%s: got %s, %+v", c.tool, text, result)
 		}
 	}
-	checker := replay.NewChecker(contract, false)
+	checker := replay.NewChecker(opaque.Open(*contract), false)
 	if err := checker.Read("log", &log); err != nil || checker.Calls() != 4 || len(checker.Findings()) != 1 || checker.Findings()[0].Code != "invalid-call" {
 		t.Errorf("replay read %d calls: %v, %v", checker.Calls(), checker.Findings(), err)
 	}

@@ -2,15 +2,15 @@ package replay
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/calls"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -20,55 +20,59 @@ type Checker struct {
 	reader
 	contract   *model.Contract
 	showValues bool
-	judge
-	tally tally
+	judge      calls.Checker
+	tally      tally
 	// exercised holds each tool that was called, as {name}, and each mock error that was met, as {tool, name}.
 	exercised map[[2]string]bool
 }
 
 // NewChecker returns a Checker whose findings quote nothing of a log's values, unless showValues is set.
 func NewChecker(contract *model.Contract, showValues bool) *Checker {
-	c := &Checker{contract: contract, showValues: showValues, exercised: map[[2]string]bool{}}
+	c := &Checker{contract: contract, showValues: showValues, judge: newCallChecker(), exercised: map[[2]string]bool{}}
 	c.reader = newReader(c, contract)
 	return c
 }
 
+func newCallChecker() calls.Checker { return calls.Checker{DeclaredArgs: true, MaxOverruns: 3} }
+
 func (c *Checker) damage(at diag.Position, limit string) {
-	message := "a line is not valid JSON, so it was passed over"
+	f := fault{rule: damagedRecord, path: facts.Path{}.Name(at.File), message: "a line is not valid JSON, so it was passed over"}
 	if limit != "" {
-		message = "a record was passed over: " + limit
+		f.identity, f.message = []string{"limit"}, "a record was passed over: "+limit
 	}
-	c.tally.add(damagedRecord, "", at.File, message, at, "")
+	c.tally.add(at, f)
 }
 
 func (c *Checker) call(at diag.Position, e event) {
-	tool, path := c.tools[e.name], "tools."+e.name
+	tool := c.tools[e.name]
 	if tool == nil {
-		c.tally.add(unknownTool, e.name, path, "tool "+spell.Quote(e.name)+" is not in the contract", at, "")
+		c.tally.add(at, fault{rule: unknownTool, path: facts.OfTool(e.name), message: "tool " + spell.Quote(e.name) + " is not in the contract"})
 		return
 	}
-	if c.exercised[[2]string{tool.Name}] = true; e.unrecorded {
+	c.exercised[[2]string{tool.Name}] = true
+	if e.unrecorded {
 		return
+	}
+	whole := func(kind, message, value string) {
+		c.tally.add(at, fault{rule: invalidCall, path: facts.OfTool(tool.Name).Key("args"), identity: []string{kind}, message: message, value: value})
 	}
 	if canon.TypeOf(e.content) != canon.Object {
-		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments are not a JSON object", at, c.shown(e.value.Value()))
+		whole("type", "the arguments are not a JSON object", c.shown(e.value.Value()))
 		return
 	}
-	problems, err := c.problems(tool.Args(), e.content)
+	problems, err := c.judge.Call(tool, e.content)
 	if err != nil {
-		c.tally.add(invalidCall, tool.Name, path+".args", "the arguments could not be checked: "+err.Error(), at, "")
-		return
+		whole("limit", "the arguments could not be checked: "+err.Error(), "")
 	}
-	place := c.atlas.Of(tool.Args())
-	for _, problem := range append(problems, c.undeclared(tool, e.content)...) {
+	for _, problem := range problems {
 		rule := invalidCall
-		switch isBanned := problem.Keyword == "false" || problem.Keyword == "not"; {
-		case isBanned && len(problem.Path) == 1 && slices.ContainsFunc(place.Variants(), func(v *shape.Variant) bool { return slices.Contains(v.Forbidden(), problem.Path[0]) }):
+		switch problem.Kind {
+		case calls.Forbidden:
 			rule, problem.Rule = forbiddenArg, "is forbidden"
-		case problem.Keyword == "undeclared" || (problem.Keyword == "false" && len(problem.Path) == 1):
+		case calls.Undeclared:
 			rule = undeclaredArg
 		}
-		c.report(rule, tool, path+".args"+c.pathOf(problem, tool.Args(), e.content), problem, at)
+		c.report(at, rule, facts.OfTool(tool.Name).Key("args"), problem)
 	}
 }
 
@@ -79,12 +83,12 @@ func (c *Checker) shown(v any) string {
 	return "the first was " + jsonvalue.Brief(v)
 }
 
-func (c *Checker) report(rule diag.Rule, tool *model.Tool, path string, problem validate.Problem, at diag.Position) {
-	value := ""
+func (c *Checker) report(at diag.Position, rule finding.Rule, root facts.Path, problem calls.Problem) {
+	f := fault{rule: rule, path: root.Then(problem.Place...), identity: problem.Identity(), message: problem.Brief().Rule, released: problem.Rule}
 	if problem.HasValue {
-		value = c.shown(problem.Value)
+		f.value = c.shown(problem.Value)
 	}
-	c.tally.add(rule, tool.Name, path, problem.Rule, at, value)
+	c.tally.add(at, f)
 }
 
 func (c *Checker) result(at diag.Position, name string, e event) *expectation {
@@ -107,24 +111,27 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 }
 
 func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
-	path, value := "tools."+tool.Name+".output_schema", e.content
+	path, value := facts.OfTool(tool.Name).Key("output_schema"), e.content
+	whole := func(kind, message, value string) {
+		c.tally.add(at, fault{rule: invalidResult, path: path, identity: []string{kind}, message: message, value: value})
+	}
 	switch {
 	case e.unstructured:
-		c.tally.add(invalidResult, tool.Name, path, "the result has no structuredContent", at, "")
+		whole("unstructured", "the result has no structuredContent", "")
 		return
 	case e.parsed == nil:
 		value = e.value.Str() // An output schema may ask for text.
 	case !e.isFlagged && c.tellsOfFailure(tool, e.parsed):
 		return
 	}
-	switch problems, err := c.problems(tool.Output(), value); {
+	switch problems, err := c.judge.Result(tool, value); {
 	case err != nil:
-		c.tally.add(invalidResult, tool.Name, path, "the result could not be checked: "+err.Error(), at, "")
+		whole("limit", "the result could not be checked: "+err.Error(), "")
 	case e.parsed == nil && len(problems) > 0:
-		c.tally.add(invalidResult, tool.Name, path, "the result is not JSON", at, c.shown(e.value.Value()))
+		whole("text", "the result is not JSON", c.shown(e.value.Value()))
 	default:
 		for _, problem := range problems {
-			c.report(invalidResult, tool, path+c.pathOf(problem, tool.Output(), value), problem, at)
+			c.report(at, invalidResult, path, problem)
 		}
 	}
 }
@@ -135,7 +142,7 @@ func (c *Checker) tellsOfFailure(tool *model.Tool, result *source.Node) bool {
 	if told == nil || told.Value() == false || told.Value() == "" {
 		return false
 	}
-	return !slices.ContainsFunc(c.atlas.Of(tool.Output()).Variants(), func(v *shape.Variant) bool { return v.Declares("error") })
+	return !c.judge.Returns(tool, "error")
 }
 
 // isMockError matches a result that has all of the mock's response, perhaps under "error",
@@ -162,25 +169,33 @@ func isMockError(mock model.MockError, value any, text string) bool {
 func (c *Checker) reply(at diag.Position, tool string, owed expectation, text string) {
 	if !strings.Contains(text, owed.text) {
 		message := fmt.Sprintf("the reply after %s does not contain %s", spell.Quote(owed.mockError), spell.Quote(owed.text))
-		c.tally.add(failedRecovery, tool, "tools."+tool+".mock_errors."+owed.mockError, message, at, c.shown(text))
+		path := facts.OfTool(tool).Key("mock_errors").Name(owed.mockError)
+		c.tally.add(at, fault{rule: failedRecovery, path: path, identity: []string{owed.text}, message: message, value: c.shown(text)})
 	}
 }
 
-// Findings returns the faults in the order in which they first came, then what the logs never exercised.
-func (c *Checker) Findings() []diag.Finding {
-	findings := c.tally.findings()
-	add := func(rule diag.Rule, tool *model.Tool, path string, at source.Span, message string) {
-		f := c.contract.Finding(rule, tool.Name, "tools."+tool.Name+path, at, message)
-		f.Fingerprint = model.Fingerprint(f.Code, f.Path)
-		findings = append(findings, f)
+// Findings returns the faults, in the order in which they first came.
+func (c *Checker) Findings() []diag.Finding { return c.tally.findings() }
+
+// Unexercised returns a finding for each tool and mock error that the logs never had.
+func (c *Checker) Unexercised() (findings []diag.Finding) {
+	add := func(rule finding.Rule, path facts.Path, at source.Span, message string) {
+		d := finding.Draft{Rule: rule, Span: c.contract.Span(at), Message: message, Fingerprint: finding.Hash(rule.Code, path.String())}
+		d.Path = path
+		if rule == unexercisedTool {
+			tool, _ := path.Split()
+			d.Cause, d.Edit = rule.Code, facts.Edit{Key: tool, Item: tool, Several: rule.Declared().Several}
+		}
+		findings = append(findings, finding.New(&d))
 	}
 	for _, tool := range c.contract.Tools {
+		path := facts.OfTool(tool.Name)
 		if !c.exercised[[2]string{tool.Name}] {
-			add(unexercisedTool, tool, "", tool.Source.PlaceOf("name"), "the log never calls this tool")
+			add(unexercisedTool, path, tool.Source.PlaceOf("name"), "the log never calls this tool")
 		}
 		for _, mock := range tool.MockErrors {
 			if !c.exercised[[2]string{tool.Name, mock.Name}] {
-				add(unexercisedMockError, tool, ".mock_errors."+mock.Name, mock.Source.Place(), "the log never has this failure")
+				add(unexercisedMockError, path.Key("mock_errors").Name(mock.Name), mock.Source.Place(), "the log never has this failure")
 			}
 		}
 	}

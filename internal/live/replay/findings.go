@@ -1,76 +1,100 @@
 package replay
 
 import (
-	"strconv"
+	"cmp"
+	"embed"
 	"strings"
 
-	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
+//go:embed rules
+var ruleFiles embed.FS
+
+// Book declares the rules that a [Checker] applies.
+var Book = &finding.Book{Files: ruleFiles, Folder: "rules"}
+
 var (
-	unknownTool    = diag.Rule{Code: "unknown-tool", Severity: diag.SeverityError, Summary: "A call names a tool that the contract does not have."}
-	invalidCall    = diag.Rule{Code: "invalid-call", Severity: diag.SeverityError, Summary: "A call's arguments are not JSON, or do not fit their schema."}
-	undeclaredArg  = diag.Rule{Code: "undeclared-arg", Severity: diag.SeverityError, Summary: "A call carries an argument or a property that the contract does not declare."}
-	forbiddenArg   = diag.Rule{Code: "forbidden-arg", Severity: diag.SeverityError, Summary: "A call carries a forbidden argument."}
-	invalidResult  = diag.Rule{Code: "invalid-result", Severity: diag.SeverityError, Summary: "A successful result does not fit the output schema."}
-	failedRecovery = diag.Rule{Code: "failed-recovery", Severity: diag.SeverityError, Summary: "After a known failure, the assistant's next reply lacks the expected text."}
-	damagedRecord  = diag.Rule{Code: "damaged-log-line", Severity: diag.SeverityWarning, Summary: "A part of the log is not valid JSON. The rest is still read."}
-
-	unexercisedTool      = diag.Rule{Code: "unexercised-tool", Severity: diag.SeverityInfo, Summary: "No call in the log uses a tool."}
-	unexercisedMockError = diag.Rule{Code: "unexercised-mock-error", Severity: diag.SeverityInfo, Summary: "No result in the log matches a mock error."}
+	unknownTool          = Book.Rule("unknown-tool")
+	invalidCall          = Book.Rule("invalid-call")
+	undeclaredArg        = Book.Rule("undeclared-arg")
+	forbiddenArg         = Book.Rule("forbidden-arg")
+	invalidResult        = Book.Rule("invalid-result")
+	failedRecovery       = Book.Rule("failed-recovery")
+	damagedRecord        = Book.Rule("damaged-log-line")
+	unexercisedTool      = Book.Rule("unexercised-tool")
+	unexercisedMockError = Book.Rule("unexercised-mock-error")
 )
-
-// Rules returns every rule that a [Checker] applies.
-func Rules() []diag.Rule {
-	return []diag.Rule{unknownTool, invalidCall, undeclaredArg, forbiddenArg, invalidResult, failedRecovery, damagedRecord, unexercisedTool, unexercisedMockError}
-}
 
 // maxFaults bounds the distinct faults that are kept, since a log can invent names without end.
 const maxFaults = 10_000
 
-// A tally counts equal faults, and keeps the first of each.
-type tally struct {
-	order []*diag.Finding
-	byKey map[[3]string]*diag.Finding
+// A fault is one occurrence of a finding in a log.
+type fault struct {
+	rule finding.Rule
+	path facts.Path
+	// identity tells it from others of its rule at its path.
+	identity []string
+	// released is the message that the fingerprint covers, where that is another.
+	message, released string
+	// value quotes the log, or is empty.
+	value string
 }
 
-func (t *tally) add(rule diag.Rule, tool, path, message string, at diag.Position, detail string) {
-	key := [3]string{rule.Code, path, message}
-	if t.byKey[key] == nil && len(t.order) >= maxFaults {
-		tool, key = "", [3]string{rule.Code, "tools", "more faults of this kind, past the limit of " + Thousands(maxFaults) + " distinct ones"}
+// A tally counts equal faults, and keeps the first of each.
+type tally struct {
+	order []*finding.Draft
+	byKey map[string]*finding.Draft
+}
+
+// key holds what the fingerprint does, since approvals may tell any two of those apart.
+func (f fault) key() string {
+	return f.rule.Code + "\x00" + f.path.String() + "\x00" + cmp.Or(f.released, f.message)
+}
+
+func (t *tally) add(at diag.Position, f fault) {
+	if len(t.order) >= maxFaults && t.byKey[f.key()] == nil {
+		f = fault{
+			rule: f.rule, path: facts.Path{}.Key("tools"), value: f.value,
+			message: "more faults of this kind, past the limit of " + spell.Thousands(maxFaults) + " distinct ones",
+		}
 	}
+	key := f.key()
 	if t.byKey[key] == nil {
 		if t.byKey == nil {
-			t.byKey = map[[3]string]*diag.Finding{}
+			t.byKey = map[string]*finding.Draft{}
 		}
-		f := &diag.Finding{
-			Severity: rule.Severity, Code: rule.Code, Tool: strings.Clone(tool), Path: key[1], Message: key[2], Position: at, Fingerprint: model.Fingerprint(key[:]...),
-		}
-		if detail != "" {
-			f.Details = []string{detail}
-		}
-		t.byKey[key], t.order = f, append(t.order, f)
+		t.byKey[key] = f.draft(at)
+		t.order = append(t.order, t.byKey[key])
 	}
 	t.byKey[key].Count++
 }
 
-func (t *tally) findings() (all []diag.Finding) {
-	for _, counted := range t.order {
-		f := *counted
-		if f.Count > 1 {
-			f.Details = append([]string{Thousands(f.Count) + " times, of which this is the first"}, f.Details...)
-		}
-		all = append(all, f)
+func (f fault) draft(at diag.Position) *finding.Draft {
+	d := &finding.Draft{
+		Rule: f.rule, Span: diag.Span{Position: at, EndLine: at.Line, EndColumn: at.Column}, Identity: f.identity, Message: f.message,
+		Fingerprint: finding.Hash(f.rule.Code, f.path.String(), cmp.Or(f.released, f.message)),
 	}
-	return all
+	for _, step := range f.path {
+		step.Text = strings.Clone(step.Text) // Or it would keep its whole record in memory.
+		d.Path = append(d.Path, step)
+	}
+	if f.value != "" {
+		d.Details = []string{f.value}
+	}
+	return d
 }
 
-// Thousands writes a count for people, such as "9,870".
-func Thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
+func (t *tally) findings() (all []diag.Finding) {
+	for _, counted := range t.order {
+		d := *counted
+		if d.Count > 1 {
+			d.Details = append([]string{spell.Thousands(d.Count) + " times, of which this is the first"}, d.Details...)
+		}
+		all = append(all, finding.New(&d))
 	}
-	return digits
+	return all
 }

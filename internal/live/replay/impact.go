@@ -3,7 +3,7 @@ package replay
 import (
 	"slices"
 
-	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/tool/calls"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -18,12 +18,12 @@ type Impact struct {
 	Damaged, Unchecked int
 
 	after map[string]*model.Tool
-	judge
+	judge calls.Checker
 }
 
 // NewImpact returns an Impact of the change from before to after.
 func NewImpact(before, after *model.Contract) *Impact {
-	im := &Impact{after: after.ByName(), Recorded: map[string]int{}, Failing: map[string]int{}}
+	im := &Impact{after: after.ByName(), judge: newCallChecker(), Recorded: map[string]int{}, Failing: map[string]int{}}
 	im.reader = newReader(im, before)
 	return im
 }
@@ -46,19 +46,17 @@ func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
 	if e.unrecorded {
 		return now == nil, nil
 	}
-	if problems, err := im.problems(old.Args(), e.content); err != nil || len(problems) > 0 {
+	before, err := im.judge.Call(old, e.content)
+	if err != nil || slices.ContainsFunc(before, func(p calls.Problem) bool { return !p.Ignored }) {
 		return false, err
 	}
 	if now == nil {
 		return true, nil
 	}
-	if problems, err := im.problems(now.Args(), e.content); err != nil || len(problems) > 0 {
-		return err == nil, err
-	}
-	ignored := im.undeclared(old, e.content)
-	return slices.ContainsFunc(im.undeclared(now, e.content), func(p validate.Problem) bool {
-		return !slices.ContainsFunc(ignored, func(q validate.Problem) bool { return slices.Equal(p.Path, q.Path) })
-	}), nil
+	after, err := im.judge.Call(now, e.content)
+	return slices.ContainsFunc(after, func(p calls.Problem) bool {
+		return !p.Ignored || !slices.ContainsFunc(before, func(q calls.Problem) bool { return slices.Equal(p.Path, q.Path) })
+	}), err
 }
 
 func (im *Impact) result(diag.Position, string, event) *expectation { return nil }

@@ -2,25 +2,32 @@
 package verify
 
 import (
+	"embed"
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/write/importer"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-var unlistedTool = diag.Rule{Code: "unlisted-tool", Severity: diag.SeverityWarning, Summary: "The server offers a tool that the contract does not list."}
+//go:embed rules
+var ruleFiles embed.FS
 
-// Rules returns the rules that [Check] adds to those of diff.
-func Rules() []diag.Rule { return []diag.Rule{unlistedTool} }
+// Book declares the rules that [Check] adds to those of diff.
+var Book = &finding.Book{Files: ruleFiles, Folder: "rules"}
+
+var unlistedTool = Book.Rule("unlisted-tool")
 
 // Check returns the lint errors of both sides, and the changes from the contract to the server.
-// Each finding points into the contract, at fallback when nothing closer is there.
-func Check(contract, offered *compile.Contract, fallback diag.Position, opts diff.Options) (faults, changes []diag.Finding) {
+// Each finding points into the contract, since the server's list is no file.
+func Check(contract, offered *compile.Contract, opts diff.Options) (faults, changes []diag.Finding) {
 	errorsOf := func(c *compile.Contract) []diag.Finding {
 		return slices.DeleteFunc(lint.Check(c, lint.Options{}), func(f diag.Finding) bool { return f.Severity != diag.SeverityError })
 	}
@@ -33,20 +40,38 @@ func Check(contract, offered *compile.Contract, fallback diag.Position, opts dif
 		}
 	}
 	changes = append(changes, withoutImportNoise(contract, offered, diff.Compare(contract, offered, opts))...)
-	for i := range changes {
-		f := &changes[i]
-		f.Details = slices.DeleteFunc(f.Details, func(line string) bool { return strings.HasSuffix(line, " at "+f.Before.String()) })
-		if f.Position, f.Before = f.Before, (diag.Position{}); f.Line == 0 {
-			f.Position = fallback
+	own := opaque.Open(*contract)
+	for i, f := range changes {
+		if f.Code == "added-tool" {
+			f = unlisted(f)
 		}
 		if f.Text != nil && f.Text.After != "" { // No file has it, for the reader to look up.
 			f.Details = append(f.Details, "it is now: "+f.Text.After)
 		}
-		if f.Code == "added-tool" {
-			f.Code, f.Severity, f.Message = unlistedTool.Code, unlistedTool.Severity, "the server offers "+spell.Quote(f.Tool)+", which the contract does not list"
-		}
+		changes[i] = inContract(f, own)
 	}
 	return faults, changes
+}
+
+// unlisted turns the news of a tool into a warning. Its fingerprint stays, as released.
+func unlisted(added diag.Finding) diag.Finding {
+	d := finding.Draft{
+		Rule: unlistedTool, Facts: finding.Facts(added), Cause: unlistedTool.Code, Fingerprint: added.Fingerprint,
+		Message: "the server offers " + spell.Quote(added.Tool) + ", which the contract does not list",
+	}
+	d.Edit = facts.Edit{Key: added.Tool, Item: added.Tool, Several: unlistedTool.Declared().Several}
+	return finding.New(&d)
+}
+
+// inContract moves a finding to its old position, or else to the list of tools.
+func inContract(f diag.Finding, contract *model.Contract) diag.Finding {
+	span := contract.Span(contract.Source.PlaceOf("tools"))
+	if f.Before.Line > 0 {
+		span = diag.Span{Position: f.Before, EndLine: f.Before.Line, EndColumn: f.Before.Column + finding.Facts(f).BeforeWidth}
+	}
+	f.Position, f.EndLine, f.EndColumn, f.Before, f.Fixes = span.Position, span.EndLine, span.EndColumn, diag.Position{}, nil
+	f.Related = slices.DeleteFunc(f.Related, func(r diag.Related) bool { return r.File != contract.File || r.Span == span })
+	return f
 }
 
 // withoutImportNoise drops the re-spellings that importing itself makes, so that a pinned server passes until it changes.
@@ -65,6 +90,6 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 	}
 	remaining := diff.Compare(contract, normalised, diff.Options{})
 	return slices.DeleteFunc(changes, func(f diag.Finding) bool {
-		return isRespelling(f) && !slices.ContainsFunc(remaining, func(other diag.Finding) bool { return other.Fingerprint == f.Fingerprint })
+		return isRespelling(f) && !slices.ContainsFunc(remaining, func(other diag.Finding) bool { return other.ID == f.ID })
 	})
 }

@@ -162,6 +162,23 @@ func (n *Node) WrittenLike(other *Node) bool {
 	return true
 }
 
+// Outline returns a scalar's text, or the keys and the scalars directly inside n. It
+// identifies a fault in n without the descriptions and schemas that stand deeper.
+func (n *Node) Outline() string {
+	if n == nil {
+		return ""
+	}
+	texts := []string{n.Text}
+	for _, item := range n.Each {
+		if n.Kind == Mapping {
+			texts = append(texts, item.Key)
+		} else {
+			texts = append(texts, item.Text)
+		}
+	}
+	return jsonvalue.String(jsonvalue.Strings(texts))
+}
+
 // Value returns n as a JSON value.
 func (n *Node) Value() any {
 	switch {

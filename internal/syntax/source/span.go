@@ -18,6 +18,11 @@ type Span struct {
 	Width int32
 }
 
+// In places s in a file.
+func (s Span) In(file string) diag.Span {
+	return diag.Span{Position: s.Pos.In(file), EndLine: int(s.Line), EndColumn: int(s.Column + s.Width)}
+}
+
 // Place is where a reader looks for n: at its key when it has one, and on to the end of a value on the same line.
 func (n *Node) Place() Span {
 	switch {

@@ -3,13 +3,11 @@
 package model
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -26,6 +24,8 @@ type Contract struct {
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
 	Skipped []Skipped
+	// Review, when set, returns a finding as the user's configuration has it. Its severity is empty if it is turned off.
+	Review func(diag.Finding) (diag.Finding, error)
 }
 
 // A Format is a kind of file, with what it can hold.
@@ -44,7 +44,7 @@ func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
 // Skipped is an entry of a tool list that was not compiled.
 type Skipped struct {
 	Index int
-	Pos   source.Span
+	Entry *source.Node
 	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
 	BuiltIn bool
 	Reason  string
@@ -81,6 +81,8 @@ type Tool struct {
 	// Schemas outweigh the rest of a tool, so they are read on demand.
 	Schemas    func() Schemas
 	readAfresh func() Schemas
+	// Damaged is set, in a contract that did not load, when a part of the tool is missing for that reason.
+	Damaged bool
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string
@@ -146,9 +148,7 @@ func (t *Tool) Output() *canon.Schema {
 }
 
 // LintPath is how lint names the tool, such as "tools[0](refund)".
-func (t *Tool) LintPath() string {
-	return fmt.Sprintf("tools[%d](%s)", t.Index, t.Name)
-}
+func (t *Tool) LintPath() facts.Path { return facts.OfListedTool(t.Index, t.Name) }
 
 // ByName maps each name to its tool. Of two with one name, the last counts.
 func (c *Contract) ByName() map[string]*Tool {
@@ -159,15 +159,10 @@ func (c *Contract) ByName() map[string]*Tool {
 	return tools
 }
 
-// Finding makes a finding that points into the contract's file.
-func (c *Contract) Finding(rule diag.Rule, tool, path string, at source.Span, message string) diag.Finding {
+// Span places a part of the contract in its file. The top of the file stands in for an unknown place.
+func (c *Contract) Span(at source.Span) diag.Span {
 	if at.Line == 0 {
 		at = c.Source.Place()
 	}
-	return diag.Finding{Severity: rule.Severity, Code: rule.Code, Tool: tool, Path: path, Message: message, Position: at.In(c.File)}
-}
-
-// Fingerprint condenses what identifies a finding. Users store the result, so the recipe may not change.
-func Fingerprint(parts ...string) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(jsonvalue.String(jsonvalue.Strings(parts)))))
+	return at.In(c.File)
 }

@@ -32,7 +32,7 @@ var bedrockFormat = &Format{
 
 func descriptionNotEmpty(c *checker, tool *model.Definition) {
 	if description := tool.Source.Get("description"); description.Is(source.String) && description.Text == "" {
-		c.reject(description, ".description", "an empty description")
+		c.reject(description, "description", "an empty description")
 	}
 }
 

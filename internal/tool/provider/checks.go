@@ -18,9 +18,9 @@ func namesMatch(allowed string, longest func(*model.Definition) int) check {
 	return eachTool(func(c *checker, tool *model.Definition) {
 		name := tool.Source.Get("name")
 		if !syntax.MatchString(name.Text) {
-			c.reject(name, ".name", "the name %s, which must match %s", spell.Quote(name.Text), allowed)
+			c.reject(name, "name", "the name %s, which must match %s", spell.Quote(name.Text), allowed)
 		} else if len(name.Text) > longest(tool) {
-			c.reject(name, ".name", "a name of %d characters; the limit is %d", len(name.Text), longest(tool))
+			c.reject(name, "name", "a name of %d characters; the limit is %d", len(name.Text), longest(tool))
 		}
 	})
 }
@@ -50,7 +50,7 @@ func rootIsObject(of side) check {
 
 func hasInput(c *checker, tool *model.Definition) {
 	if tool.Input == nil && tool.NeedsInput {
-		c.reject(tool.Source, ".args", "a tool without an argument schema")
+		c.reject(tool.Source, "args", "a tool without an argument schema")
 	}
 }
 
@@ -65,7 +65,7 @@ func noKeywords(keywords ...string) check {
 func rejectKeywords(c *checker, s schemaAt, where string, keywords []string) {
 	for _, member := range s.Each {
 		if slices.Contains(keywords, member.Key) {
-			c.rejectIn(s, member.Key, "%s%s", spell.Quote(member.Key), where)
+			c.rejectIn(s, member.Key, "%s%s", spell.Quote(member.Key), prose(where))
 		}
 	}
 }
@@ -166,7 +166,7 @@ func atMostInRequest(most int, what string, count func(*model.Definition) int) c
 			}
 		}
 		if c.tool = nil; tipping != nil {
-			c.reject(tipping, "", "a request with %d %s; the limit is %d", total, what, most)
+			c.reject(tipping, "", "a request with %d %s; the limit is %d", total, prose(what), most)
 		}
 	}
 }

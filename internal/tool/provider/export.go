@@ -9,6 +9,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -61,7 +62,7 @@ func Export(tools []*model.Tool, formatName string, strict bool) (document any, 
 func (w *writer) lose(pointer []string, format string, args ...any) {
 	loss := Loss{Tool: w.tool.Name, What: fmt.Sprintf(format, args...)}
 	if pointer != nil {
-		loss.Path = strings.TrimPrefix(argsPath(pointer), ".")
+		loss.Path = facts.Path{}.Argument(pointer).String()
 	}
 	if !w.lost[loss] {
 		w.losses, w.lost[loss] = append(w.losses, loss), true
@@ -69,13 +70,6 @@ func (w *writer) lose(pointer []string, format string, args ...any) {
 }
 
 // argsPath names a part of the argument schema as findings do.
-func argsPath(pointer []string) string {
-	if len(pointer) > 1 && pointer[0] == "properties" {
-		pointer = pointer[1:]
-	}
-	return strings.Join(append([]string{".args"}, pointer...), ".")
-}
-
 // loseOwnFields names what only the source's provider knows, also where import has kept it as x-strict.
 func (w *writer) loseOwnFields() {
 	if w.strict == nil && (isTrue(w.tool.Source.Get("strict")) || isTrue(w.tool.Source.Get("x-strict"))) {
@@ -160,7 +154,7 @@ func (w *writer) mergeRoot(root *canon.Schema, refused []string) {
 	if (root.AllOf == nil && root.AnyOf == nil && root.OneOf == nil && root.Ref == nil) || !slices.Contains(refused, "anyOf") {
 		return
 	}
-	variants := new(shape.Atlas).Of(new(*root)).Admitting(canon.Object)
+	variants := new(shape.Views).Of(new(*root)).Admitting(canon.Object)
 	if len(variants) != 1 {
 		w.lose([]string{}, "the choice between the root's alternatives; their properties are merged")
 	}

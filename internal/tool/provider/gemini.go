@@ -179,13 +179,13 @@ func objectsHaveProperties(c *checker, s schemaAt) {
 
 func oneParameterField(c *checker, tool *model.Definition) {
 	if both := either(tool.Source, "parameters"); both != nil && !inParameters(tool) {
-		c.reject(both, ".args", "a tool with both 'parameters' and 'parametersJsonSchema'")
+		c.reject(both, "args", "a tool with both 'parameters' and 'parametersJsonSchema'")
 	}
 }
 
 func hasDescription(c *checker, tool *model.Definition) {
 	if tool.Source.Get("description").Str() == "" {
-		c.reject(tool.Source, ".description", "a tool without a description")
+		c.reject(tool.Source, "description", "a tool without a description")
 	}
 }
 

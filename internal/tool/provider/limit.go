@@ -9,6 +9,8 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -23,23 +25,9 @@ const (
 	Advised    Evidence = "advised"    // a SHOULD of the specification
 )
 
-// Topic sorts limits by what they are about. It is the end of a finding's code.
-type Topic string
-
-// The topics.
-const (
-	TopicName        Topic = "name"
-	TopicDescription Topic = "description"
-	TopicRoot        Topic = "root"
-	TopicKeyword     Topic = "keyword"
-	TopicPattern     Topic = "pattern"
-	TopicObject      Topic = "object"
-	TopicSize        Topic = "size"
-)
-
 // A Limit is one thing that a provider rejects.
 type Limit struct {
-	Topic    Topic
+	Topic    finding.Rule
 	Evidence Evidence
 	// Checked is the month in which Source was last read.
 	Checked, Source string
@@ -75,19 +63,36 @@ type schemaAt struct {
 	pointer []string
 }
 
-func (c *checker) reject(at *source.Node, path, format string, args ...any) {
-	c.found = append(c.found, Rejection{Limit: c.limit, definition: c.tool, Path: path, Pos: at.Place(), What: fmt.Sprintf(format, args...)})
+// prose marks an argument of a rejection's text that is wording. The others identify it.
+type prose string
+
+// reject takes the key of the tool that is at fault, or "" for the request as a whole.
+func (c *checker) reject(at *source.Node, key, format string, args ...any) {
+	r := Rejection{Limit: c.limit, definition: c.tool, Pos: at.Place(), What: fmt.Sprintf(format, args...), form: format}
+	if key != "" {
+		r.Path = r.Path.Key(key)
+	}
+	for _, arg := range args {
+		if words, ok := arg.(prose); ok {
+			r.form += string(words)
+		} else {
+			r.data = append(r.data, fmt.Sprint(arg))
+		}
+	}
+	c.found = append(c.found, r)
 }
 
 // rejectIn points at a keyword of a schema, or at the schema itself when it has none such.
 func (c *checker) rejectIn(s schemaAt, keyword, format string, args ...any) {
-	path := argsPath(s.pointer)
+	c.reject(s.Node, "", format, args...)
+	r := &c.found[len(c.found)-1]
+	r.Path = facts.Path{}.Argument(s.pointer)
+	root := c.tool.Input
 	if c.side == output {
-		path = strings.Join(append([]string{".output_schema"}, s.pointer...), ".")
+		r.Path, root = facts.Path{}.Key("output_schema").Pointer(s.pointer), c.tool.Output
 	}
-	c.reject(s.Node, path, format, args...)
-	last := &c.found[len(c.found)-1]
-	last.Pos, last.pointer, last.side = s.PlaceOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
+	r.Pos, r.pointer, r.side = s.PlaceOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
+	r.written = append(finding.DefinitionsOn(root, s.pointer), keyword, s.Get(keyword).Outline())
 }
 
 func eachTool(look func(c *checker, tool *model.Definition)) check {

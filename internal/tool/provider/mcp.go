@@ -25,7 +25,7 @@ var mcpFormat = &Format{
 	},
 	write: func(w *writer) jsonvalue.Object {
 		entry := MCPDefinition(w.tool)
-		if output := w.tool.Output(); output != nil && !new(shape.Atlas).Of(output).MeantAsObject() {
+		if output := w.tool.Output(); output != nil && !new(shape.Views).Of(output).MeantAsObject() {
 			entry.Take("outputSchema")
 			w.lose(nil, "the output schema, since clients before 2026-07-28 need it to be an object")
 		}
@@ -47,7 +47,7 @@ func MCPDefinition(tool *model.Tool) jsonvalue.Object {
 	addText(&definition, "description", tool.Description)
 	definition.Add("inputSchema", mcpSchema(objectRoot(tool.Args())))
 	if output := tool.Output(); output != nil {
-		if new(shape.Atlas).Of(output).MeantAsObject() {
+		if new(shape.Views).Of(output).MeantAsObject() {
 			output = objectRoot(output)
 		}
 		definition.Add("outputSchema", mcpSchema(output))

@@ -92,7 +92,7 @@ func rootHasProperties(c *checker, root schemaAt) {
 
 func shortDescription(c *checker, tool *model.Definition) {
 	if description := tool.Source.Get("description"); utf8.RuneCountInString(description.Str()) > 1024 {
-		c.reject(description, ".description", "a description of over 1,024 characters")
+		c.reject(description, "description", "a description of over 1,024 characters")
 	}
 }
 
@@ -142,7 +142,7 @@ func namedCharacters(s schemaAt) int {
 func atMostInSchema(most int, what string, count func(schemaAt) int) check {
 	return eachRoot(input, func(c *checker, root schemaAt) {
 		if total := sumOver(count)(c.tool); total > most {
-			c.rejectIn(root, "", "a schema with %d %s; the limit is %d", total, what, most)
+			c.rejectIn(root, "", "a schema with %d %s; the limit is %d", total, prose(what), most)
 		}
 	})
 }

@@ -124,7 +124,7 @@ func (r *listReader) list(n *source.Node, in listContext) {
 }
 
 func (r *listReader) skip(entry *source.Node, builtIn bool, reason string) {
-	r.Skipped = append(r.Skipped, model.Skipped{Index: r.entries, Pos: entry.Place(), BuiltIn: builtIn, Reason: reason})
+	r.Skipped = append(r.Skipped, model.Skipped{Index: r.entries, Entry: entry, BuiltIn: builtIn, Reason: reason})
 	r.entries++
 }
 

@@ -24,14 +24,14 @@ type strictMode struct {
 // A strictWriter rebuilds a schema from its shape, so that only unions of plain types remain.
 type strictWriter struct {
 	*writer
-	atlas shape.Atlas
+	views shape.Views
 	built map[*shape.Place]*canon.Schema
 	open  map[*shape.Place]bool
 }
 
 func (w *writer) strictForm(root *canon.Schema) *canon.Schema {
 	s := strictWriter{writer: w, built: map[*shape.Place]*canon.Schema{}, open: map[*shape.Place]bool{}}
-	if out := s.place(s.atlas.Of(root), []string{}); out != nil {
+	if out := s.place(s.views.Of(root), []string{}); out != nil {
 		return out
 	}
 	return &canon.Schema{Types: canon.Object, Properties: []canon.Property{}, AdditionalProperties: canon.Nothing()}
@@ -90,7 +90,7 @@ func (s *strictWriter) fill(out *canon.Schema, p *shape.Place, at []string) bool
 // variant leaves the annotations of the shared parts to the union around it.
 func (s *strictWriter) variant(v *shape.Variant, shared []*canon.Schema, at []string) *canon.Schema {
 	if n := len(v.Branches); n > 0 && len(v.Parts) == len(shared)+2 && v.Branches[n-1].Ref != nil && !slices.ContainsFunc(shared, (*canon.Schema).Constrains) {
-		return s.place(s.atlas.Of(v.Branches[n-1]), at)
+		return s.place(s.views.Of(v.Branches[n-1]), at)
 	}
 	own := slices.DeleteFunc(slices.Clone(v.Parts), func(part *canon.Schema) bool { return slices.Contains(shared, part) })
 	out := &canon.Schema{Types: v.Types, Notes: s.notes(own, at)}
@@ -196,7 +196,7 @@ func (s *strictWriter) object(out *canon.Schema, v *shape.Variant, at []string) 
 	for _, name := range v.Keys() {
 		place := v.Property(name)
 		if len(place.Sure) == 0 && len(place.Conditional) > 0 {
-			place = s.atlas.Either(place.Conditional)
+			place = s.views.Either(place.Conditional)
 		}
 		value := s.place(place, below(at, "properties", name))
 		switch {

@@ -10,6 +10,8 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -58,27 +60,17 @@ type Rejection struct {
 	Limit  *Limit
 	// Tool is nil when the request as a whole is at fault.
 	Tool *model.Tool
-	// Path continues the tool's path, such as ".args.date".
-	Path string
+	// Path continues the tool's path, such as "args.date".
+	Path facts.Path
 	Pos  source.Span
 	What string
 
 	definition *model.Definition
 	side       side
 	pointer    []string
-}
-
-// Message says who rejects what.
-func (r Rejection) Message() string {
-	if r.Limit.Certain() {
-		return r.Target + " rejects " + r.What
-	}
-	return r.Target + " may reject " + r.What
-}
-
-// Details give the remedy and the source.
-func (r Rejection) Details() []string {
-	return []string{r.Limit.Remedy, fmt.Sprintf("%s, checked %s: %s", r.Limit.Evidence, r.Limit.Checked, r.Limit.Source)}
+	// form is the wording of What, and data what it was filled with. written outlines the keyword at fault.
+	form          string
+	data, written []string
 }
 
 // Check returns what the named targets would reject. It checks a definition
@@ -156,7 +148,7 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 	// What is certain to be rejected needs no second, uncertain word.
 	type spot struct {
 		pos   source.Span
-		topic Topic
+		topic finding.Rule
 	}
 	certain := map[spot]bool{}
 	for _, r := range found {
@@ -171,7 +163,7 @@ func (r Rejection) positionInContract(c *model.Contract) source.Span {
 		return c.Source.PlaceOf("tools")
 	}
 	if r.pointer == nil {
-		return r.Tool.Source.PlaceOf(strings.TrimPrefix(r.Path, "."))
+		return r.Tool.Source.PlaceOf(r.Path.String())
 	}
 	s := r.Tool.Args()
 	if r.side == output {

@@ -19,6 +19,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema"
@@ -104,7 +105,7 @@ func isNoSchema(s *canon.Schema) bool {
 	return slices.ContainsFunc(s.Unread, func(n canon.Note) bool { return n.Keyword == "schema" })
 }
 
-func fitsContract(output *canon.Schema) bool { return new(shape.Atlas).Of(output).MeantAsObject() }
+func fitsContract(output *canon.Schema) bool { return new(shape.Views).Of(output).MeantAsObject() }
 
 func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
@@ -179,8 +180,9 @@ func (im *importer) verify(compiled *compile.Contract) error {
 
 // warnOfNewFaults tells where the triggers, mocks and bans that stayed no longer fit the schemas.
 func (im *importer) warnOfNewFaults(contract *compile.Contract) {
+	kept := []string{"triggers", "mock_success", "mock_errors", "forbidden_args"}
 	for _, f := range lint.Check(contract, lint.Options{}) {
-		if f.Severity == diag.SeverityError && slices.ContainsFunc([]string{").triggers", ").mock_", ").forbidden_args"}, func(key string) bool { return strings.Contains(f.Path, key) }) {
+		if f.Severity == diag.SeverityError && slices.Contains(kept, finding.Facts(f).Path.Field()) {
 			im.warnf("%s: %s; mend it, or lint will fail", f.Position, f.Message)
 		}
 	}

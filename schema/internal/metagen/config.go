@@ -7,6 +7,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 )
 
 func configSchema() (*jsonschema.Schema, error) {
@@ -19,15 +20,38 @@ func configSchema() (*jsonschema.Schema, error) {
 	meta.Properties.Value("config").Enum = []any{config.Version}
 	meta.Properties.Value("targets").Items.Enum = jsonvalue.Strings(append(lint.Targets(), "all"))
 	meta.Definitions["Level"] = &jsonschema.Schema{Enum: jsonvalue.Strings(config.Levels())}
-	rules := meta.Properties.Value("rules")
+	rules, override := meta.Properties.Value("rules"), meta.Definitions["Override"]
+	levels := override.Properties.Value("rules")
+	levels.PropertyNames, levels.AdditionalProperties = ref("Code"), ref("Level")
+	meta.Definitions["Code"] = &jsonschema.Schema{Enum: jsonvalue.Strings(rulebook.Codes())}
 	rules.Properties, rules.AdditionalProperties = jsonschema.NewProperties(), jsonschema.FalseSchema
+	meta.Definitions["Setting"] = setting(nil)
 	for _, rule := range rulebook.All() {
-		rules.Properties.Set(rule.Code, &jsonschema.Schema{Ref: ref("Level").Ref, Description: rule.Summary})
+		value := ref("Setting")
+		if rule.Options != nil {
+			value = setting(rule.Options)
+		}
+		value.Description = rule.Summary
+		rules.Properties.Set(rule.Code, value)
 	}
 	entry := meta.Definitions["Entry"]
-	entry.Properties.Value("code").Enum = jsonvalue.Strings(rulebook.Codes())
+	entry.Properties.Value("code").Ref = ref("Code").Ref
+	entry.AnyOf = []*jsonschema.Schema{{Required: []string{"id"}}, {Required: []string{"fingerprint"}}}
 	entry.Properties.Value("expires").Pattern = `^\d{4}-\d\d-\d\d$`
 	relax(meta)
 	relax(entry)
+	relax(override)
 	return meta, nil
+}
+
+// setting is a severity, or a mapping of that and a rule's options.
+func setting(options []finding.Option) *jsonschema.Schema {
+	mapping := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	mapping.Properties.Set("severity", ref("Level"))
+	for _, o := range options {
+		mapping.Properties.Set(o.Name, &jsonschema.Schema{
+			Type: "integer", Description: o.Meaning, Default: o.Default, Minimum: jsonvalue.Int(o.Least), Maximum: jsonvalue.Int(o.Most),
+		})
+	}
+	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{ref("Level"), mapping}}
 }

@@ -1,7 +1,8 @@
-package main
+package gate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,11 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/gate/git"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -28,53 +28,58 @@ type versions struct {
 	hints func() []string
 }
 
-func loadVersions(cmd *cobra.Command, args []string) (versions, error) {
-	if len(args) == 2 && namesFile(cmd, args[0], args[1]) {
-		return loadFiles(cmd, args)
+func (opts Options) loadVersions(ctx context.Context, from, file string, isNamed bool) (versions, error) {
+	switch {
+	case isNamed && namesFile(ctx, from, file):
+		return opts.loadFiles(from, file)
+	case !isNamed && source.HasDataExtension(from) && namesFile(ctx, from, from):
+		return versions{}, UsageError(from + " is a file; give a git ref before it, or a second file after it")
+	case file == Stdin:
+		return versions{}, UsageError("standard input has no history; compare it with a file, not with a git ref")
 	}
-	if len(args) == 1 && hasDataExtension(args[0]) && namesFile(cmd, args[0], args[0]) {
-		return versions{}, usageError(cmd, "%s is a file; give a git ref before it, or a second file after it", args[0])
-	}
-	if fileArg(args, 1) == stdinName {
-		return versions{}, usageError(cmd, "standard input has no history; compare it with a file, not with a git ref")
-	}
-	return loadFromGit(cmd, args[0], fileArg(args, 1))
-}
-
-func hasDataExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonl"}, strings.ToLower(filepath.Ext(name)))
+	return opts.loadFromGit(ctx, from, file)
 }
 
 // namesFile tells OLD_FILE from REF. A name that could be either is a ref, as in ToolProbe 0.1.0.
-func namesFile(cmd *cobra.Command, name, newFile string) bool {
+func namesFile(ctx context.Context, name, newFile string) bool {
 	info, err := os.Stat(name)
 	exists := err == nil && !info.IsDir()
-	if name == stdinName || (exists && hasDataExtension(name)) {
+	if name == Stdin || (exists && source.HasDataExtension(name)) {
 		return true
 	}
-	if !exists && !hasDataExtension(name) {
+	if !exists && !source.HasDataExtension(name) {
 		return false
 	}
-	history, err := git.Open(cmd.Context(), newFile)
+	history, err := git.Open(ctx, newFile)
 	if err == nil {
 		_, err = history.Resolve(name)
 	}
 	return err != nil
 }
 
-func loadFiles(cmd *cobra.Command, files []string) (versions, error) {
-	if files[0] == stdinName && files[1] == stdinName {
-		return versions{}, usageError(cmd, "only one of the two files can be standard input")
+func (opts Options) loadFiles(old, now string) (versions, error) {
+	if old == Stdin && now == Stdin {
+		return versions{}, UsageError("only one of the two files can be standard input")
 	}
 	type loaded struct {
 		contract *compile.Contract
 		err      error
 	}
-	both := parallel.Map(files, func(file string) loaded {
-		contract, err := compileInput(cmd, file)
-		return loaded{contract, err}
+	both := parallel.Map([]string{old, now}, func(file string) (l loaded) {
+		if file == now {
+			l.contract, l.err = opts.Load(file)
+		} else if name, data, err := opts.Read(file); err != nil {
+			l.err = err
+		} else { // The old version is not linted.
+			l.contract, l.err = compile.Bytes(name, data)
+		}
+		return l
 	})
-	return versions{before: both[0].contract, after: both[1].contract}, cmp.Or(both[0].err, both[1].err)
+	v := versions{before: both[0].contract, after: both[1].contract}
+	if old == now {
+		return v, both[1].err
+	}
+	return v, allOf(both[0].err, both[1].err)
 }
 
 // A revisionRange is REF, A..B, A...B or A... once it is resolved.
@@ -107,8 +112,8 @@ func resolveRange(history *git.File, spec string) (revisionRange, error) {
 	return revisionRange{start, &end}, err
 }
 
-func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) {
-	history, err := git.Open(cmd.Context(), file)
+func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versions, err error) {
+	history, err := git.Open(ctx, file)
 	if err != nil {
 		return v, err
 	}
@@ -117,11 +122,12 @@ func loadFromGit(cmd *cobra.Command, spec, file string) (v versions, err error) 
 		return v, err
 	}
 	// The working tree's file is the new version, or at least tells what the file is about.
-	if v.after, err = compileInput(cmd, file); span.to != nil {
+	v.after, err = opts.Load(file)
+	if span.to != nil {
 		var version git.Version
 		if version, err = history.At(*span.to, earlierSelfOf(v.after)); err == nil {
 			history = history.AsOf(*span.to, version.Path)
-			v.after, err = compile.Bytes(file, version.Content)
+			v.after, err = opts.compile(file, file, version.Content)
 		} else if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s does not exist at %s", file, span.to.Name)
 		}

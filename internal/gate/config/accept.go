@@ -1,0 +1,75 @@
+package config
+
+import (
+	"os"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Accept adds an entry for each of the findings in a checked file, and returns the configuration
+// as it then is. Comments stay, and so does whatever other runs have added meanwhile.
+func Accept(path, file, command string, findings []diag.Finding, approval diag.Acceptance) (accepted *File, err error) {
+	err = atomicfile.Exclusively(path, func() error {
+		var content []byte
+		if _, err := os.Lstat(path); err == nil {
+			if content, err = source.ReadFile(path); err != nil {
+				return err
+			}
+		}
+		current, err := Parse(path, content)
+		if err != nil {
+			return err
+		}
+		if content, err = current.withEntries(content, file, command, findings, approval); err != nil {
+			return err
+		}
+		if accepted, err = Parse(path, content); err != nil {
+			return err
+		}
+		return atomicfile.Write(path, content)
+	})
+	return accepted, err
+}
+
+func (f *File) withEntries(content []byte, file, command string, findings []diag.Finding, approval diag.Acceptance) ([]byte, error) {
+	editor, err := yamlout.Edit(f.Path, content)
+	if err != nil {
+		return nil, err
+	}
+	if len(editor.Root.Content) == 0 {
+		editor.Set(editor.Root, "config", Version, "")
+	}
+	list := editor.Own(editor.Root, "accepted", yaml.SequenceNode)
+	written := map[string]bool{}
+	for _, found := range findings {
+		if written[found.ID+found.Fingerprint] {
+			continue
+		}
+		written[found.ID+found.Fingerprint] = true
+		index := len(list.Content)
+		if expired := f.entriesFor(found); len(expired) > 0 {
+			index = expired[0]
+		} else {
+			editor.Append(list, jsonvalue.Object{
+				{Key: "code", Value: found.Code}, {Key: "path", Value: found.Path}, {Key: "message", Value: found.Message},
+				{Key: "file", Value: f.relative(file)}, {Key: "command", Value: command},
+			})
+		}
+		entry := editor.OwnItem(list, index)
+		editor.Set(entry, "id", found.ID, "")
+		editor.Set(entry, "fingerprint", found.Fingerprint, "")
+		editor.Set(entry, "reason", approval.Reason, "")
+		if approval.Expires == "" {
+			editor.Remove(entry, "expires")
+		} else {
+			editor.Set(entry, "expires", approval.Expires, "")
+		}
+	}
+	return editor.Bytes()
+}

@@ -1,0 +1,169 @@
+// Package gate holds the policy of the checks: which versions are compared, what the
+// configuration makes of each finding, and which findings are approved.
+//
+// Each check is a plain function from [Options] to a report. It reads through
+// the options' Open and prints nothing, so a command and an editor can share it.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
+	"github.com/toolprobe/toolprobe/internal/live/verify"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Stdin is the name that stands for standard input.
+const Stdin = "-"
+
+// ConfigName is the configuration file's name when none is given.
+const ConfigName = config.FileName
+
+// ConfigSchema returns the JSON Schema of the configuration, for editors.
+func ConfigSchema() []byte { return config.MetaSchema() }
+
+// Options are what every check takes.
+type Options struct {
+	// Open opens a contract, a configuration, a log or [Stdin].
+	Open func(name string) (io.ReadCloser, error)
+	// Config names the configuration. When it is empty, one is looked for.
+	Config string
+	// Targets take the place of the configuration's.
+	Targets []string
+	// FailOn is the mildest severity that fails, or empty when none does.
+	FailOn diag.Severity
+	// Now is when sunsets and approvals are judged.
+	Now time.Time
+	// Accept, when set, approves what fails, in the configuration.
+	Accept *Approval
+	// Progress, when set, is told now and then how many calls of a log were read.
+	Progress func(calls int)
+}
+
+// A UsageError says that the options or the arguments make no sense together.
+type UsageError string
+
+func (e UsageError) Error() string { return string(e) }
+
+// Lint reports the faults of files.
+func Lint(opts Options, files ...string) (*report.Report, error) {
+	var checks []*check
+	var failures []error
+	for _, file := range files {
+		c, err := opts.begin("lint", file)
+		if err == nil {
+			c.contract, err = opts.Load(file)
+		}
+		checks, failures = append(checks, c), append(failures, err)
+	}
+	if err := allOf(failures...); err != nil {
+		return nil, err
+	}
+	for _, c := range checks {
+		c.own = lint.Check(c.contract, lint.Options{Targets: c.targets()})
+	}
+	return opts.conclude(&report.Report{Title: "ToolProbe lint"}, checks...)
+}
+
+// A Comparison names two versions of a file.
+type Comparison struct {
+	// From is a git ref or range, or the older file.
+	From, File string
+	// IsFileNamed is false when File is only the default. From cannot then be a file.
+	IsFileNamed bool
+	// Logs hold calls, of which those that would fail are counted.
+	Logs []string
+}
+
+// Diff compares two versions, and lints the newer.
+func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, error) {
+	c, err := opts.begin("diff", what.File)
+	if err != nil {
+		return nil, err
+	}
+	v, err := opts.loadVersions(ctx, what.From, what.File, what.IsFileNamed)
+	if err != nil {
+		return nil, err
+	}
+	c.contract = v.after
+	outcome := &report.Report{Title: "ToolProbe diff against " + what.From}
+	if v.before == nil {
+		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
+		if outcome, err = opts.conclude(outcome, c); err == nil && outcome.Summary().Errors == 0 {
+			outcome.Notes = []string{v.newFileNote}
+		}
+		return outcome, err
+	}
+	c.faults = lint.Check(v.after, lint.Options{})
+	c.compared(diff.Compare(v.before, v.after, c.diffOptions()))
+	if what.Logs != nil {
+		if outcome.Hints, err = opts.addImpact(c.own, v, what.Logs); err != nil {
+			return nil, err
+		}
+	}
+	if outcome, err = opts.conclude(outcome, c); err != nil {
+		return nil, err
+	}
+	changes := outcome.Findings[outcome.Faults:]
+	if v.hints != nil && slices.ContainsFunc(changes, isOpenError) {
+		outcome.Hints = append(v.hints(), outcome.Hints...)
+	}
+	if modelOf(v.before).IsContract() && modelOf(v.after).IsContract() && couldBeFromOldVersion(changes) {
+		outcome.Layout = report.OneByOne
+	}
+	return outcome, nil
+}
+
+func isOpenError(f diag.Finding) bool { return f.Severity == diag.SeverityError && f.Accepted == nil }
+
+// couldBeFromOldVersion holds when ToolProbe 0.1.0 had a line for each change, and none
+// repeats another. Scripts read those lines, so they then stay, and in its order.
+func couldBeFromOldVersion(changes []diag.Finding) bool {
+	toolOf, edits := map[string]string{}, map[string]bool{}
+	for _, f := range changes {
+		if f.Severity == diag.SeverityInfo {
+			continue
+		}
+		rule, _ := rulebook.Find(f.Code)
+		edit := finding.Facts(f).Edit
+		toolOf[f.Cause] = cmp.Or(toolOf[f.Cause], f.Tool)
+		if !rule.Inherited || toolOf[f.Cause] != f.Tool || edits[edit.Key] {
+			return false
+		}
+		edits[edit.Key] = !edit.Follows
+	}
+	return true
+}
+
+// Verify compares a contract with the tools that a server offers. It asks for those once the contract has loaded.
+func Verify(opts Options, file, server string, offer func() (*compile.Contract, error)) (*report.Report, error) {
+	c, err := opts.begin("verify", file)
+	if err != nil {
+		return nil, err
+	}
+	if c.contract, err = opts.Load(file); err != nil {
+		return nil, err
+	}
+	offered, err := offer()
+	if err != nil {
+		return nil, err
+	}
+	faults, changes := verify.Check(c.contract, offered, c.diffOptions())
+	c.faults = faults
+	c.compared(changes)
+	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server}, c)
+}
+
+func modelOf(contract *compile.Contract) *model.Contract { return opaque.Open(*contract) }

@@ -1,0 +1,120 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/sound"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// shownName is what findings call a file.
+func shownName(file string) string {
+	if file == Stdin {
+		return "<stdin>"
+	}
+	return file
+}
+
+// Read returns a file's content, and the name that findings give it.
+func (opts Options) Read(file string) (name string, data []byte, err error) {
+	content, err := opts.Open(file)
+	if err == nil {
+		defer content.Close()
+		data, err = source.ReadAll(content)
+	}
+	if err != nil {
+		err = source.FileError(shownName(file), err)
+	}
+	return shownName(file), data, err
+}
+
+// Load compiles a file. When it does not load, the error leads on to every fault that it has.
+func (opts Options) Load(file string) (*compile.Contract, error) {
+	name, data, err := opts.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return opts.compile(file, name, data)
+}
+
+// compile takes the file whose configuration applies, and the name to show.
+func (opts Options) compile(file, name string, data []byte) (*compile.Contract, error) {
+	contract, err := compile.Partial(name, data)
+	if contract == nil {
+		return nil, err
+	}
+	// A command that finds no fault has no need of the configuration, and is not stopped by a slip in it.
+	configuration := sync.OnceValues(func() (*config.File, error) { return opts.configFor(file) })
+	modelOf(contract).Review = func(f diag.Finding) (diag.Finding, error) {
+		settings, err := configuration()
+		if err != nil {
+			return f, err
+		}
+		return settings.Review(f, opts.today()), nil
+	}
+	if first, ok := errors.AsType[*diag.Error](err); ok {
+		addLintFaults(first, contract)
+		return nil, err
+	}
+	return contract, nil
+}
+
+// addLintFaults puts what lint finds in the rest of a contract behind the errors that kept it from loading.
+func addLintFaults(first *diag.Error, rest *compile.Contract) {
+	told, last := map[diag.Position]bool{}, first
+	for fault := first; fault != nil; fault = fault.Next {
+		told[fault.Position], last = true, fault
+	}
+	for _, f := range lint.Check(rest, lint.Options{}) {
+		f, _ = modelOf(rest).Review(f) // A faulty configuration can wait its turn.
+		if told[f.Position] || f.Accepted != nil || !slices.Contains([]diag.Severity{diag.SeverityError, diag.SeverityWarning}, f.Severity) {
+			continue
+		}
+		cause := strings.Join(append([]string{f.Message}, f.Details...), "; ")
+		last.Next = &diag.Error{Position: f.Position, Cause: fmt.Sprintf("%s %s: %s", f.Severity, f.Code, cause)}
+		last = last.Next
+	}
+}
+
+// LoadToServe is Load for the mock, which needs a contract that is sound enough to build on.
+func (opts Options) LoadToServe(file string) (*compile.Contract, error) {
+	contract, err := opts.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	return contract, refuseUnsound(contract, sound.Building)
+}
+
+func refuseUnsound(contract *compile.Contract, use sound.Use) error {
+	obstacles, err := sound.Obstacles(modelOf(contract), lint.Check(contract, lint.Options{}), use)
+	if len(obstacles) == 0 {
+		return err
+	}
+	first := obstacles[0]
+	cause := strings.Join(append([]string{first.Message}, first.Details...), "; ")
+	return &diag.Error{Position: first.Position, Cause: cause + "; run 'toolprobe lint' and mend its errors first"}
+}
+
+// Failures are the errors of several files that did not load.
+type Failures []error
+
+func (f Failures) Error() string { return errors.Join(f...).Error() }
+
+func allOf(errs ...error) error {
+	failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+	switch len(failures) {
+	case 0:
+		return nil
+	case 1:
+		return failures[0]
+	}
+	return Failures(failures)
+}

@@ -1,0 +1,105 @@
+package gate
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/gate/sound"
+	"github.com/toolprobe/toolprobe/internal/live/replay"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Replay holds recorded traffic to the contract in file. Its findings quote a log only if showValues is set.
+func Replay(opts Options, file string, logs []string, showValues bool) (*report.Report, error) {
+	c, err := opts.begin("replay", file)
+	if err != nil {
+		return nil, err
+	}
+	if c.contract, err = opts.Load(file); err != nil {
+		return nil, err
+	}
+	if err := refuseUnsound(c.contract, sound.Judging); err != nil {
+		return nil, err
+	}
+	checker := replay.NewChecker(modelOf(c.contract), showValues)
+	checker.Progress = opts.Progress
+	if err := opts.readLogs(logs, checker); err != nil {
+		return nil, err
+	}
+	unexercised := checker.Unexercised()
+	c.own = append(checker.Findings(), unexercised...)
+	checked := spell.Thousands(checker.Calls()) + " call(s) checked"
+	outcome, err := opts.conclude(&report.Report{Title: "ToolProbe replay", Hints: []string{checked}}, c)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, f := range c.config.ReviewAll(unexercised, c.today()) {
+		if f.Severity != "" {
+			names = append(names, finding.Facts(f).Path[1:].String())
+		}
+	}
+	if names != nil {
+		outcome.Hints = append(outcome.Hints, "never exercised: "+strings.Join(names, ", "))
+	}
+	return outcome, nil
+}
+
+type logReader interface {
+	Read(file string, log io.Reader) error
+	Calls() int
+}
+
+// readLogs fails when there is no call at all, which is more likely a wrong file than a clean one.
+func (opts Options) readLogs(files []string, reader logReader) error {
+	for _, file := range files {
+		log, err := opts.Open(file)
+		if err != nil {
+			return source.FileError(file, err)
+		}
+		err = reader.Read(shownName(file), log)
+		_ = log.Close() // It was only read.
+		if err != nil {
+			return err
+		}
+	}
+	if reader.Calls() == 0 {
+		const expected = "JSON or JSON Lines from MCP, OpenAI, Anthropic, Gemini, Bedrock or OpenTelemetry"
+		return fmt.Errorf("%s: no tool call found; expected %s", strings.Join(files, ", "), expected)
+	}
+	return nil
+}
+
+// addImpact tells, under each tool's first break, how many recorded calls would fail. It returns the line that sums them up.
+func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string) ([]string, error) {
+	impact := replay.NewImpact(modelOf(v.before), modelOf(v.after))
+	impact.Progress = opts.Progress
+	if err := opts.readLogs(logs, impact); err != nil {
+		return nil, err
+	}
+	total, told := 0, map[string]bool{}
+	for _, n := range impact.Failing {
+		total += n
+	}
+	for i, f := range changes {
+		if known := finding.Facts(f); known.OnCalls && !known.Edit.Follows && f.Severity != diag.SeverityInfo && !told[f.Tool] {
+			told[f.Tool] = true
+			changes[i].Details = append(slices.Clip(f.Details), fmt.Sprintf("%s of this tool's %s recorded calls would fail",
+				spell.Thousands(impact.Failing[f.Tool]), spell.Thousands(impact.Recorded[f.Tool])))
+		}
+	}
+	summary := fmt.Sprintf("%s of %s recorded calls would fail", spell.Thousands(total), spell.Thousands(impact.Calls()))
+	if impact.Unchecked > 0 {
+		summary += "; " + spell.Thousands(impact.Unchecked) + " could not be checked within the limits"
+	}
+	if impact.Damaged > 0 {
+		summary += fmt.Sprintf("; %d damaged line(s) were passed over", impact.Damaged)
+	}
+	return []string{summary}, nil
+}

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// A check is one command's run over one file, with that file's configuration.
+type check struct {
+	Options
+	command, file string
+	config        *config.File
+	contract      *compile.Contract
+	// own are the command's own findings. faults are lint's, in a comparison, and only lint can approve those.
+	faults, own []diag.Finding
+	// bump is set for a comparison.
+	bump string
+}
+
+func (opts Options) begin(command, file string) (*check, error) {
+	if err := opts.Accept.validate(opts.today()); err != nil {
+		return nil, err
+	}
+	configuration, err := opts.configFor(file)
+	return &check{Options: opts, command: command, file: file, config: configuration}, err
+}
+
+func (opts Options) today() string { return opts.Now.Format(time.DateOnly) }
+
+// configFor looks beside the file, and then in the current folder. A new configuration goes beside the file.
+func (opts Options) configFor(file string) (*config.File, error) {
+	beside := filepath.Join(filepath.Dir(file), config.FileName)
+	candidates := []string{beside, config.FileName}
+	if opts.Config != "" {
+		candidates = []string{opts.Config}
+	}
+	for _, path := range candidates {
+		_, content, err := opts.Read(path)
+		if err == nil {
+			return config.Parse(path, content)
+		}
+		if exists(path) || (opts.Config != "" && opts.Accept == nil) {
+			return nil, err
+		}
+	}
+	if opts.Config == "" && !exists(file) {
+		return &config.File{Path: config.FileName}, nil
+	}
+	return &config.File{Path: candidates[0]}, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (c *check) targets() []string {
+	if len(c.Targets) > 0 {
+		return c.Targets
+	}
+	return c.config.Targets
+}
+
+func (c *check) diffOptions() diff.Options {
+	return diff.Options{Targets: c.targets(), Now: c.Now, RuleOptions: c.config.RuleOptions}
+}
+
+func (c *check) compared(changes []diag.Finding) { c.own, c.bump = changes, diff.Bump(changes) }
+
+// pending returns the findings that fail, or would if the run could.
+func (c *check) pending(findings []diag.Finding) []diag.Finding {
+	threshold := cmp.Or(c.FailOn, diag.SeverityError)
+	return slices.DeleteFunc(c.config.ReviewAll(findings, c.today()), func(f diag.Finding) bool {
+		return f.Severity == "" || f.Accepted != nil || !f.Severity.AtLeast(threshold)
+	})
+}
+
+// conclude lets --accept have its say, and fills the report with the findings as the configuration then has them.
+func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.Report, error) {
+	outcome.FailOn, outcome.Texts = opts.FailOn, map[string]string{}
+	if err := opts.Accept.checkSelectors(checks); err != nil {
+		return nil, err
+	}
+	for _, c := range checks {
+		if err := c.approve(outcome, checks); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range checks {
+		c.addFindings(outcome, c.faults)
+		if c.bump != "" {
+			outcome.Faults, outcome.Bump, outcome.Layout = len(outcome.Findings), c.bump, report.WorstFirst
+		}
+		c.addFindings(outcome, c.own)
+		if c.bump != "" && c.Accept == nil && slices.ContainsFunc(outcome.Findings[outcome.Faults:], outcome.IsFailing) {
+			outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+c.config.Path)
+		}
+		if c.bump != "" || c.command != "diff" { // A new file was compared with nothing.
+			outcome.Hints = append(outcome.Hints, c.config.Stale(c.file, c.command, c.own)...)
+		}
+		outcome.Texts[modelOf(c.contract).File] = modelOf(c.contract).Text
+	}
+	return outcome, nil
+}
+
+// addFindings keeps count of what the configuration hides, so that no setting leaves a report without a trace.
+func (c *check) addFindings(outcome *report.Report, findings []diag.Finding) {
+	for i, f := range c.config.ReviewAll(findings, c.today()) {
+		setting := report.Setting{File: c.config.Path, Code: f.Code, Was: findings[i].Severity, Is: f.Severity}
+		if setting.Is == "" || (setting.Is == diag.SeverityInfo && setting.Was != diag.SeverityInfo) {
+			outcome.Muted = append(outcome.Muted, setting)
+		}
+		if f.Severity != "" {
+			outcome.Findings = append(outcome.Findings, f)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package rulebook
+
+import (
+	"fmt"
+	"strings"
+)
+
+type listing struct {
+	caption string
+	text    []byte
+}
+
+func (e Entry) listings() (all []listing) {
+	example := e.Example
+	for _, given := range example.Given {
+		all = append(all, listing{"Given " + given.Name + ":", given.Data})
+	}
+	failing := listing{"'toolprobe " + example.Run + "' reports this " + example.Failing.Name + ":", example.Failing.Data}
+	return append(all, failing, listing{"It does not report this one:", example.Mended.Data})
+}
+
+func (e Entry) options() (lines []string) {
+	for _, o := range e.Options {
+		lines = append(lines, fmt.Sprintf("Option '%s': %s The default is %d.", o.Name, o.Meaning, o.Default))
+	}
+	return lines
+}
+
+// Text explains a rule for a terminal.
+func (e Entry) Text() string {
+	kind := string(e.Severity)
+	if e.Bump != "" {
+		kind += ", " + e.Bump + " version bump"
+	}
+	paragraph := append([]string{e.Summary, e.Why, e.Remedy}, e.options()...)
+	text := fmt.Sprintf("%s (%s)\n\n%s\n", e.Code, kind, strings.Join(paragraph, "\n"))
+	for _, l := range e.listings() {
+		text += "\n" + l.caption + "\n\n"
+		for line := range strings.Lines(string(l.text)) {
+			text += "    " + line
+		}
+	}
+	return text
+}
+
+// Markdown explains a rule, without a heading.
+func (e Entry) Markdown() string {
+	text := strings.ReplaceAll(e.Summary+" "+e.Why+" "+e.Remedy, "$", `\$`) + "\n"
+	for _, option := range e.options() {
+		text += "\n" + strings.ReplaceAll(option, "'", "`") + "\n"
+	}
+	for _, l := range e.listings() {
+		text += "\n" + strings.ReplaceAll(l.caption, "'", "`") + "\n\n```yaml\n" + string(l.text) + "```\n"
+	}
+	return text
+}
+
+// Reference returns the whole of docs/rules.md.
+func Reference() string {
+	var index, pages strings.Builder
+	index.WriteString("<!-- Generated from the rules' txtar files by: go test ./cmd/toolprobe -update -->\n\n# Rules\n\n" +
+		"`toolprobe rules CODE` prints the same explanations. " +
+		"[Configuration](gate.md#configuration) can change a rule's severity and options.\n\n" +
+		"| Code | Command | Severity | Version bump |\n|---|---|---|---|\n")
+	for _, e := range All() {
+		fmt.Fprintf(&index, "| [%s](#%s) | %s | %s | %s |\n", e.Code, e.Code, e.Command, e.Severity, e.Bump)
+		fmt.Fprintf(&pages, "\n## %s\n\n%s", e.Code, e.Markdown())
+	}
+	return index.String() + pages.String()
+}

@@ -1,0 +1,77 @@
+package provider
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+//go:embed rules
+var ruleFiles embed.FS
+
+// Book declares a rule for each topic.
+var Book = &finding.Book{Files: ruleFiles, Folder: "rules"}
+
+// The topics, which sort limits by what they are about.
+var (
+	TopicName        = Book.Rule("provider-name")
+	TopicDescription = Book.Rule("provider-description")
+	TopicRoot        = Book.Rule("provider-root")
+	TopicKeyword     = Book.Rule("provider-keyword")
+	TopicPattern     = Book.Rule("provider-pattern")
+	TopicObject      = Book.Rule("provider-object")
+	TopicSize        = Book.Rule("provider-size")
+)
+
+// Message says who rejects what.
+func (r Rejection) Message() string {
+	if r.Limit.Certain() {
+		return r.Target + " rejects " + r.What
+	}
+	return r.Target + " may reject " + r.What
+}
+
+// Draft returns the rejection as lint reports it.
+func (r Rejection) Draft(c *model.Contract) *finding.Draft {
+	d := &finding.Draft{
+		Rule: r.Limit.Topic, Span: c.Span(r.Pos), Message: r.Message(),
+		Details:  []string{r.Limit.Remedy, fmt.Sprintf("%s, checked %s: %s", r.Limit.Evidence, r.Limit.Checked, r.Limit.Source)},
+		Identity: slices.Concat([]string{r.Target, strconv.FormatBool(r.Limit.Certain())}, r.written, r.data),
+		Cause:    r.Kind(),
+	}
+	d.Path = facts.Path{}.Key("tools")
+	if r.Tool != nil {
+		d.Path = r.Tool.LintPath().Then(r.Path...)
+	}
+	if !r.Limit.Certain() {
+		d.Severity = diag.SeverityWarning
+	}
+	d.Fingerprint = finding.LintFingerprint(d, []string{r.Limit.Remedy, ""}) // The date of the source may change.
+	return d
+}
+
+// Kind is equal for rejections that differ in their place alone.
+func (r Rejection) Kind() string {
+	return finding.Hash(append([]string{r.Target, r.Limit.Topic.Code, r.Limit.Source, r.form}, r.data...)...)
+}
+
+// Distinct drops repeats, since a provider's strict and plain targets share some limits.
+func Distinct(rejections []Rejection) (distinct []Rejection) {
+	type sameness struct {
+		tool       *model.Tool
+		path, kind string
+	}
+	seen := map[sameness]bool{}
+	for _, r := range rejections {
+		if key := (sameness{r.Tool, r.Path.String(), r.Kind()}); !seen[key] {
+			distinct, seen[key] = append(distinct, r), true
+		}
+	}
+	return distinct
+}
