@@ -28,8 +28,8 @@ func FuzzHalvesMeanWhatTheWholeDoes(f *testing.F) {
 		if err != nil {
 			t.Fatalf("only the halves parse: %v", err)
 		}
-		got, gotErr := convertDocument("f", joined)
-		want, wantErr := convertDocument("f", whole)
+		got, gotErr := convertDocument("f", text, joined)
+		want, wantErr := convertDocument("f", text, whole)
 		if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(gotErr, wantErr) {
 			t.Fatalf("halves %+v, %v\nwhole %+v, %v", got, gotErr, want, wantErr)
 		}

@@ -126,6 +126,7 @@ func (p *jsonParser) value(depth int) (Node, error) {
 	case !p.take("null"):
 		err = p.expected("a value")
 	}
+	node.Width = widthBetween(node.Pos, p.here())
 	return node, err
 }
 
@@ -179,11 +180,12 @@ func (p *jsonParser) member(depth int) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
+	written := Span{keyPos, widthBetween(keyPos, p.here())}
 	if p.skipSpace(); !p.take(":") {
 		return Node{}, p.expected("':'")
 	}
 	member, err := p.value(depth)
-	member.Key, member.KeyPos = key, keyPos
+	member.setKey(key, written)
 	return member, err
 }
 

@@ -36,6 +36,7 @@ type Node struct {
 	// Unquoted marks a plain YAML scalar, whose type may depend on where it stands.
 	Unquoted bool
 	// KeyWidth and Width are those of the key and the value as written, or zero for one that is not on one line.
+	// They include an anchor and a tag. A value that an alias supplies has the position and width of its anchor.
 	KeyWidth uint16
 	Width    int32
 	Pos      Pos

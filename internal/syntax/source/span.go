@@ -1,6 +1,10 @@
 package source
 
-import "github.com/toolprobe/toolprobe/schema/diag"
+import (
+	"math"
+
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
 
 // Pos is a line and a column, both from 1. The zero Pos is no place.
 type Pos struct{ Line, Column int32 }
@@ -16,6 +20,22 @@ type Span struct {
 	Pos
 	// Width counts code points. It is zero when only the start is known.
 	Width int32
+}
+
+// widthBetween is zero for text that does not stay on one line.
+func widthBetween(start, end Pos) int32 {
+	if start.Line != end.Line {
+		return 0
+	}
+	return end.Column - start.Column
+}
+
+// setKey makes n a member. A key too wide for [Node.KeyWidth] keeps only its start.
+func (n *Node) setKey(key string, written Span) {
+	n.Key, n.KeyPos, n.KeyWidth = key, written.Pos, 0
+	if written.Width <= math.MaxUint16 {
+		n.KeyWidth = uint16(written.Width)
+	}
 }
 
 // Place is where a reader looks for n: at its key when it has one, and on to the end of a value on the same line.

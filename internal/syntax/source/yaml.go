@@ -15,7 +15,8 @@ const EmptyFile = "the file is empty"
 // A yamlReader turns the YAML library's tree into ours: it expands aliases
 // and merge keys, and types scalars by YAML 1.2.
 type yamlReader struct {
-	file string
+	file   string
+	cursor cursor
 	// anchored holds each anchor's value, or nil while that value is being read.
 	anchored map[*yaml.Node]*anchoredValue
 	// values counts what was read with aliases expanded; aliased, the aliases' share.
@@ -31,14 +32,14 @@ type anchoredValue struct {
 func parseYAML(file, text string) (*Node, error) {
 	if len(text) >= splitFrom {
 		if content := loadInHalves(text); content != nil {
-			return convertDocument(file, content)
+			return convertDocument(file, text, content)
 		}
 	}
 	content, err := loadDocument(file, text)
 	if err != nil {
 		return nil, err
 	}
-	return convertDocument(file, content)
+	return convertDocument(file, text, content)
 }
 
 func loadDocument(file, text string) (*yaml.Node, error) {
@@ -68,8 +69,8 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 	return content, nil
 }
 
-func convertDocument(file string, content *yaml.Node) (*Node, error) {
-	reader := yamlReader{file: file, anchored: map[*yaml.Node]*anchoredValue{}}
+func convertDocument(file, text string, content *yaml.Node) (*Node, error) {
+	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
 	root, err := reader.read(content, 0)
 	if err != nil {
 		return nil, err
@@ -123,6 +124,7 @@ func indentedWithTab(text string, line int) bool {
 
 func (r *yamlReader) read(n *yaml.Node, depth int) (Node, error) {
 	if n.Kind == yaml.AliasNode {
+		r.cursor.token(n)
 		return r.alias(n, depth)
 	}
 	if n.Anchor == "" {
@@ -165,15 +167,26 @@ func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
 		if err != nil {
 			return Node{}, Errorf(r.file, posOf(n), "%v", err)
 		}
+		node.Width = r.cursor.token(n)
 		return node, nil
 	}
 	if depth++; depth > MaxDepth {
 		return Node{}, tooDeep(r.file, posOf(n))
 	}
 	r.deepest = max(r.deepest, depth)
+	readItems := r.list
 	if n.Kind == yaml.MappingNode {
-		return r.mapping(n, depth)
+		readItems = r.mapping
 	}
+	bracketed := r.cursor.open(n)
+	collection, err := readItems(n, depth)
+	if bracketed {
+		collection.Width = r.cursor.close(n)
+	}
+	return collection, err
+}
+
+func (r *yamlReader) list(n *yaml.Node, depth int) (Node, error) {
 	list := Node{Kind: List, Pos: posOf(n), Items: make([]Node, len(n.Content))}
 	for i, item := range n.Content {
 		var err error
@@ -196,11 +209,12 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) (Node, error) {
 		if key.Kind != yaml.ScalarNode {
 			return Node{}, Errorf(r.file, keyPos, "a key must be text; if this is a placeholder such as {{name}}, quote it")
 		}
+		written := Span{keyPos, r.cursor.token(n.Content[i])}
 		member, err := r.read(n.Content[i+1], depth)
 		if err != nil {
 			return Node{}, err
 		}
-		member.Key, member.KeyPos = key.Value, keyPos
+		member.setKey(key.Value, written)
 		if key.Value == "<<" && key.Style == 0 {
 			merges = append(merges, merge{len(mapping.Items), member})
 		} else {
