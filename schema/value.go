@@ -16,8 +16,8 @@ type Schema struct{ Value }
 // Schemas is a mapping from names to schemas, as it was written.
 type Schemas struct{ Value }
 
-// Read parses one YAML or JSON document, in UTF-8 or UTF-16. The file's name
-// is used in errors, which are of type *diag.Error.
+// Read parses one YAML or JSON document, in UTF-8, or in UTF-16 with a byte-order
+// mark. The file's name is used in errors, which are of type *diag.Error.
 func Read(file string, data []byte) (Value, error) {
 	root, err := source.Parse(file, data)
 	return valueOf(root), err

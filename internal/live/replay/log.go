@@ -3,11 +3,13 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"hash/maphash"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -34,7 +36,7 @@ type listener interface {
 	call(at diag.Position, e event)
 	result(at diag.Position, tool string, e event) *expectation
 	reply(at diag.Position, tool string, owed expectation, text string)
-	damage(at diag.Position, limit string)
+	damage(at diag.Position, cause string)
 }
 
 // A reader follows the conversations in logs.
@@ -53,6 +55,8 @@ type reader struct {
 	context uint64
 	// unanswered are the recent calls without an id, and owed those that wait for a reply.
 	unanswered, owed []*call
+	// undecodable is that of the record being followed.
+	undecodable bool
 }
 
 func newReader(l listener, contract *model.Contract) reader {
@@ -66,17 +70,21 @@ func (r *reader) Calls() int { return r.calls }
 type parsed struct {
 	record
 	events []event
+	// undecodable marks JSON with bytes that are not text. Its events have U+FFFD in their place.
+	undecodable bool
 }
 
 // Read follows one log to its end. Parsing runs beside the checks.
 func (r *reader) Read(file string, log io.Reader) (err error) {
 	const batchRecords, batchBytes = 256, 1 << 18
 	batches := make(chan []parsed, 2)
+	var lineWithNUL, undecodableLine int
+	callsBefore := r.calls
 	go func() {
 		defer close(batches)
 		var batch []parsed
 		size := 0
-		err = splitRecords(log, func(rec record) {
+		lineWithNUL, err = splitRecords(log, func(rec record) {
 			batch, size = append(batch, parse(rec)), size+len(rec.text)
 			if len(batch) == batchRecords || size > batchBytes {
 				batches <- batch
@@ -89,6 +97,9 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 	for batch := range batches {
 		for _, p := range batch {
 			r.follow(file, p)
+			if p.undecodable && undecodableLine == 0 {
+				undecodableLine = p.line
+			}
 		}
 		if r.Progress != nil {
 			r.Progress(r.calls)
@@ -97,10 +108,21 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 	if err != nil {
 		return source.FileError(file, err)
 	}
+	// Without a call there may be no report, and so no warning to give the cause.
+	if line := cmp.Or(undecodableLine, lineWithNUL); line > 0 && r.calls == callsBefore {
+		return &diag.Error{
+			Position: diag.Position{File: file, Line: line, Column: 1},
+			Cause:    "the line is neither UTF-8 nor UTF-16 with a byte-order mark, and no call was read; save the log as UTF-8",
+		}
+	}
 	return nil
 }
 
 func parse(rec record) parsed {
+	undecodable := !utf8.ValidString(rec.text)
+	if undecodable {
+		rec.text = strings.ToValidUTF8(rec.text, string(utf8.RuneError))
+	}
 	root, err := source.ParseJSON("", rec.text)
 	// Other causes may quote the log, which is private.
 	if refusal, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(refusal.Cause, " the limit of ") {
@@ -114,7 +136,7 @@ func parse(rec record) parsed {
 	for i := range x.events {
 		x.events[i].decode()
 	}
-	return parsed{rec, x.events}
+	return parsed{rec, x.events, undecodable}
 }
 
 // decode is done while parsing, since the checks are the busier of the two goroutines.
@@ -136,9 +158,18 @@ func (e *event) decode() {
 
 func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
 
+// isLegible reports whether all of an event decoded. One that did not still pairs calls with results, but is not judged.
+func (r *reader) isLegible(e event) bool {
+	return !r.undecodable || !strings.ContainsRune(e.namespace+e.name+e.spelling+e.text, utf8.RuneError)
+}
+
 func (r *reader) follow(file string, p parsed) {
-	if p.damaged {
-		r.damage(diag.Position{File: file, Line: p.line, Column: 1}, p.limit)
+	r.undecodable = p.undecodable
+	switch start := (diag.Position{File: file, Line: p.line, Column: 1}); {
+	case p.damaged:
+		r.damage(start, p.limit)
+	case p.undecodable:
+		r.damage(start, "only where it does not decode; save the log as UTF-8")
 	}
 	if p.opensList {
 		r.restart()
@@ -155,10 +186,10 @@ func (r *reader) follow(file string, p parsed) {
 			r.followResult(at, e)
 		case replied:
 			for _, c := range r.owed {
-				if c.expects != nil {
+				if c.expects != nil && r.isLegible(e) {
 					r.reply(at, c.name, *c.expects, e.text)
-					c.expects = nil
 				}
+				c.expects = nil
 			}
 			r.owed = nil
 		}
@@ -199,8 +230,10 @@ func (r *reader) followCall(at diag.Position, e event) {
 	c := r.recall(key)
 	if c == nil || !e.inHistory || c.args != content {
 		c = &call{name: strings.Clone(e.name), args: content}
-		r.calls++
-		r.call(at, e)
+		if r.isLegible(e) {
+			r.calls++
+			r.call(at, e)
+		}
 	}
 	if r.remember(key, c); e.id == "" {
 		r.unanswered = append(r.unanswered[max(len(r.unanswered)-maxOpen, 0):], c)
@@ -223,7 +256,7 @@ func (r *reader) followResult(at diag.Position, e event) {
 		c = r.unanswered[i]
 		r.unanswered = slices.Delete(r.unanswered, i, i+1)
 	}
-	if r.isNewResult(c, e) {
+	if r.isNewResult(c, e) && r.isLegible(e) {
 		c.expects = r.result(at, c.name, e)
 	}
 	if c.expects != nil {

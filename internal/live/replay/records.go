@@ -8,9 +8,6 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -46,14 +43,18 @@ type splitter struct {
 	eager bool
 }
 
-func splitRecords(log io.Reader, emit func(record)) error {
+// splitRecords also returns the first line that holds a NUL byte, or zero.
+func splitRecords(log io.Reader, emit func(record)) (lineWithNUL int, _ error) {
 	s := splitter{emit: emit, line: 1}
-	in := bufio.NewReaderSize(transform.NewReader(log, unicode.BOMOverride(transform.Nop)), 1<<16)
+	in := bufio.NewReaderSize(source.Decode(log), 1<<16)
 	atLineStart, lineLength := true, 0
 	for {
 		chunk, err := in.ReadSlice('\n')
 		if lineLength += len(chunk); s.skipping && lineLength > source.MaxBytes {
-			return fmt.Errorf("a line or a record is past the limit of %d MiB", source.MaxBytes>>20)
+			return lineWithNUL, fmt.Errorf("a line or a record is past the limit of %d MiB", source.MaxBytes>>20)
+		}
+		if lineWithNUL == 0 && bytes.IndexByte(chunk, 0) >= 0 {
+			lineWithNUL = s.line
 		}
 		if len(chunk) > 0 {
 			s.feed(chunk, atLineStart)
@@ -65,10 +66,10 @@ func splitRecords(log io.Reader, emit func(record)) error {
 			if s.depth > 0 {
 				s.abandon()
 			}
-			return nil
+			return lineWithNUL, nil
 		}
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
+			return lineWithNUL, err
 		}
 	}
 }

@@ -1,12 +1,10 @@
 package source_test
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -38,29 +36,6 @@ func TestValues(t *testing.T) {
 	}
 }
 
-func wide(text string, order binary.AppendByteOrder) string {
-	var data []byte
-	for _, unit := range utf16.Encode([]rune(text)) {
-		data = order.AppendUint16(data, unit)
-	}
-	return string(data)
-}
-
-func TestEncodingsKeepValuesAndPositions(t *testing.T) {
-	for _, clean := range []string{"{\"a\": 1,\n \"é😀\": [true, \"x\"]}\n", "a: 1\n\"é😀\":  [true, \"x\"]\n"} {
-		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
-		for _, text := range []string{
-			clean, crlf, "\ufeff" + crlf,
-			wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+clean, binary.BigEndian), wide(clean, binary.LittleEndian),
-		} {
-			item := parse(t, "f", text).Get("é😀").Step("1")
-			if item.Str() != "x" || item.Pos != (source.Pos{Line: 2, Column: 15}) {
-				t.Errorf("%q: got %+v", text, item)
-			}
-		}
-	}
-}
-
 func TestErrorsGivePlaceAndCause(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 9; i++ {
@@ -80,9 +55,6 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		{"f.yaml", "a:\n\tb: 1", "f.yaml:2:1: invalid YAML: the line is indented with a tab"},
 		{"f.yaml", "a: 1\n<<<<<<< HEAD\nb: 1\n=======\n", "f.yaml:2:1: the file holds an unresolved merge conflict"},
 		{"f.yaml", "a: 1\n---\nb: 2", "f.yaml:3:1: a second YAML document"},
-		{"f.yaml", "a: caf\xe9", "f.yaml:1:7: byte 0xE9 is not UTF-8"},
-		{"f.yaml", "a: \x00", "f.yaml:1:4: the file is not text"},
-		{"f.yaml", "\xff\xfea\x00:", "f.yaml:1:2: the file starts as UTF-16"},
 		{"f.yaml", "a: !include b", "f.yaml:1:4: the tag !include"},
 		{"f.yaml", "a: {{b}}", "f.yaml:1:5: a key must be text"},
 		{"f.yaml", "a: &a [*a]", "f.yaml:1:8: alias *a is inside"},

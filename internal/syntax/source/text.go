@@ -2,67 +2,94 @@ package source
 
 import (
 	"bytes"
-	"encoding/binary"
+	"io"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Text returns data as UTF-8 without a byte-order mark. It reads UTF-16
-// too, which is what Windows PowerShell's ">" writes.
+// Decode reads UTF-8, or UTF-16 after a byte-order mark, which is what Windows PowerShell's ">" writes.
+// It yields UTF-8 without the mark. What does not decode comes out as invalid UTF-8, so that the caller
+// can refuse as much or as little as it must.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, keepingDamage{unicode.BOMOverride(transform.Nop)})
+}
+
+// Text is [Decode] for a whole file, which it refuses unless all of it is text.
 func Text(file string, data []byte) (string, error) {
-	var text string
-	switch {
-	case len(data) > MaxBytes:
+	if len(data) > MaxBytes {
 		return "", Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}), bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}):
-		return "", Errorf(file, Pos{1, 1}, "the file is UTF-32; save it as UTF-8")
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), startsWithWideASCII(data, 1):
-		return decodeUTF16(file, data, binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), startsWithWideASCII(data, 0):
-		return decodeUTF16(file, data, binary.BigEndian)
-	default:
-		text = strings.TrimPrefix(string(data), "\ufeff")
 	}
-	if i := strings.IndexByte(text, 0); i >= 0 {
-		return "", Errorf(file, endOf(text[:i]), "the file is not text: it holds a NUL byte")
+	var decoded strings.Builder
+	decoded.Grow(len(data))
+	if _, err := io.Copy(&decoded, Decode(bytes.NewReader(data))); err != nil {
+		return "", FileError(file, err)
 	}
-	if utf8.ValidString(text) {
+	text := decoded.String()
+	end := textLength(text)
+	switch rest := text[end:]; {
+	case rest == "":
 		return text, nil
+	case rest[0] == 0:
+		return "", Errorf(file, endOf(text[:end]),
+			"the file is not text: it holds a NUL byte, as UTF-32 and UTF-16 without a byte-order mark do; save it as UTF-8")
+	case strings.HasPrefix(rest, halfCharacter):
+		return "", Errorf(file, endOf(text[:end]), "the file holds half of a UTF-16 character; save it as UTF-8")
 	}
-	valid := 0
-	for {
+	return "", Errorf(file, endOf(text[:end]), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[end])
+}
+
+// textLength counts the bytes before the first NUL or invalid UTF-8.
+func textLength(text string) int {
+	text, _, _ = strings.Cut(text, "\x00")
+	if utf8.ValidString(text) {
+		return len(text)
+	}
+	for valid := 0; ; {
 		r, size := utf8.DecodeRuneInString(text[valid:])
 		if r == utf8.RuneError && size == 1 {
-			return "", Errorf(file, endOf(text[:valid]), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[valid])
+			return valid
 		}
 		valid += size
 	}
 }
 
-// startsWithWideASCII recognises UTF-16 without a byte-order mark by the zero
-// halves of its first two characters.
-func startsWithWideASCII(data []byte, zeroAt int) bool {
-	return len(data) >= 4 && data[zeroAt] == 0 && data[zeroAt+2] == 0 && data[1-zeroAt] != 0 && data[3-zeroAt] != 0
-}
+const (
+	replacement = "\ufffd"
+	// halfCharacter is a lone surrogate in the form of UTF-8, which forbids it. It is as long as replacement.
+	halfCharacter = "\xed\xa0\x80"
+)
 
-func decodeUTF16(file string, data []byte, order binary.ByteOrder) (string, error) {
-	var text strings.Builder
-	for len(data) > 0 {
-		r, size := utf8.RuneError, 0
-		if len(data) >= 2 {
-			r, size = rune(order.Uint16(data)), 2
-		}
-		if utf16.IsSurrogate(r) && len(data) >= 4 {
-			r, size = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))), 4
-		}
-		if r == 0 || utf16.IsSurrogate(r) || (r == utf8.RuneError && size != 2) {
-			return "", Errorf(file, endOf(strings.TrimPrefix(text.String(), "\ufeff")), "the file starts as UTF-16 but is damaged here; save it as UTF-8")
-		}
-		text.WriteRune(r)
-		data = data[size:]
+// keepingDamage undoes a repair. The library passes invalid UTF-8 on, but writes
+// U+FFFD for damaged UTF-16 without an error, and a sound file may hold U+FFFD too.
+type keepingDamage struct{ transform.Transformer }
+
+func (k keepingDamage) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	// Past the mark the decoder has no state, so decoding a part again tells which bytes it came from.
+	sourceOf := func(part, from []byte) int {
+		_, n, _ := k.Transformer.Transform(part, from, atEOF)
+		return n
 	}
-	return strings.TrimPrefix(text.String(), "\ufeff"), nil
+	mark := sourceOf(nil, src)
+	src = src[mark:]
+	nDst, nSrc, err = k.Transformer.Transform(dst, src, atEOF)
+	for text := dst[:nDst]; ; {
+		i := bytes.Index(text, []byte(replacement))
+		if i < 0 {
+			return nDst, mark + nSrc, err
+		}
+		src = src[sourceOf(text[:i], src):]
+		character := text[i : i+len(replacement)]
+		size := sourceOf(character, src)
+		switch string(src[:size]) {
+		case replacement, "\xfd\xff", "\xff\xfd": // The file itself has U+FFFD.
+		default:
+			copy(character, halfCharacter)
+		}
+		text, src = text[i+len(replacement):], src[size:]
+	}
 }
 
 // endOf returns the position just past text.
