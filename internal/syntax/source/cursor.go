@@ -21,8 +21,20 @@ func newCursor(text string) cursor {
 	return cursor{rest: strings.TrimPrefix(text, "\ufeff"), pos: Pos{1, 1}}
 }
 
-// step passes one character, and counts lines as the library does.
-func (c *cursor) step() {
+// step passes from one character up to the given number, and counts lines as the library does.
+func (c *cursor) step(most int) {
+	ascii := 0
+	for _, b := range []byte(c.rest[:min(most, len(c.rest))]) {
+		if b < ' ' || b >= utf8.RuneSelf {
+			break
+		}
+		ascii++
+	}
+	if ascii > 0 {
+		c.rest = c.rest[ascii:]
+		c.pos.Column += int32(ascii)
+		return
+	}
 	r, size := utf8.DecodeRuneInString(c.rest)
 	c.rest = c.rest[size:]
 	switch r {
@@ -38,8 +50,11 @@ func (c *cursor) step() {
 
 // seek reports whether it reached the position.
 func (c *cursor) seek(to Pos) bool {
-	for c.rest != "" && (c.pos.Line < to.Line || (c.pos.Line == to.Line && c.pos.Column < to.Column)) {
-		c.step()
+	for c.rest != "" && c.pos.Line < to.Line {
+		c.step(len(c.rest))
+	}
+	for c.rest != "" && c.pos.Line == to.Line && c.pos.Column < to.Column {
+		c.step(int(to.Column - c.pos.Column))
 	}
 	return c.pos == to
 }
@@ -47,7 +62,7 @@ func (c *cursor) seek(to Pos) bool {
 // passTo moves on until only the given end of the text is left.
 func (c *cursor) passTo(rest string) {
 	for len(c.rest) > len(rest) {
-		c.step()
+		c.step(len(c.rest) - len(rest))
 	}
 }
 
