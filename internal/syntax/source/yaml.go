@@ -30,16 +30,16 @@ type anchoredValue struct {
 }
 
 func parseYAML(file, text string) (*Node, error) {
-	if len(text) >= splitFrom {
-		if content := loadInHalves(text); content != nil {
-			return convertDocument(file, text, content)
-		}
-	}
 	content, err := loadDocument(file, text)
 	if err != nil {
 		return nil, err
 	}
-	return convertDocument(file, text, content)
+	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
+	root, err := reader.read(content, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &root, nil
 }
 
 func loadDocument(file, text string) (*yaml.Node, error) {
@@ -67,15 +67,6 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 		return nil, Errorf(file, Pos{1, 1}, EmptyFile)
 	}
 	return content, nil
-}
-
-func convertDocument(file, text string, content *yaml.Node) (*Node, error) {
-	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
-	root, err := reader.read(content, 0)
-	if err != nil {
-		return nil, err
-	}
-	return &root, nil
 }
 
 func isBlank(n *yaml.Node) bool {
