@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // A File is a configuration with its place on disk, where it need not exist yet.
@@ -23,8 +21,8 @@ type File struct {
 // since a slip here would switch a check off or on in silence.
 func Parse(path string, content []byte, codes []string) (*File, error) {
 	f := &File{Path: path, content: content}
-	root, err := source.Parse(path, content)
-	if failure, ok := errors.AsType[*diag.Error](err); ok && failure.Cause == source.EmptyFile {
+	root, err := source.ParseOptional(path, content)
+	if root == nil && err == nil {
 		return f, nil
 	}
 	if err != nil {

@@ -4,7 +4,6 @@ package replay
 
 import (
 	"cmp"
-	"errors"
 	"hash/maphash"
 	"io"
 	"slices"
@@ -119,16 +118,16 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 }
 
 func parse(rec record) parsed {
+	if rec.damaged {
+		return parsed{record: rec}
+	}
 	undecodable := !utf8.ValidString(rec.text)
 	if undecodable {
 		rec.text = strings.ToValidUTF8(rec.text, string(utf8.RuneError))
 	}
-	root, err := source.ParseJSON("", rec.text)
-	// Other causes may quote the log, which is private.
-	if refusal, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(refusal.Cause, " the limit of ") {
-		rec.limit = refusal.Cause
-	}
-	if rec.damaged = rec.damaged || err != nil; rec.damaged {
+	root, limit := source.ParsePrivateJSON(rec.text)
+	if root == nil {
+		rec.damaged, rec.limit = true, limit
 		return parsed{record: rec}
 	}
 	x := extractor{inHistory: rec.listed}

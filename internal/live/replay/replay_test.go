@@ -108,6 +108,22 @@ func TestDamageCostsOneLine(t *testing.T) {
 	}
 }
 
+func TestDamageNamesALimitButNeverQuotesTheLog(t *testing.T) {
+	for log, want := range map[string]string{
+		`{"a":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + "}": "nest deeper than the limit",
+		`{"a":1e9999}`: "number is past the limit",
+		`{"PRIVATE the limit of ":1,"PRIVATE the limit of ":2}`: "a line is not valid JSON",
+	} {
+		checker := newChecker(t)
+		if err := checker.Read("log", strings.NewReader(log)); err != nil {
+			t.Fatal(err)
+		}
+		if got := checker.Findings()[0].Message; !strings.Contains(got, want) {
+			t.Errorf("%.40s: got %s", log, got)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, log := range logs {
 		f.Add(filled(log))

@@ -11,8 +11,13 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
-// A jsonSyntaxError marks text that is not JSON but may still be flow-style YAML.
-type jsonSyntaxError struct{ error }
+// A refusal is what callers need to know about the parser's error.
+type refusal struct {
+	// notJSON marks text that may still be flow-style YAML.
+	notJSON bool
+	// limit words the limit that the text is past, without quoting the text.
+	limit string
+}
 
 // A jsonParser exists because encoding/json keeps no positions, and the YAML
 // parser is several times slower and refuses some JSON, such as surrogate pairs.
@@ -25,13 +30,13 @@ type jsonParser struct {
 	posOffset int
 	// open holds the items of every list and mapping still being read.
 	open []Node
+	why  refusal
 }
 
 // idleParsers saves growing a stack for each of a log's many small records.
 var idleParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
-// parseJSON reads JSON Lines as a list.
-func parseJSON(file, text string) (*Node, error) {
+func parseJSON(file, text string) (*Node, refusal, error) {
 	p := idleParsers.Get().(*jsonParser)
 	p.file, p.text, p.pos = file, text, Pos{1, 1}
 	defer func() {
@@ -39,6 +44,12 @@ func parseJSON(file, text string) (*Node, error) {
 		*p = jsonParser{open: p.open[:0]}
 		idleParsers.Put(p)
 	}()
+	root, err := p.document()
+	return root, p.why, err
+}
+
+// document reads JSON Lines as a list.
+func (p *jsonParser) document() (*Node, error) {
 	root, err := p.value(0)
 	if err != nil {
 		return nil, err
@@ -86,7 +97,13 @@ func (p *jsonParser) here() Pos {
 }
 
 func (p *jsonParser) invalid(at Pos, cause string) error {
-	return &jsonSyntaxError{Errorf(p.file, at, "invalid JSON: %s", cause)}
+	p.why.notJSON = true
+	return Errorf(p.file, at, "invalid JSON: %s", cause)
+}
+
+func (p *jsonParser) pastLimit(at Pos, limit string) error {
+	p.why.limit = limit
+	return Errorf(p.file, at, "%s", limit)
 }
 
 func (p *jsonParser) expected(what string) error {
@@ -140,7 +157,7 @@ func (p *jsonParser) take(word string) bool {
 
 func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 	if depth > MaxDepth {
-		return nil, tooDeep(p.file, p.here())
+		return nil, p.pastLimit(p.here(), depthLimit)
 	}
 	p.offset++
 	start := len(p.open)
@@ -228,7 +245,7 @@ func (p *jsonParser) number() (string, error) {
 	}
 	number, err := jsonvalue.Number(literal)
 	if err != nil {
-		return "", Errorf(p.file, at, "%v", err)
+		return "", p.pastLimit(at, err.Error())
 	}
 	p.offset = end
 	return string(number), nil

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -65,32 +66,52 @@ func Parse(file string, data []byte) (*Node, error) {
 	return ParseText(file, text)
 }
 
-// ParseText is [Parse] on what [Text] returned.
-func ParseText(file, text string) (*Node, error) {
-	start := strings.TrimLeft(text, " \t\r\n")
-	if !slices.ContainsFunc([]string{"{", "[", "//", "/*"}, func(opener string) bool { return strings.HasPrefix(start, opener) }) {
-		return parseYAML(file, text)
+// ParseOptional is [Parse] for a file that may be blank or hold only comments, and then returns nil.
+func ParseOptional(file string, data []byte) (*Node, error) {
+	text, err := Text(file, data)
+	if err != nil {
+		return nil, err
 	}
-	root, err := parseJSON(file, text)
-	syntax, isSyntax := errors.AsType[*jsonSyntaxError](err)
-	if !isSyntax {
-		return root, err
-	}
-	if strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".json") {
-		return nil, syntax.error
-	}
-	return parseYAML(file, text)
+	return parseAny(file, text)
 }
 
-// ParseJSON reads strict JSON, such as a part of a log.
-func ParseJSON(file, text string) (*Node, error) {
-	root, err := parseJSON(file, text)
-	if syntax, ok := errors.AsType[*jsonSyntaxError](err); ok {
-		return nil, syntax.error
+// ParseText is [Parse] on what [Text] returned.
+func ParseText(file, text string) (*Node, error) {
+	root, err := parseAny(file, text)
+	if root == nil && err == nil {
+		return nil, Errorf(file, Pos{1, 1}, "the file is empty")
 	}
 	return root, err
 }
 
+func parseAny(file, text string) (*Node, error) {
+	start := strings.TrimLeft(text, " \t\r\n")
+	opensWith := func(opener string) bool { return strings.HasPrefix(start, opener) }
+	if !slices.ContainsFunc([]string{"{", "[", "//", "/*"}, opensWith) {
+		return parseYAML(file, text)
+	}
+	root, why, err := parseJSON(file, text)
+	if why.notJSON && !strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".json") {
+		return parseYAML(file, text)
+	}
+	return root, err
+}
+
+// ParseJSON reads strict JSON.
+func ParseJSON(file, text string) (*Node, error) {
+	root, _, err := parseJSON(file, text)
+	return root, err
+}
+
+// ParsePrivateJSON is [ParseJSON] for text that no message may quote, as errors do. For text that it
+// refuses it returns nil, and says why only when the text is past a limit.
+func ParsePrivateJSON(text string) (root *Node, limit string) {
+	root, why, _ := parseJSON("", text)
+	return root, why.limit
+}
+
+var depthLimit = fmt.Sprintf("values nest deeper than the limit of %d levels", MaxDepth)
+
 func tooDeep(file string, at Pos) error {
-	return Errorf(file, at, "values nest deeper than the limit of %d levels", MaxDepth)
+	return Errorf(file, at, "%s", depthLimit)
 }

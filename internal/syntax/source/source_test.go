@@ -3,16 +3,18 @@ package source_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-func parse(t *testing.T, file, text string) *source.Node {
+func parse(t *testing.T, text string) *source.Node {
 	t.Helper()
-	root, err := source.Parse(file, []byte(text))
+	root, err := source.Parse("f", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +32,7 @@ func TestValues(t *testing.T) {
 		"---\na: 1\n---\n":                                       `{"a":1}`,
 		`{"pair": "\ud83d\ude00", "slash": "\/", "e": -1.50E+1}`: `{"pair":"😀","slash":"/","e":-15}`,
 	} {
-		if got := jsonvalue.String(parse(t, "f", text).Ordered()); got != want {
+		if got := jsonvalue.String(parse(t, text).Ordered()); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
@@ -42,6 +44,8 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for _, c := range []struct{ file, text, want string }{
+		{"f.yaml", "# a note\n", "f.yaml:1:1: the file is empty"},
+		{"f.json", "[1e9999]", "f.json:1:2: number is past the limit"},
 		{"f.yaml", "a: 1\na: 2", `f.yaml:2:1: key "a" is repeated`},
 		{"f.json", `{"a": 1, "a": 2}`, `f.json:1:10: key "a" is repeated`},
 		{"f.json", "[1,\n]", "f.json:1:3: invalid JSON: a comma"},
@@ -63,9 +67,21 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		{"f.json", strings.Repeat("[", 2000), "f.json:1:1001: values nest deeper"},
 		{"f.yaml", "a: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000), "values nest deeper"},
 	} {
-		if _, err := source.Parse(c.file, []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%.40q: got %v, want %s", c.text, err, c.want)
+		_, err := source.Parse(c.file, []byte(c.text))
+		if reflect.TypeOf(err) != reflect.TypeFor[*diag.Error]() || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.40q: got %#v, want %s", c.text, err, c.want)
 		}
+	}
+}
+
+func TestAnOptionalFileMayBeEmpty(t *testing.T) {
+	for _, text := range []string{"", "\ufeff\r\n", "# a note\n", "---\n"} {
+		if root, err := source.ParseOptional("f", []byte(text)); root != nil || err != nil {
+			t.Errorf("%q: got %v, %v", text, root, err)
+		}
+	}
+	if _, err := source.ParseOptional("f", []byte("a: [")); err == nil {
+		t.Error("a faulty file was taken for an empty one")
 	}
 }
 

@@ -73,7 +73,7 @@ var spanCases = map[string]string{
 func TestSpansCoverWhatIsWritten(t *testing.T) {
 	for clean, want := range spanCases {
 		for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
-			got := strings.Join(pageOf(text, yamlBreak).marks(parse(t, "f", text)), "·")
+			got := strings.Join(pageOf(text, yamlBreak).marks(parse(t, text)), "·")
 			if got != want {
 				t.Errorf("%q\n got %s\nwant %s", text, got, want)
 			}
@@ -83,7 +83,7 @@ func TestSpansCoverWhatIsWritten(t *testing.T) {
 
 func TestPlaceRunsFromKeyToValueOnOneLine(t *testing.T) {
 	const text = "a: &x [1, 2] # note\nb:\n  - c: 3\nd: *x\n"
-	root := parse(t, "f", text)
+	root := parse(t, text)
 	for want, n := range map[string]*source.Node{
 		"a: &x [1, 2]": root.Get("a"), "b": root.Get("b"), "c: 3": root.Get("b").Step("0"), "d": root.Get("d"),
 	} {
@@ -94,7 +94,7 @@ func TestPlaceRunsFromKeyToValueOnOneLine(t *testing.T) {
 }
 
 func TestAKeyTooWideToRecordHasNoWidth(t *testing.T) {
-	member := parse(t, "f", `{"`+strings.Repeat("k", 70_000)+`": 1}`).Items[0]
+	member := parse(t, `{"`+strings.Repeat("k", 70_000)+`": 1}`).Items[0]
 	if member.KeyWidth != 0 || member.Width != 1 {
 		t.Errorf("got widths %d and %d", member.KeyWidth, member.Width)
 	}

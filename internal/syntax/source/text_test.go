@@ -29,7 +29,7 @@ func TestEncodingsKeepValuesAndPositions(t *testing.T) {
 		for _, text := range []string{
 			clean, crlf, "\ufeff" + crlf, wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+clean, binary.BigEndian),
 		} {
-			item := parse(t, "f", text).Get("é😀").Step("1")
+			item := parse(t, text).Get("é😀").Step("1")
 			if item.Str() != "\ufffd" || item.ValueSpan() != want {
 				t.Errorf("%q: got %+v", text, item)
 			}

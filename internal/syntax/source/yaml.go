@@ -9,9 +9,6 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// EmptyFile is the cause of the error for a file without a value.
-const EmptyFile = "the file is empty"
-
 // A yamlReader turns the YAML library's tree into ours: it expands aliases
 // and merge keys, and types scalars by YAML 1.2.
 type yamlReader struct {
@@ -29,9 +26,10 @@ type anchoredValue struct {
 	values, height int
 }
 
+// parseYAML returns nil for a file without a value.
 func parseYAML(file, text string) (*Node, error) {
 	content, err := loadDocument(file, text)
-	if err != nil {
+	if content == nil {
 		return nil, err
 	}
 	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
@@ -62,9 +60,6 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 		default:
 			content = document.Content[0]
 		}
-	}
-	if content == nil {
-		return nil, Errorf(file, Pos{1, 1}, EmptyFile)
 	}
 	return content, nil
 }
