@@ -53,7 +53,7 @@ func TestALogInAnotherEncodingIsRefused(t *testing.T) {
 		`{"role":"user"}` + "\n" + callWith("Troms\xf8"): "log:2:1: ",
 	} {
 		err := newChecker(t).Read("log", strings.NewReader(log))
-		if err == nil || !strings.HasPrefix(err.Error(), place) || !strings.HasSuffix(err.Error(), "save the log as UTF-8") {
+		if err == nil || !strings.HasPrefix(err.Error(), place) || !strings.HasSuffix(err.Error(), "as UTF-8") {
 			t.Errorf("%q: got %v", log, err)
 		}
 	}

@@ -111,7 +111,7 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 	if line := cmp.Or(undecodableLine, lineWithNUL); line > 0 && r.calls == callsBefore {
 		return &diag.Error{
 			Position: diag.Position{File: file, Line: line, Column: 1},
-			Cause:    "the line is neither UTF-8 nor UTF-16 with a byte-order mark, and no call was read; save the log as UTF-8",
+			Cause:    "the line is not UTF-8 text, and no call was read; save the log as UTF-8",
 		}
 	}
 	return nil
@@ -157,7 +157,8 @@ func (e *event) decode() {
 
 func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
 
-// isLegible reports whether all of an event decoded. One that did not still pairs calls with results, but is not judged.
+// isLegible reports whether all of an event decoded.
+// One that did not still pairs calls with results, but is not judged.
 func (r *reader) isLegible(e event) bool {
 	return !r.undecodable || !strings.ContainsRune(e.namespace+e.name+e.spelling+e.text, utf8.RuneError)
 }

@@ -33,8 +33,8 @@ func Text(file string, data []byte) (string, error) {
 	case rest == "":
 		return text, nil
 	case rest[0] == 0:
-		return "", Errorf(file, endOf(text[:end]),
-			"the file is not text: it holds a NUL byte, as UTF-32 and UTF-16 without a byte-order mark do; save it as UTF-8")
+		return "", Errorf(file, endOf(text[:end]), "the file is not text: it holds a NUL byte, "+
+			"as UTF-32 and UTF-16 without a byte-order mark do; save it as UTF-8")
 	case strings.HasPrefix(rest, halfCharacter):
 		return "", Errorf(file, endOf(text[:end]), "the file holds half of a UTF-16 character; save it as UTF-8")
 	}

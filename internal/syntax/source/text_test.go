@@ -24,10 +24,12 @@ func wide(text string, order binary.AppendByteOrder) string {
 
 func TestEncodingsKeepValuesAndPositions(t *testing.T) {
 	want := source.Span{Pos: source.Pos{Line: 2, Column: 15}, Width: 3}
-	for _, clean := range []string{"{\"a\": 1,\n \"é😀\": [true, \"\ufffd\"]}\n", "a: 1\n\"é😀\":  [true, \"\ufffd\"]\n"} {
+	const list = "[true, \"\ufffd\"]"
+	for _, clean := range []string{"{\"a\": 1,\n \"é😀\": " + list + "}\n", "a: 1\n\"é😀\":  " + list + "\n"} {
 		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 		for _, text := range []string{
-			clean, crlf, "\ufeff" + crlf, wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+clean, binary.BigEndian),
+			clean, crlf, "\ufeff" + crlf,
+			wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+clean, binary.BigEndian),
 		} {
 			item := parse(t, text).Get("é😀").Step("1")
 			if item.Str() != "\ufffd" || item.ValueSpan() != want {
