@@ -22,7 +22,8 @@ type GoOptions struct {
 	// MCPImportPath, when set, is the import path of the generated package,
 	// and adds a sub-package that serves it with the official MCP Go SDK.
 	MCPImportPath string
-	// Previous is the last output, if any. Its identifiers are kept when a new name collides with one.
+	// Previous is the last output, if any, with all of its files.
+	// Its identifiers are kept when a new name collides with one.
 	Previous []File
 }
 

@@ -17,6 +17,7 @@ var layers = []string{
 	"internal/jsonschema/validate internal/tool/model internal/jsonschema/schematest",
 	"internal/jsonschema/subset internal/jsonschema/shape",
 	"internal/tool/provider internal/jsonschema/sample gen/internal/typemodel",
+	"gen/internal/naming",
 	"compile gen/internal/golang internal/gate/config",
 	"compile/lint",
 	"diff gen",

@@ -31,13 +31,18 @@ func comment(paragraphs ...string) *jen.Statement {
 	return code
 }
 
-// introduce is comment with a first line that is never wrapped, since it is read back.
+// introduce is comment with a first line that is never wrapped, since it may quote a name.
 func introduce(first string, paragraphs ...string) *jen.Statement {
 	code := jen.Comment("// " + first).Line()
 	if rest := comment(paragraphs...); len(*rest) > 0 {
 		code.Comment("//").Line().Add(rest)
 	}
 	return code
+}
+
+// introduction opens a type's doc comment. The seed happens to read well; to reword the comment, stop using it.
+func introduction(name string, origin typemodel.Origin) string {
+	return name + " " + typeSeed(origin)
 }
 
 func printable(text string) string {

@@ -37,8 +37,17 @@ type emitter struct {
 // Emit returns the files of the package by name. It keeps the identifiers of
 // the previous files. With an import path, it adds the MCP sub-package.
 func Emit(m *typemodel.Model, packageName, importPath string, previous map[string][]byte) (map[string][]byte, error) {
-	e := &emitter{model: m, packageName: packageName, names: assignNames(m, recall(previous)), patterns: map[string]*pattern.Pattern{}}
-	files := map[string][]byte{}
+	earlier, err := recall(m, previous)
+	if err != nil {
+		return nil, err
+	}
+	e := &emitter{
+		model:       m,
+		packageName: packageName,
+		names:       assignNames(m, earlier),
+		patterns:    map[string]*pattern.Pattern{},
+	}
+	files := map[string][]byte{manifestFile: e.manifest()}
 	for _, file := range []struct {
 		name  string
 		build func() *jen.File

@@ -1,172 +1,185 @@
 package golang
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"maps"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/gen/internal/naming"
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
-// A claim asks for an identifier. Its name is filled in when its scope is settled.
-type claim struct {
-	wanted string
-	// owner says what the identifier stands for, in the words by which a memory knows it.
-	owner string
-	// rank settles a collision between kinds of thing: the lower keeps the plain name.
-	rank int
-	name string
+// toolScope is where the methods of Handler, Client and Mock are named.
+const toolScope = "Handler"
+
+// reservedNames are the exported identifiers that every package has.
+var reservedNames = strings.Fields(`Caller Client Definition Definitions Dispatch Handler Mock MockCall MockError
+	MockErrors NewClient Null Nullable Result Some ToolError ValidationError`)
+
+// encodingMethods are those that every struct has.
+var encodingMethods = []string{"MarshalJSON", "UnmarshalJSON"}
+
+// The ranks of the package's identifiers.
+const (
+	rankTool = iota
+	rankDefinition
+	rankNested
+)
+
+// names holds every identifier of a package.
+type names struct {
+	tools map[string]*toolNames
+	types map[*typemodel.Type]*typeNames
 }
 
-// A scope hands out distinct identifiers. Of the claims that collide, one keeps
-// the plain name, and the others add a hash of what they stand for.
-type scope struct {
-	reserved []string
-	claims   []*claim
+type toolNames struct {
+	method, constant *naming.Claim
+	// args and result name aliases, where the tool's type is a definition.
+	args, result *naming.Claim
 }
 
-func (s *scope) claim(wanted, owner string, rank int) *claim {
-	s.claims = append(s.claims, &claim{wanted: wanted, owner: owner, rank: rank})
-	return s.claims[len(s.claims)-1]
+type typeNames struct {
+	*naming.Claim
+	fields, getters, constants []*naming.Claim
+	rest                       *naming.Claim
 }
 
-func (c *claim) hashed(digits int) string {
-	return fmt.Sprintf("%s_%X", c.wanted, sha256.Sum256([]byte(c.owner)))[:len(c.wanted)+1+digits]
-}
-
-// oddness prefers plain snake_case, whatever the order in the contract.
-func (c *claim) oddness() (n int) {
-	for _, r := range c.owner {
-		if (r < 'a' || r > 'z') && r != '_' {
-			n++
-		}
+func assignNames(m *typemodel.Model, earlier naming.Memory) names {
+	n := names{map[string]*toolNames{}, map[*typemodel.Type]*typeNames{}}
+	methods := naming.Scope{Reserved: []string{"Calls", "FailNext", "Error", "Mock"}}
+	for _, tool := range m.Tools {
+		method := naming.Claim{Wanted: exported(camel(tool.Name)), Owner: naming.Tool(tool.Name), Seed: tool.Name}
+		n.tools[tool.Name] = &toolNames{method: methods.Add(method)}
 	}
+	methods.Settle(earlier[toolScope])
+
+	// Types come first, because a constant is remembered by the name of its type.
+	top := naming.Scope{Reserved: reservedNames}
+	for _, tool := range m.Tools {
+		named := n.tools[tool.Name]
+		named.constant = top.Add(naming.Claim{
+			Wanted: "Tool" + named.method.Name,
+			Owner:  naming.Tool(tool.Name),
+			Seed:   toolConstantSeed(tool.Name),
+			Rank:   rankTool,
+		})
+		named.args = n.claimAlias(&top, tool.ArgsType, originOf(tool, typemodel.Args))
+		named.result = n.claimAlias(&top, tool.ResultType.Type, originOf(tool, typemodel.Result))
+	}
+	for _, t := range m.Declared {
+		n.types[t] = &typeNames{Claim: n.claimType(&top, t.Origin)}
+	}
+	top.Settle(earlier[naming.TopLevel])
+
+	constants := naming.Scope{Reserved: top.Taken()}
+	for _, t := range m.Declared {
+		named := n.types[t]
+		named.claimConstants(t, &constants)
+		named.nameMembers(t, earlier[named.Name])
+	}
+	constants.Settle(earlier[naming.TopLevel])
 	return n
 }
 
-// settle names every claim. remembered maps the identifiers of the last output to their owners, who keep them.
-func (s *scope) settle(remembered map[string]string) {
-	const shortHash = 4
-	taken := map[string]bool{}
-	for _, name := range s.reserved {
-		taken[name] = true
+func originOf(tool typemodel.Tool, side typemodel.Side) typemodel.Origin {
+	return typemodel.Origin{Tool: tool.Name, Side: side}
+}
+
+func (n names) claimAlias(top *naming.Scope, t *typemodel.Type, origin typemodel.Origin) *naming.Claim {
+	if t == nil || t.Origin.Definition == "" {
+		return nil
 	}
-	claims := slices.SortedStableFunc(slices.Values(s.claims), func(a, b *claim) int {
-		return cmp.Or(a.rank-b.rank, a.oddness()-b.oddness(), cmp.Compare(a.owner, b.owner))
-	})
-	give := func(c *claim, name string) {
-		if c.name == "" && !taken[name] {
-			c.name, taken[name] = name, true
+	return n.claimType(top, origin)
+}
+
+func (n names) claimType(top *naming.Scope, origin typemodel.Origin) *naming.Claim {
+	wanted, rank := exported(camel(origin.Definition)), rankDefinition
+	if slices.Contains(reservedNames, wanted) {
+		wanted += "Def"
+	}
+	if origin.Definition == "" {
+		wanted, rank = n.tools[origin.Tool].method.Name, rankTool
+		if origin.Side == typemodel.Result || origin.Path == nil {
+			wanted += camel(string(origin.Side))
 		}
 	}
-	for _, c := range claims {
-		for _, name := range []string{c.wanted, c.hashed(shortHash)} {
-			if owner, ok := remembered[name]; ok && owner == c.owner {
-				give(c, name)
-			}
-		}
+	if origin.Path != nil {
+		rank = rankNested + len(origin.Path)
 	}
-	for _, c := range claims {
-		give(c, c.wanted)
+	for _, step := range origin.Path {
+		wanted += camel(step)
 	}
-	for _, c := range claims {
-		give(c, c.hashed(shortHash))
-		for n := 2; c.name == ""; n++ {
-			give(c, c.hashed(shortHash)+"_"+strconv.Itoa(n))
+	return top.Add(naming.Claim{Wanted: wanted, Owner: naming.Type(origin), Seed: typeSeed(origin), Rank: rank})
+}
+
+func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
+	for _, value := range t.Values {
+		text, isText := value.(string)
+		if !isText {
+			text = string(value.(json.Number))
 		}
+		n.constants = append(n.constants, constants.Add(naming.Claim{
+			Wanted: n.Name + camel(text),
+			Owner:  naming.Value(n.Name, text),
+			Seed:   constantSeed(n.Name, value),
+		}))
 	}
 }
 
-// A memory holds the identifiers of the last output, by scope and then by
-// name, with what each stood for. The package's scope is "".
-type memory map[string]map[string]string
-
-func (m memory) note(scope, name, owner string) {
-	if m[scope] == nil {
-		m[scope] = map[string]string{}
+func (n *typeNames) nameMembers(t *typemodel.Type, earlier map[string]naming.Owner) {
+	members := naming.Scope{Reserved: append(gettersToKeep(t, earlier), encodingMethods...)}
+	if t.Rest.Type != nil {
+		wanted := map[bool]string{true: "Rest", false: "Extra"}[t.Kind == typemodel.Tuple]
+		n.rest = members.Add(naming.Claim{Wanted: wanted, Owner: naming.Rest, Rank: 1})
 	}
-	m[scope][name] = owner
+	for _, field := range t.Fields {
+		n.fields = append(n.fields, members.Add(naming.Claim{
+			Wanted: exported(camel(field.Name)),
+			Owner:  naming.Field(field.Name),
+			Seed:   fieldSeed(field.Name),
+		}))
+	}
+	members.Settle(earlier)
+
+	getters := naming.Scope{Reserved: slices.Clone(encodingMethods)}
+	for _, member := range append(slices.Clip(n.fields), n.rest) {
+		if member != nil {
+			getters.Reserved = append(getters.Reserved, member.Name)
+		}
+	}
+	for i, field := range t.Fields {
+		n.getters = append(n.getters, getters.Add(naming.Claim{
+			Wanted: "Get" + n.fields[i].Name,
+			Owner:  naming.Getter(field.Name),
+			Seed:   field.Name,
+		}))
+	}
+	getters.Settle(nil)
 }
 
-// recall reads generated code. A file that no longer parses is simply forgotten.
-func recall(files map[string][]byte) memory {
-	m := memory{}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			continue
-		}
-		for _, decl := range file.Decls {
-			switch decl := decl.(type) {
-			case *ast.GenDecl:
-				m.noteDeclaration(decl)
-			case *ast.FuncDecl:
-				m.noteMethod(decl)
-			}
+// gettersToKeep lists the earlier getters that are still needed.
+// Fields are named first, and a new one must avoid them.
+func gettersToKeep(t *typemodel.Type, earlier map[string]naming.Owner) (getters []string) {
+	needed := map[naming.Owner]bool{}
+	for _, field := range t.Fields {
+		if field.Default != nil {
+			needed[naming.Getter(field.Name)] = true
 		}
 	}
-	return m
+	for name, owner := range earlier {
+		if needed[owner] {
+			getters = append(getters, name)
+		}
+	}
+	return getters
 }
 
-func (m memory) noteDeclaration(decl *ast.GenDecl) {
-	for _, spec := range decl.Specs {
-		switch spec := spec.(type) {
-		case *ast.TypeSpec:
-			introduction, _, _ := strings.Cut(decl.Doc.Text(), "\n")
-			m.note("", spec.Name.Name, strings.TrimPrefix(introduction, spec.Name.Name+" "))
-		case *ast.ValueSpec:
-			if len(spec.Values) != 1 {
-				continue
-			}
-			if literal, ok := spec.Values[0].(*ast.BasicLit); ok {
-				typeName, _ := spec.Type.(*ast.Ident)
-				m.note("", spec.Names[0].Name, constantOwner(typeName.String(), literal.Value))
-				if tool, err := strconv.Unquote(literal.Value); typeName == nil && err == nil {
-					m.note(toolScope, strings.TrimPrefix(spec.Names[0].Name, "Tool"), tool)
-				}
-			}
-		}
+// literal writes a string or a number as Go.
+func literal(value any) string {
+	if text, ok := value.(string); ok {
+		return strconv.Quote(text)
 	}
-}
-
-func constantOwner(typeName, literal string) string { return typeName + " " + literal }
-
-// getterOwner is what a memory has for a method that returns a default.
-const getterOwner = "getter"
-
-// noteMethod reads a getter, or a jsonTable, whose calls pair each name with its field.
-func (m memory) noteMethod(method *ast.FuncDecl) {
-	if method.Recv == nil {
-		return
-	}
-	if owner, ok := method.Recv.List[0].Type.(*ast.Ident); ok && strings.HasPrefix(method.Name.Name, "Get") {
-		m.note(owner.Name, method.Name.Name, getterOwner)
-	}
-	receiver, ok := method.Recv.List[0].Type.(*ast.StarExpr)
-	if !ok || method.Name.Name != "jsonTable" {
-		return
-	}
-	key := ""
-	ast.Inspect(method.Body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			key = ""
-		case *ast.BasicLit:
-			key = n.Value
-		case *ast.UnaryExpr:
-			if field, ok := n.X.(*ast.SelectorExpr); ok {
-				m.note(fmt.Sprint(receiver.X), field.Sel.Name, key)
-			}
-		case *ast.Ident:
-			if strings.HasSuffix(n.Name, "Rest") { // The field that withRest takes has no key.
-				key = ""
-			}
-		}
-		return true
-	})
+	return jsonvalue.String(value)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func (e *emitter) specName(tool typemodel.Tool) *jen.Statement {
-	return jen.Id("spec" + e.names.tools[tool.Name].method.name)
+	return jen.Id("spec" + e.names.tools[tool.Name].method.Name)
 }
 
 // specsFile holds the contract as data. It comes last, when every pattern is known.
@@ -50,7 +50,7 @@ func rawMessage(text string) jen.Code {
 }
 
 func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
-	definition := []jen.Code{entry("Name", jen.Id(e.names.tools[tool.Name].constant.name))}
+	definition := []jen.Code{entry("Name", jen.Id(e.names.tools[tool.Name].constant.Name))}
 	for _, member := range provider.MCPDefinition(tool.Tool)[1:] {
 		if text, ok := member.Value.(string); ok {
 			definition = append(definition, entry(camel(member.Key), jen.Lit(text)))
@@ -66,7 +66,7 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		if schema, differs := e.checkable(output); differs {
 			fields = append(fields, entry("output", schema))
 		}
-		if result, ok := sample.Result(tool.Tool.Output(), tool.MockSuccess); ok {
+		if result, ok := sample.Result(tool.Output(), tool.MockSuccess); ok {
 			fields = append(fields, entry("mockSuccess", rawJSON(jsonvalue.String(result))))
 		}
 	}

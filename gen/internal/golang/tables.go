@@ -27,12 +27,12 @@ func (e *emitter) jsonFile() *jen.File {
 		}
 		table := jen.Id(constructors[t.Kind]).Add(onePerLine("(", ")", members...))
 		if named.rest != nil {
-			table.Dot(map[bool]string{true: "withPartialRest", false: "withRest"}[t.RestIsPartial]).Call(jen.Op("&").Id("x").Dot(named.rest.name))
+			table.Dot(map[bool]string{true: "withPartialRest", false: "withRest"}[t.RestIsPartial]).Call(jen.Op("&").Id("x").Dot(named.rest.Name))
 		}
-		receiver := jen.Id("x").Op("*").Id(named.name)
+		receiver := jen.Id("x").Op("*").Id(named.Name)
 		f.Func().Params(receiver).Id("jsonTable").Params().Id("jsonTable").Block(jen.Return(table)).Line()
 		f.Add(comment("MarshalJSON implements json.Marshaler.")).
-			Func().Params(jen.Id("x").Id(named.name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+			Func().Params(jen.Id("x").Id(named.Name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
 			Block(jen.Return(jen.Id("marshalValue").Call(jen.Op("&").Id("x")))).Line()
 		f.Add(comment("UnmarshalJSON implements json.Unmarshaler.")).
 			Func().Params(receiver).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
@@ -56,9 +56,9 @@ func (e *emitter) member(f *jen.File, t *typemodel.Type, i int) jen.Code {
 	case field.Required:
 		constructor = "requiredField"
 	}
-	member := jen.Id(constructor).Call(jen.Lit(field.Name), jen.Op("&").Id("x").Dot(named.fields[i].name))
+	member := jen.Id(constructor).Call(jen.Lit(field.Name), jen.Op("&").Id("x").Dot(named.fields[i].Name))
 	if field.Guard != nil {
-		guard := "guard" + named.name + "_" + named.fields[i].name
+		guard := "guard" + named.Name + "_" + named.fields[i].Name
 		schema, _ := e.checkable(field.Guard)
 		f.Var().Id(guard).Op("=").Add(schema).Line()
 		member.Dot("guardedBy").Call(jen.Id(guard))

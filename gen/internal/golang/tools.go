@@ -10,7 +10,7 @@ func contextParam(name string) jen.Code { return jen.Id(name).Qual("context", "C
 
 func (e *emitter) argsType(tool typemodel.Tool) *jen.Statement {
 	if alias := e.names.tools[tool.Name].args; alias != nil {
-		return jen.Id(alias.name)
+		return jen.Id(alias.Name)
 	}
 	return e.typeName(tool.ArgsType)
 }
@@ -20,13 +20,13 @@ func (e *emitter) resultType(tool typemodel.Tool) *jen.Statement {
 	case tool.ResultType.Type == nil:
 		return jen.String()
 	case alias != nil:
-		return jen.Id(alias.name)
+		return jen.Id(alias.Name)
 	}
 	return e.present(tool.ResultType)
 }
 
 func (e *emitter) signature(tool typemodel.Tool, ctx string) *jen.Statement {
-	return jen.Id(e.names.tools[tool.Name].method.name).
+	return jen.Id(e.names.tools[tool.Name].method.Name).
 		Params(contextParam(ctx), jen.Id("args").Add(e.argsType(tool))).Params(e.resultType(tool), jen.Error())
 }
 
@@ -39,7 +39,7 @@ func (e *emitter) toolDeprecation(tool typemodel.Tool) string {
 		text += " from " + tool.Deprecated.Sunset
 	}
 	if successor := e.names.tools[tool.Deprecated.ReplacedBy]; successor != nil {
-		text += ". Use " + successor.method.name + " instead"
+		text += ". Use " + successor.method.Name + " instead"
 	}
 	return text + "."
 }
@@ -49,15 +49,17 @@ func (e *emitter) toolsFile() *jen.File {
 	var constants, methods, cases []jen.Code
 	for _, tool := range e.model.Tools {
 		named := e.names.tools[tool.Name]
-		constants = append(constants, jen.Id(named.constant.name).Op("=").Lit(tool.Name))
-		methods = append(methods, introduce(named.method.name+" handles "+plain(tool.Name)+".", tool.Description, e.toolDeprecation(tool)).Add(e.signature(tool, "ctx")))
-		cases = append(cases, jen.Case(jen.Id(named.constant.name)).Block(
-			jen.Return(jen.Id("serveTool").Call(jen.Id("ctx"), e.specName(tool), jen.Id("args"), jen.Id("h").Dot(named.method.name)))))
+		constants = append(constants, jen.Id(named.constant.Name).Op("=").Lit(tool.Name))
+		methods = append(methods, introduce(named.method.Name+" handles "+plain(tool.Name)+".", tool.Description, e.toolDeprecation(tool)).Add(e.signature(tool, "ctx")))
+		cases = append(cases, jen.Case(jen.Id(named.constant.Name)).Block(
+			jen.Return(jen.Id("serveTool").Call(jen.Id("ctx"), e.specName(tool), jen.Id("args"), jen.Id("h").Dot(named.method.Name)))))
 		if named.args != nil {
-			f.Add(introduce(named.args.name + " " + named.args.owner)).Type().Id(named.args.name).Op("=").Add(e.typeName(tool.ArgsType)).Line()
+			doc := introduce(introduction(named.args.Name, originOf(tool, typemodel.Args)))
+			f.Add(doc).Type().Id(named.args.Name).Op("=").Add(e.typeName(tool.ArgsType)).Line()
 		}
 		if named.result != nil {
-			f.Add(introduce(named.result.name + " " + named.result.owner)).Type().Id(named.result.name).Op("=").Add(e.present(tool.ResultType)).Line()
+			doc := introduce(introduction(named.result.Name, originOf(tool, typemodel.Result)))
+			f.Add(doc).Type().Id(named.result.Name).Op("=").Add(e.present(tool.ResultType)).Line()
 		}
 	}
 	f.Add(comment("The names of the tools.")).Const().Defs(constants...).Line()
@@ -86,7 +88,7 @@ func (e *emitter) client(f *jen.File) {
 		Func().Id("NewClient").Params(jen.Id("call").Id("Caller")).Op("*").Id("Client").
 		Block(jen.Return(jen.Op("&").Id("Client").Values(entry("call", jen.Id("call"))))).Line()
 	for _, tool := range e.model.Tools {
-		f.Add(introduce(e.names.tools[tool.Name].method.name+" calls "+plain(tool.Name)+".", e.toolDeprecation(tool))).
+		f.Add(introduce(e.names.tools[tool.Name].method.Name+" calls "+plain(tool.Name)+".", e.toolDeprecation(tool))).
 			Func().Params(jen.Id("c").Op("*").Id("Client")).Add(e.signature(tool, "ctx")).
 			Block(jen.Return(jen.Id("callTool").Types(e.resultType(tool)).Call(jen.Id("ctx"), jen.Id("c").Dot("call"), e.specName(tool), jen.Id("args")))).Line()
 	}
@@ -105,7 +107,7 @@ func (e *emitter) mock(f *jen.File) {
 	f.Add(comment("Calls returns the calls so far, in order.")).
 		Func().Params(receiver).Id("Calls").Params().Index().Id("MockCall").Block(jen.Return(state.Clone().Dot("calls").Call())).Line()
 	for _, tool := range e.model.Tools {
-		f.Add(introduce(e.names.tools[tool.Name].method.name + " mocks " + plain(tool.Name) + ".")).
+		f.Add(introduce(e.names.tools[tool.Name].method.Name + " mocks " + plain(tool.Name) + ".")).
 			Func().Params(receiver).Add(e.signature(tool, "_")).
 			Block(jen.Return(jen.Id("playMock").Types(e.resultType(tool)).Call(jen.Op("&").Add(state), e.specName(tool), jen.Id("args")))).Line()
 	}

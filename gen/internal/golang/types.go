@@ -21,7 +21,8 @@ func (e *emitter) typesFile() *jen.File {
 		} else if t.Kind == typemodel.Union {
 			usage = "Exactly one field is set."
 		}
-		declaration := introduce(named.name+" "+named.owner, t.Doc.Description, usage, deprecation(t.Doc)).Type().Id(named.name)
+		doc := introduce(introduction(named.Name, t.Origin), t.Doc.Description, usage, deprecation(t.Doc))
+		declaration := doc.Type().Id(named.Name)
 		switch t.Kind {
 		case typemodel.Record, typemodel.Tuple, typemodel.Union:
 			f.Add(declaration.StructFunc(func(g *jen.Group) { e.structFields(g, t) })).Line()
@@ -40,7 +41,7 @@ func (e *emitter) typesFile() *jen.File {
 
 func (e *emitter) typeName(t *typemodel.Type) *jen.Statement {
 	if t.IsDeclared {
-		return jen.Id(e.names.types[t].name)
+		return jen.Id(e.names.types[t].Name)
 	}
 	return e.underlying(t)
 }
@@ -112,7 +113,7 @@ func (e *emitter) structFields(g *jen.Group, t *typemodel.Type) {
 		if doc.Description == field.Type.Doc.Description {
 			doc.Description = "" // The type says it.
 		}
-		line := comment(doc.Description, deprecation(doc)).Id(named.fields[i].name)
+		line := comment(doc.Description, deprecation(doc)).Id(named.fields[i].Name)
 		switch optionalityOf(field, t) {
 		case alwaysPresent, nilValue:
 			line.Add(e.present(field.Use))
@@ -125,7 +126,7 @@ func (e *emitter) structFields(g *jen.Group, t *typemodel.Type) {
 	}
 	if named.rest != nil {
 		what := map[bool]string{true: " holds the later items.", false: " holds the keys that have no field."}[t.Kind == typemodel.Tuple]
-		g.Add(comment(named.rest.name + what).Id(named.rest.name).Add(e.underlying(t)))
+		g.Add(comment(named.rest.Name + what).Id(named.rest.Name).Add(e.underlying(t)))
 	}
 }
 
@@ -135,7 +136,7 @@ func (e *emitter) getters(f *jen.File, t *typemodel.Type) {
 		if field.Default == nil {
 			continue
 		}
-		value := jen.Id("x").Dot(named.fields[i].name)
+		value := jen.Id("x").Dot(named.fields[i].Name)
 		var ifSet *jen.Statement
 		unset := "absent"
 		switch optionalityOf(field, t) {
@@ -147,9 +148,9 @@ func (e *emitter) getters(f *jen.File, t *typemodel.Type) {
 		default:
 			ifSet = jen.If(value.Clone().Op("!=").Nil()).Block(jen.Return(jen.Op("*").Add(value)))
 		}
-		getter := named.getters[i].name
-		f.Add(comment(getter+" returns "+named.fields[i].name+", or its default when it is "+unset+".", deprecation(field.Doc))).
-			Func().Params(jen.Id("x").Id(named.name)).Id(getter).Params().Add(e.typeName(field.Type)).
+		getter := named.getters[i].Name
+		f.Add(comment(getter+" returns "+named.fields[i].Name+", or its default when it is "+unset+".", deprecation(field.Doc))).
+			Func().Params(jen.Id("x").Id(named.Name)).Id(getter).Params().Add(e.typeName(field.Type)).
 			Block(ifSet, jen.Return(e.valueOf(field.Default, field.Type))).Line()
 	}
 }
@@ -158,7 +159,7 @@ func (e *emitter) getters(f *jen.File, t *typemodel.Type) {
 func (e *emitter) valueOf(value any, t *typemodel.Type) *jen.Statement {
 	for i, listed := range t.Values {
 		if listed == value && t.Kind != typemodel.Decimal {
-			return jen.Id(e.names.types[t].constants[i].name)
+			return jen.Id(e.names.types[t].constants[i].Name)
 		}
 	}
 	if isConstant(value, t.Kind) {
@@ -192,7 +193,7 @@ func (e *emitter) enumeration(f *jen.File, t *typemodel.Type) {
 		if !isConstant(value, t.Kind) {
 			continue
 		}
-		constants = append(constants, jen.Id(named.constants[i].name).Id(named.name).Op("=").Id(literal(value)))
+		constants = append(constants, jen.Id(named.constants[i].Name).Id(named.Name).Op("=").Id(literal(value)))
 		if number, ok := value.(json.Number); ok && t.Kind == typemodel.Float {
 			nearest, _ := number.Float64()
 			if rounded[nearest] {
@@ -200,7 +201,7 @@ func (e *emitter) enumeration(f *jen.File, t *typemodel.Type) {
 			}
 			rounded[nearest] = true
 		}
-		cases = append(cases, jen.Id(named.constants[i].name))
+		cases = append(cases, jen.Id(named.constants[i].Name))
 	}
 	if cases == nil {
 		return
@@ -208,8 +209,8 @@ func (e *emitter) enumeration(f *jen.File, t *typemodel.Type) {
 	for i := 1; i < len(cases) && len(cases) > 3; i++ {
 		cases[i] = jen.Line().Add(cases[i])
 	}
-	f.Add(comment("The values of " + named.name + ".")).Const().Defs(constants...).Line()
+	f.Add(comment("The values of " + named.Name + ".")).Const().Defs(constants...).Line()
 	f.Add(comment("Known reports whether v is one of the values in the contract.")).
-		Func().Params(jen.Id("v").Id(named.name)).Id("Known").Params().Bool().
+		Func().Params(jen.Id("v").Id(named.Name)).Id("Known").Params().Bool().
 		Block(jen.Switch(jen.Id("v")).Block(jen.Case(cases...).Block(jen.Return(jen.True()))), jen.Return(jen.False())).Line()
 }
