@@ -12,13 +12,14 @@ const module = "github.com/toolprobe/toolprobe/"
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
 	"internal/base/opaque internal/base/parallel internal/base/atomicfile internal/syntax/jsonvalue internal/syntax/spell",
-	"internal/jsonschema/pattern internal/tool/facts internal/gate/git gen/internal/support gen/internal/naming",
+	"internal/jsonschema/pattern internal/tool/facts internal/gate/git gen/internal/support",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
 	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding",
 	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
 	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls gen/internal/typemodel",
+	"gen/internal/naming",
 	"compile gen/internal/golang",
 	"compile/lint",
 	"diff gen",

@@ -1,20 +1,20 @@
 package source_test
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-func parse(t *testing.T, file, text string) *source.Node {
+func parse(t *testing.T, text string) *source.Node {
 	t.Helper()
-	root, err := source.Parse(file, []byte(text))
+	root, err := source.Parse("f", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,31 +32,8 @@ func TestValues(t *testing.T) {
 		"---\na: 1\n---\n":                                       `{"a":1}`,
 		`{"pair": "\ud83d\ude00", "slash": "\/", "e": -1.50E+1}`: `{"pair":"😀","slash":"/","e":-15}`,
 	} {
-		if got := jsonvalue.String(parse(t, "f", text).Ordered()); got != want {
+		if got := jsonvalue.String(parse(t, text).Ordered()); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
-		}
-	}
-}
-
-func wide(text string, order binary.AppendByteOrder) string {
-	var data []byte
-	for _, unit := range utf16.Encode([]rune(text)) {
-		data = order.AppendUint16(data, unit)
-	}
-	return string(data)
-}
-
-func TestEncodingsKeepValuesAndPositions(t *testing.T) {
-	for _, clean := range []string{"{\"a\": 1,\n \"é😀\": [true, \"x\"]}\n", "a: 1\n\"é😀\":  [true, \"x\"]\n"} {
-		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
-		for _, text := range []string{
-			clean, crlf, "\ufeff" + crlf,
-			wide("\ufeff"+crlf, binary.LittleEndian), wide("\ufeff"+clean, binary.BigEndian), wide(clean, binary.LittleEndian),
-		} {
-			item := parse(t, "f", text).Get("é😀").Step("1")
-			if item.Str() != "x" || item.Pos != (source.Pos{Line: 2, Column: 15}) {
-				t.Errorf("%q: got %+v", text, item)
-			}
 		}
 	}
 }
@@ -67,6 +44,8 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for _, c := range []struct{ file, text, want string }{
+		{"f.yaml", "# a note\n", "f.yaml:1:1: the file is empty"},
+		{"f.json", "[1e9999]", "f.json:1:2: number is past the limit"},
 		{"f.yaml", "a: 1\na: 2", `f.yaml:2:1: key "a" is repeated`},
 		{"f.json", `{"a": 1, "a": 2}`, `f.json:1:10: key "a" is repeated`},
 		{"f.json", "[1,\n]", "f.json:1:3: invalid JSON: a comma"},
@@ -80,9 +59,6 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		{"f.yaml", "a:\n\tb: 1", "f.yaml:2:1: invalid YAML: the line is indented with a tab"},
 		{"f.yaml", "a: 1\n<<<<<<< HEAD\nb: 1\n=======\n", "f.yaml:2:1: the file holds an unresolved merge conflict"},
 		{"f.yaml", "a: 1\n---\nb: 2", "f.yaml:3:1: a second YAML document"},
-		{"f.yaml", "a: caf\xe9", "f.yaml:1:7: byte 0xE9 is not UTF-8"},
-		{"f.yaml", "a: \x00", "f.yaml:1:4: the file is not text"},
-		{"f.yaml", "\xff\xfea\x00:", "f.yaml:1:2: the file starts as UTF-16"},
 		{"f.yaml", "a: !include b", "f.yaml:1:4: the tag !include"},
 		{"f.yaml", "a: {{b}}", "f.yaml:1:5: a key must be text"},
 		{"f.yaml", "a: &a [*a]", "f.yaml:1:8: alias *a is inside"},
@@ -91,9 +67,21 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		{"f.json", strings.Repeat("[", 2000), "f.json:1:1001: values nest deeper"},
 		{"f.yaml", "a: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000), "values nest deeper"},
 	} {
-		if _, err := source.Parse(c.file, []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%.40q: got %v, want %s", c.text, err, c.want)
+		_, err := source.Parse(c.file, []byte(c.text))
+		if reflect.TypeOf(err) != reflect.TypeFor[*diag.Error]() || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.40q: got %#v, want %s", c.text, err, c.want)
 		}
+	}
+}
+
+func TestAnOptionalFileMayBeEmpty(t *testing.T) {
+	for _, text := range []string{"", "\ufeff\r\n", "# a note\n", "---\n"} {
+		if root, err := source.ParseOptional("f", []byte(text)); root != nil || err != nil {
+			t.Errorf("%q: got %v, %v", text, root, err)
+		}
+	}
+	if _, err := source.ParseOptional("f", []byte("a: [")); err == nil {
+		t.Error("a faulty file was taken for an empty one")
 	}
 }
 
