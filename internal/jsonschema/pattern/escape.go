@@ -22,9 +22,9 @@ var (
 func (p *parser) escapedAtom() *node {
 	switch {
 	case p.take("b"):
-		return boundary(false)
+		return boundary(false, p.cased(wordRunes))
 	case p.take("B"):
-		return boundary(true)
+		return boundary(true, p.cased(wordRunes))
 	case p.take("k"):
 		ref := p.backref()
 		if name := p.takeMatch(groupNameSyntax); name != nil {
@@ -119,7 +119,7 @@ func (p *parser) codePoint() (rune, bool) {
 		return 0, false
 	}
 	r := digitsValue(strings.Trim(hex[0], "{}"), 16)
-	if r >= 0xd800 && r < 0xdc00 {
+	if r >= 0xd800 && r < 0xdc00 && hex[0][0] != '{' {
 		if low := p.takeMatch(lowSurrogateSyntax); low != nil {
 			r = utf16.DecodeRune(r, digitsValue(low[1], 16))
 		}

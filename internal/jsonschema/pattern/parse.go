@@ -16,7 +16,7 @@ const maxNesting = 200
 var (
 	countSyntax     = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
 	modifierSyntax  = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
-	groupNameSyntax = regexp.MustCompile(`^<([\pL_$][\pL\pN_$]*)>`)
+	groupNameSyntax = regexp.MustCompile(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
 )
 
 type flags struct{ ignoreCase, multiline, dotAll bool }
@@ -31,37 +31,39 @@ type parser struct {
 	err error
 }
 
-func parse(source string) (root *node, groups []*node, err error) {
+// Parse reads an ECMA-262 pattern.
+func Parse(source string) (*Pattern, error) {
 	p := &parser{rest: source}
-	root = p.alternatives()
+	root := p.alternatives()
 	if p.rest != "" {
 		p.fail("')' closes no group")
 	}
 	for _, ref := range p.backrefs {
-		if ref.name != "" {
-			ref.group = 1 + slices.IndexFunc(p.groups, func(g *node) bool { return g.name == ref.name })
-		}
-		if ref.group < 1 || ref.group > len(p.groups) {
-			p.fail("a back-reference names no group")
-		} else if group := p.groups[ref.group-1]; isAmbiguous(group, root, p.groups) {
-			p.fail("a back-reference to a group that is named twice, or that a later round of a loop may skip, is %w", ErrUnsupported)
-		}
+		p.resolve(ref)
 	}
-	return root, p.groups, p.err
+	if p.err != nil {
+		return nil, p.err
+	}
+	forMatchers, err := spellRounds(root, p.groups, p.backrefs)
+	if err != nil {
+		return nil, err
+	}
+	return &Pattern{Source: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
 }
 
-// isAmbiguous holds where ECMA-262 would have forgotten or replaced a capture, and the matcher has not.
-func isAmbiguous(group, root *node, groups []*node) bool {
-	var skippable func(n *node, inLoop, optional bool) bool
-	skippable = func(n *node, inLoop, optional bool) bool {
-		if n == group {
-			return optional
+func (p *parser) resolve(ref *node) {
+	if ref.name != "" {
+		isNamed := func(group *node) bool { return group.name == ref.name }
+		ref.group = 1 + slices.IndexFunc(p.groups, isNamed)
+		if slices.ContainsFunc(p.groups[ref.group:], isNamed) {
+			// Fingerprints hash this wording, so it stays although loops are no obstacle.
+			p.fail("a back-reference to a group that is named twice, or that a later round of a loop may skip, is %w",
+				ErrUnsupported)
 		}
-		optional = optional || (inLoop && (n.op == opChoice || (n.op == opRepeat && n.min == 0)))
-		inLoop = inLoop || (n.op == opRepeat && n.max != 0 && n.max != 1)
-		return slices.ContainsFunc(n.subs, func(sub *node) bool { return skippable(sub, inLoop, optional) })
 	}
-	return skippable(root, false, false) || slices.ContainsFunc(groups, func(g *node) bool { return g != group && g.name != "" && g.name == group.name })
+	if ref.group < 1 || ref.group > len(p.groups) {
+		p.fail("a back-reference names no group")
+	}
 }
 
 func (p *parser) fail(format string, args ...any) {

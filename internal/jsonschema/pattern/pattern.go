@@ -30,20 +30,13 @@ type Pattern struct {
 	Source string
 	root   *node
 	groups []*node
+	// forMatchers is root with the rules of its loops spelt out, where a back-reference needs that.
+	forMatchers *node
 
 	compileOnce  sync.Once
 	linear       *regexp.Regexp
 	backtracking *regexp2.Regexp
 	compileErr   error
-}
-
-// Parse reads an ECMA-262 pattern.
-func Parse(source string) (*Pattern, error) {
-	root, groups, err := parse(source)
-	if err != nil {
-		return nil, err
-	}
-	return &Pattern{Source: source, root: root, groups: groups}, nil
 }
 
 // Match reports whether the pattern matches anywhere in text.
@@ -68,7 +61,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 func (p *Pattern) Translation() (expression string, linear bool) {
 	p.compileOnce.Do(p.compile)
 	linear = p.linear != nil
-	return translate(p.root, linear), linear
+	return translate(p.forMatchers, linear), linear
 }
 
 // Factors splits a pattern that starts with ^ and lookaheads into patterns that
@@ -80,7 +73,7 @@ func (p *Pattern) Factors() (match, avoid []*Pattern) {
 	}
 	anchored := func(rest ...*node) *Pattern {
 		root := sequence(append([]*node{{op: opStart}}, rest...)...)
-		return &Pattern{Source: translate(root, false), root: root}
+		return &Pattern{Source: translate(root, false), root: root, forMatchers: root}
 	}
 	for terms = terms[1:]; len(terms) > 0 && terms[0].op == opAhead; terms = terms[1:] {
 		if terms[0].negated {
@@ -95,12 +88,12 @@ func (p *Pattern) Factors() (match, avoid []*Pattern) {
 func (p *Pattern) compile() {
 	if !p.root.has(opAhead, opBehind, opBackref) {
 		// regexp also refuses counts over 1,000.
-		if linear, err := regexp.Compile(translate(p.root, true)); err == nil {
+		if linear, err := regexp.Compile(translate(p.forMatchers, true)); err == nil {
 			p.linear = linear
 			return
 		}
 	}
-	if p.backtracking, p.compileErr = regexp2.Compile(translate(p.root, false)); p.compileErr == nil {
+	if p.backtracking, p.compileErr = regexp2.Compile(translate(p.forMatchers, false)); p.compileErr == nil {
 		p.backtracking.MatchTimeout = MatchTimeout
 	}
 }

@@ -33,6 +33,17 @@ func TestMatchesAsECMA262(t *testing.T) {
 		{`^(?i:k[^b])a$`, []string{"KCa"}, []string{"KBa", "kcA"}},
 		{`^(?i:\W)$`, []string{"-"}, []string{"s", "K"}},
 		{`^(?:(a)b)+\1$`, []string{"ababa"}, []string{"abab"}},
+		{`^(x\1){2}$`, []string{"xx"}, []string{"xxx"}},
+		{`^(?:\1y(x))+$`, []string{"yxyx"}, []string{"yxxyx"}},
+		{`^(?:(a)|b)*\1$`, []string{"ab", "baa"}, []string{"aba"}},
+		{`^(x?)+\1$`, []string{"", "xx"}, []string{"x"}},
+		{`^(?=((?:|a)*))\1$`, []string{"aa"}, []string{"ab"}},
+		{`(?<=^\1(?:(a)|b)*)c`, []string{"bac", "aabc"}, []string{"abc"}},
+		{`(?=(a+))\1b`, []string{"caab"}, []string{"b"}},
+		{`^(?i:ß)$`, []string{"ẞ"}, []string{"ss"}},
+		{`(?i:a\b)`, []string{"Aé"}, []string{"aſ"}},
+		{`^\u{d83d}\ude00$`, nil, []string{"😀"}},
+		{`^(?<नाम>a)\k<नाम>$`, []string{"aa"}, []string{"a"}},
 		{`(?m:^b$)`, []string{"a\nb\nc"}, []string{"ab\n"}},
 	} {
 		p, err := pattern.Parse(c.source)
@@ -54,7 +65,8 @@ func TestRefusesWhatIsNotECMA262(t *testing.T) {
 			t.Errorf("%s: got %v", source, err)
 		}
 	}
-	for _, source := range []string{`\p{Emoji}`, `^(?:(a)|b)*\1$`, `(?:(?<q>a)|(?<q>b))\k<q>`} {
+	deepLoops := strings.Repeat("(", 40) + "a?" + strings.Repeat(")+", 40) + `\40`
+	for _, source := range []string{deepLoops, `\p{Emoji}`, `(?:(?<q>a)|(?<q>b))\k<q>`} {
 		if _, err := pattern.Parse(source); !errors.Is(err, pattern.ErrUnsupported) {
 			t.Errorf("%s: got %v", source, err)
 		}

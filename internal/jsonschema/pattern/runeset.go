@@ -3,6 +3,7 @@ package pattern
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"unicode"
 )
 
@@ -59,14 +60,20 @@ func (s runeSet) contains(r rune) bool {
 	return i < len(s) && s[i].first <= r
 }
 
+// casedRunes holds every rune that has another case. CaseRanges alone lacks those, like ß, that only fold.
+var casedRunes = sync.OnceValue(func() runeSet {
+	ranges := fromTables(unicode.Ll)
+	for _, cased := range unicode.CaseRanges {
+		ranges = append(ranges, runeRange{rune(cased.Lo), rune(cased.Hi)})
+	}
+	return union(ranges)
+})
+
 // caseless adds the other cases of every letter in s.
 func (s runeSet) caseless() runeSet {
 	var others runeSet
-	for _, cased := range unicode.CaseRanges {
-		for r := rune(cased.Lo); r <= rune(cased.Hi); r++ {
-			if !s.contains(r) {
-				continue
-			}
+	for _, cased := range s.without(casedRunes().complement()) {
+		for r := cased.first; r <= cased.last; r++ {
 			for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
 				others = append(others, runeRange{other, other})
 			}
@@ -74,3 +81,5 @@ func (s runeSet) caseless() runeSet {
 	}
 	return union(s, others)
 }
+
+func (s runeSet) without(other runeSet) runeSet { return union(s.complement(), other).complement() }

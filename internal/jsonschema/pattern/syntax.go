@@ -9,7 +9,7 @@ const (
 	opSequence           // subs in turn
 	opChoice             // any of subs
 	opRepeat             // subs[0], from min to max times
-	opGroup              // subs[0], captured
+	opGroup              // subs[0], captured; as number group, where that is set
 	opStart
 	opEnd
 	opBoundary // \b, or \B when negated; subs[0] says the same with lookarounds
@@ -44,12 +44,15 @@ func anyText() *node {
 	return &node{op: opRepeat, max: unbounded, subs: []*node{setNode(anyRune)}}
 }
 
-func boundary(negated bool) *node {
-	word := setNode(wordRunes)
+func boundary(negated bool, words runeSet) *node {
+	word := setNode(words)
 	spelt := choice(
 		sequence(look(opBehind, false, word), look(opAhead, !negated, word)),
 		sequence(look(opBehind, true, word), look(opAhead, negated, word)),
 	)
+	if !slices.Equal(words, wordRunes) {
+		return spelt // The \b of Go's regexp knows no other words.
+	}
 	return &node{op: opBoundary, negated: negated, subs: []*node{spelt}}
 }
 
@@ -72,6 +75,21 @@ func (n *node) anchored() bool {
 		return !slices.ContainsFunc(n.subs, func(sub *node) bool { return !sub.anchored() })
 	}
 	return false
+}
+
+// mayBeEmpty is false only if every match of n takes a rune.
+func (n *node) mayBeEmpty() bool {
+	switch n.op {
+	case opSet:
+		return false
+	case opSequence, opGroup:
+		return !slices.ContainsFunc(n.subs, func(sub *node) bool { return !sub.mayBeEmpty() })
+	case opChoice:
+		return slices.ContainsFunc(n.subs, (*node).mayBeEmpty)
+	case opRepeat:
+		return n.min == 0 || n.subs[0].mayBeEmpty()
+	}
+	return true
 }
 
 func (n *node) walk(visit func(*node)) {

@@ -29,7 +29,7 @@ func (t *translator) write(n *node) {
 	case opChoice:
 		t.wrap("(?:", n.subs...)
 	case opGroup:
-		t.wrap("(", n.subs...)
+		t.wrap(either(n.group == 0, "(", fmt.Sprintf("(?<%d>", n.group)), n.subs...)
 	case opRepeat:
 		t.writeRepeat(n)
 	case opStart:
@@ -48,7 +48,8 @@ func (t *translator) write(n *node) {
 		t.wrap(either(n.negated, "(?<!", "(?<="), n.subs...)
 	case opBackref:
 		// In ECMA-262, a group that took no part in the match stands for the empty text.
-		fmt.Fprintf(t, `(?(%d)\%d|)`, n.group, n.group)
+		// The shorter (?(1)\1|) misleads regexp2 about the first rune of a match, as in (?=(a))\1b.
+		fmt.Fprintf(t, `(?:\%d|(?(%d)(?!)))`, n.group, n.group)
 	}
 }
 
@@ -89,7 +90,7 @@ func (t *translator) writeRepeat(n *node) {
 
 func (t *translator) writeSet(set runeSet) {
 	// No Go string holds a surrogate, and regexp would read one as U+FFFD.
-	set = union(set.complement(), surrogates).complement()
+	set = set.without(surrogates)
 	switch {
 	case len(set) == 0:
 		t.WriteString(`[^\x{0}-\x{10FFFF}]`)
