@@ -231,7 +231,8 @@ func TestGeneratedPatternsAgreeWithNode(t *testing.T) {
 			var trials []*trial
 			for seed := range schematest.Rounds(family.rounds) {
 				r := rand.New(rand.NewPCG(uint64(seed), 0))
-				trials = append(trials, newTrial(family.grammar.pattern(r), pick(r, family.flags), family.grammar.texts(r)))
+				source := family.grammar.pattern(r)
+				trials = append(trials, newTrial(source, pick(r, family.flags), family.grammar.texts(r)))
 			}
 			compare(t, trials)
 		})
@@ -317,7 +318,8 @@ var (
 	namesGroupTwice   = regexp.MustCompile(`\(\?<n>.*\(\?<n>|\(\?<é>.*\(\?<é>`)
 )
 
-// isDeliberate recognises the kinds of gap that [TestKnownGapsFromNode] lists, among patterns that the "u" flag forbids.
+// isDeliberate recognises the kinds of gap that [TestKnownGapsFromNode] lists,
+// among patterns that the "u" flag forbids.
 func isDeliberate(tr *trial, withoutFlag answer) bool {
 	if tr.err != nil {
 		return strayEscape.MatchString(tr.err.Error()) || errors.Is(tr.err, pattern.ErrUnsupported)

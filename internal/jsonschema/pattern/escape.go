@@ -22,10 +22,11 @@ var (
 func (p *parser) escapedAtom() *node {
 	switch {
 	case p.take("b"):
-		return boundary(false, p.cased(wordRunes))
+		return p.boundary(false)
 	case p.take("B"):
-		return boundary(true, p.cased(wordRunes))
+		return p.boundary(true)
 	case p.take("k"):
+		p.uses |= NonPythonEscape
 		ref := p.backref()
 		if name := p.takeMatch(groupNameSyntax); name != nil {
 			ref.name = name[1]
@@ -41,7 +42,13 @@ func (p *parser) escapedAtom() *node {
 	return setNode(p.cased(set))
 }
 
+func (p *parser) boundary(negated bool) *node {
+	p.uses |= WordBoundary
+	return boundary(negated, p.cased(wordRunes))
+}
+
 func (p *parser) backref() *node {
+	p.uses |= BackReference
 	if p.flags.ignoreCase {
 		p.fail("a back-reference that ignores case is %w", ErrUnsupported)
 	}
@@ -55,6 +62,7 @@ func (p *parser) escapedSet() (set runeSet, isRune bool) {
 	if p.rest == "" {
 		p.fail("the pattern ends in a backslash")
 	}
+	p.noteIf(nonPythonEscapeSyntax.MatchString(p.rest), NonPythonEscape)
 	letter := p.next()
 	switch letter {
 	case 'd', 'D':
@@ -75,6 +83,7 @@ func (p *parser) escapedSet() (set runeSet, isRune bool) {
 }
 
 func (p *parser) property() runeSet {
+	p.uses |= PropertyClass
 	name := p.takeMatch(propertySyntax)
 	if name == nil {
 		p.fail(`\p needs a name in braces, such as \p{L}`)

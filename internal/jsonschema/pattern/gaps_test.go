@@ -29,8 +29,8 @@ func TestKnownGapsFromNode(t *testing.T) {
 		{`\p{scx=Greek}`, "u", "", refused, noTable},
 		{`(a)\1`, "iu", "", refused, "regexp2 folds case in its own way, so it cannot be checked"},
 		{`a{3000000000}`, "u", "", refused, "regexp2 counts in 32 bits, so it cannot be checked"},
-		{`(((((((a?)+)+)+)+)+)+)+\7`, "u", "", refused, "each such loop doubles the translation, so it cannot be checked"},
-		{strings.Repeat("(", 201) + strings.Repeat(")", 201), "u", "", refused, "nesting is bounded, to spare the stack"},
+		{`(((((((a?)+)+)+)+)+)+)+\7`, "u", "", refused, "each such loop doubles the translation"},
+		{strings.Repeat("(", 201) + strings.Repeat(")", 201), "u", "", refused, "nesting is bounded"},
 		{`(?<\u0061>a)`, "u", "", refused, "escapes are not read in the name of a group"},
 
 		{`(?<=a)?b`, "", "", accepted, released},

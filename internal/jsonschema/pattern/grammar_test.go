@@ -47,7 +47,8 @@ var (
 	}
 	// annexB is for Node without the "u" flag, so it stays within 16 bits.
 	annexB = grammar{
-		atoms:      strings.Fields(`a - ] } {a {,2} \- \_ \: \é \01 \08 [\w-.] [.-\d] [\d-\s] [a\-z] [--a] [+-\d-a] [^]]`),
+		atoms: strings.Fields(`a - ] } {a {,2} \- \_ \: \é \01 \08
+			[\w-.] [.-\d] [\d-\s] [a\-z] [--a] [+-\d-a] [^]]`),
 		assertions: anchors, openings: strings.Fields(`( (?: (?= (?!`), quantifiers: quantifiers,
 		runes: "a-]}{,28_:é.+ \x00\x01",
 	}

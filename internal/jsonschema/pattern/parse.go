@@ -22,22 +22,21 @@ var (
 type flags struct{ ignoreCase, multiline, dotAll bool }
 
 type parser struct {
-	rest     string
-	flags    flags
-	depth    int
-	groups   []*node
-	backrefs []*node
-	// err is the first fault. Setting it also ends the input, so every loop stops.
+	rest                            string
+	flags                           flags
+	depth                           int
+	groups                          []*node
+	backrefs                        []*node
+	uses                            Constructs
+	sawEmptyClass, sawUnclosedClass bool
+	// err is the first fault. The parser reads on, so that uses is complete.
 	err error
 }
 
 // Parse reads an ECMA-262 pattern.
 func Parse(source string) (*Pattern, error) {
 	p := &parser{rest: source}
-	root := p.alternatives()
-	if p.rest != "" {
-		p.fail("')' closes no group")
-	}
+	root := p.whole()
 	for _, ref := range p.backrefs {
 		p.resolve(ref)
 	}
@@ -49,6 +48,15 @@ func Parse(source string) (*Pattern, error) {
 		return nil, err
 	}
 	return &Pattern{Source: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
+}
+
+func (p *parser) whole() *node {
+	root := p.alternatives()
+	for p.take(")") {
+		p.fail("')' closes no group")
+		p.alternatives()
+	}
+	return root
 }
 
 func (p *parser) resolve(ref *node) {
@@ -70,7 +78,6 @@ func (p *parser) fail(format string, args ...any) {
 	if p.err == nil {
 		p.err = fmt.Errorf(format, args...)
 	}
-	p.rest = ""
 }
 
 func (p *parser) take(prefix string) bool {
@@ -133,6 +140,7 @@ func (p *parser) quantified(atom *node) *node {
 			}
 		}
 	}
+	p.noteIf(max(repeat.min, repeat.max) >= largeCount, LargeCount)
 	// Laziness decides what a group captures inside a lookahead, so it is kept.
 	repeat.negated = p.take("?")
 	if atom.op == opStart || atom.op == opEnd || atom.op == opBoundary {
@@ -152,6 +160,7 @@ func (p *parser) count(digits string) int {
 func (p *parser) atom() *node {
 	if p.rest[0] == '{' && countSyntax.MatchString(p.rest) {
 		p.fail("a count has nothing to repeat")
+		return sequence()
 	}
 	switch r := p.next(); r {
 	case '^':
@@ -194,9 +203,11 @@ func (p *parser) cased(set runeSet) runeSet {
 func (p *parser) group() *node {
 	if p.depth++; p.depth > maxNesting {
 		p.fail("nesting groups deeper than %d is %w", maxNesting, ErrUnsupported)
+		p.rest = ""
 	}
 	outerFlags := p.flags
 	group := p.groupOpening()
+	p.noteIf(group.op == opAhead || group.op == opBehind, Lookaround)
 	group.subs = []*node{p.alternatives()}
 	if !p.take(")") {
 		p.fail("a group is never closed")
@@ -225,10 +236,12 @@ func (p *parser) groupOpening() *node {
 	}
 	group := &node{op: opGroup}
 	if p.take("?") {
+		p.noteIf(strings.HasPrefix(p.rest, "<"), NamedGroup)
 		if name := p.takeMatch(groupNameSyntax); name != nil {
 			group.name = name[1]
 		} else {
-			p.fail("'(?%c' is not ECMA-262; write (?<name>…) for a named group and (?i:…) for flags", p.next())
+			stray, _ := utf8.DecodeRuneInString(p.rest)
+			p.fail("'(?%c' is not ECMA-262; write (?<name>…) for a named group and (?i:…) for flags", stray)
 		}
 	}
 	p.groups = append(p.groups, group)
@@ -236,19 +249,26 @@ func (p *parser) groupOpening() *node {
 }
 
 func (p *parser) class() runeSet {
+	if p.sawUnclosedClass {
+		return nil // No later class can close, and trying each would take quadratic time.
+	}
+	start, usedBefore := p.rest, p.uses
 	negated := p.take("^")
+	p.noteEmptyClass()
 	var members []runeSet
 	for !p.take("]") {
 		if p.rest == "" {
 			p.fail("a '[' is never closed")
-			break
+			p.rest, p.uses, p.sawUnclosedClass = start, usedBefore, true
+			return nil
 		}
 		first, firstIsRune := p.classAtom()
-		if len(p.rest) < 2 || p.rest[0] != '-' || p.rest[1] == ']' {
+		if !p.atRangeDash() {
 			members = append(members, first)
 			continue
 		}
 		p.take("-")
+		p.noteIf(firstIsRune && shorthandSyntax.MatchString(p.rest), RangeToClass)
 		last, lastIsRune := p.classAtom()
 		switch {
 		case !firstIsRune || !lastIsRune: // Annex B: in [\w-.] the dash is itself.
@@ -266,12 +286,18 @@ func (p *parser) class() runeSet {
 	return set
 }
 
+func (p *parser) atRangeDash() bool { return len(p.rest) >= 2 && p.rest[0] == '-' && p.rest[1] != ']' }
+
 func (p *parser) classAtom() (set runeSet, isRune bool) {
 	switch {
 	case p.take(`\b`):
 		return single('\b'), true
-	case p.take(`\`):
-		return p.escapedSet()
+	case p.rest[0] == '\\':
+		isShorthand := shorthandSyntax.MatchString(p.rest)
+		p.next()
+		set, isRune = p.escapedSet()
+		p.noteIf(isShorthand && p.atRangeDash(), RangeFromClass)
+		return set, isRune
 	}
 	return single(p.next()), true
 }

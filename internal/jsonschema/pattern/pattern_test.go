@@ -143,6 +143,7 @@ func FuzzPattern(f *testing.F) {
 	f.Add(`^(?!a)[\w.-]{2,}(?<!b)$`, "c.d")
 	f.Add(`(a|b*)\1\u0041`, "aaA")
 	f.Fuzz(func(t *testing.T, source, text string) {
+		pattern.ConstructsOf(source)
 		if p, err := pattern.Parse(source); err == nil && len(source) < 100 {
 			checkAutomata(t, p, strings.ToValidUTF8(text, ""))
 		}

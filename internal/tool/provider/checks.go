@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -88,56 +87,6 @@ func formatsAmong(allowed ...string) check {
 			c.rejectIn(s, "format", "the format %s", spell.Quote(format))
 		}
 	})
-}
-
-// A regexpFeature is a construct that some provider's engine lacks.
-type regexpFeature struct {
-	name   string
-	tokens func() *regexp.Regexp
-}
-
-var (
-	regexpToken   = compiledOnUse(`\\u\{|\\.|\(\?(<?[=!]|<)|\{\d+(,\d*)?\}|\[(\\.|[^\]\\])*\]`)
-	lookaround    = regexpFeature{"lookaround", compiledOnUse(`^\(.*[=!]`)}
-	backReference = regexpFeature{"a back-reference", compiledOnUse(`^\\[1-9k]`)}
-	wordBoundary  = regexpFeature{"a word boundary", compiledOnUse(`^\\[bB]`)}
-	largeCount    = regexpFeature{"a count of 1,000 or more", compiledOnUse(`^\{.*\d{4}`)}
-)
-
-// beyondPython are the parts of ECMA-262 that Python's re refuses to compile.
-var beyondPython = []regexpFeature{
-	{`a \p{…} class`, compiledOnUse(`^(\[(\\.|[^\\])*)?\\[pP]`)},
-	{"a named group", compiledOnUse(`^\(\?<$`)},
-	{`an escape that Python lacks, such as \cA or \u{…}`, compiledOnUse(`^(\[(\\.|[^\\])*)?\\(u\{|[ceg-moqyCE-OQRTVXY])`)},
-	{`a range that starts at a class, as in [\w-.]`, compiledOnUse(`^\[(\\.|[^\\])*\\[dswDSW]-[^\]]`)},
-}
-
-// compiledOnUse keeps the work out of start-up, since most runs have no target.
-func compiledOnUse(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-func (f regexpFeature) in(pattern string) bool {
-	return slices.ContainsFunc(regexpToken().FindAllString(pattern, -1), f.tokens().MatchString)
-}
-
-func patternsLack(features ...regexpFeature) check {
-	return eachSchema(func(c *checker, s schemaAt) {
-		for _, feature := range features {
-			if feature.in(s.Get("pattern").Str()) {
-				c.rejectIn(s, "pattern", "a pattern with %s", feature.name)
-			}
-			if slices.ContainsFunc(s.Get("patternProperties").Keys(), feature.in) {
-				c.rejectIn(s, "patternProperties", "a pattern with %s", feature.name)
-			}
-		}
-	})
-}
-
-func lacking(features ...regexpFeature) func(string) bool {
-	return func(pattern string) bool {
-		return !slices.ContainsFunc(features, func(f regexpFeature) bool { return f.in(pattern) })
-	}
 }
 
 // oldSpellings finds what earlier drafts allowed and 2020-12 does not.
