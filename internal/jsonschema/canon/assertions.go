@@ -28,7 +28,7 @@ func (r *reader) assertion(s *Schema, member *source.Node, in scope) {
 		r.fault(r.nullKeywordFault(member.Key), member.Place(), "%s is null; give it a value or remove it", member.Key)
 		return
 	}
-	in.inPlace = Edge{Keyword: member.Key}.InPlace() || member.Key == "dependencies"
+	in.inPlace = keywords[member.Key].inPlace
 	switch member.Key {
 	case "$ref", "$dynamicRef", "$recursiveRef":
 		r.reference(s, member, in)

@@ -47,10 +47,35 @@ const (
 	roleStructure              // names or holds schemas
 )
 
+// A Holding says how the value of a keyword holds subschemas.
+type Holding uint8
+
+// The holdings. Before 2020-12 "items" may also be a list, and an entry of "dependencies" a list of names.
+const (
+	NoSchema Holding = iota
+	OneSchema
+	SchemaList
+	SchemaMap
+)
+
+// Several reports whether an index or a name stands between the keyword and each subschema.
+func (h Holding) Several() bool { return h == SchemaList || h == SchemaMap }
+
+// Holds says how a keyword of any draft holds subschemas.
+func Holds(keyword string) Holding { return keywords[keyword].holds }
+
+// HoldsDefinitions reports whether the subschemas of a keyword apply only where a reference names them.
+func HoldsDefinitions(keyword string) bool {
+	return keywords[keyword].role == roleStructure && Holds(keyword) != NoSchema
+}
+
 type keyword struct {
 	role role
 	// since and until are the first and last drafts that have the keyword; zero is no bound.
 	since, until draft
+	holds        Holding
+	// inPlace says that its subschemas judge the same value as the schema that has the keyword.
+	inPlace bool
 }
 
 func (k keyword) existsIn(d draft) bool {
@@ -64,22 +89,22 @@ var keywords = map[string]keyword{
 	"$dynamicAnchor":   {role: roleStructure},
 	"$recursiveAnchor": {role: roleStructure},
 	"$vocabulary":      {role: roleStructure},
-	"$defs":            {role: roleStructure},
-	"definitions":      {role: roleStructure},
+	"$defs":            {role: roleStructure, holds: SchemaMap},
+	"definitions":      {role: roleStructure, holds: SchemaMap},
 
-	"$ref":          {},
+	"$ref":          {inPlace: true},
 	"$dynamicRef":   {since: draft2020},
 	"$recursiveRef": {since: draft2019, until: draft2019},
 	"type":          {},
 	"enum":          {},
 	"const":         {since: draft6},
-	"allOf":         {},
-	"anyOf":         {},
-	"oneOf":         {},
-	"not":           {},
-	"if":            {since: draft7},
-	"then":          {since: draft7},
-	"else":          {since: draft7},
+	"allOf":         {holds: SchemaList, inPlace: true},
+	"anyOf":         {holds: SchemaList, inPlace: true},
+	"oneOf":         {holds: SchemaList, inPlace: true},
+	"not":           {holds: OneSchema, inPlace: true},
+	"if":            {since: draft7, holds: OneSchema, inPlace: true},
+	"then":          {since: draft7, holds: OneSchema, inPlace: true},
+	"else":          {since: draft7, holds: OneSchema, inPlace: true},
 
 	"minimum":          {},
 	"exclusiveMinimum": {},
@@ -90,23 +115,23 @@ var keywords = map[string]keyword{
 	"maxLength":        {},
 	"pattern":          {},
 
-	"properties":            {},
-	"patternProperties":     {},
-	"additionalProperties":  {},
-	"unevaluatedProperties": {since: draft2019},
-	"propertyNames":         {since: draft6},
+	"properties":            {holds: SchemaMap},
+	"patternProperties":     {holds: SchemaMap},
+	"additionalProperties":  {holds: OneSchema},
+	"unevaluatedProperties": {since: draft2019, holds: OneSchema},
+	"propertyNames":         {since: draft6, holds: OneSchema},
 	"required":              {},
 	"minProperties":         {},
 	"maxProperties":         {},
-	"dependencies":          {until: draft7},
+	"dependencies":          {until: draft7, holds: SchemaMap, inPlace: true},
 	"dependentRequired":     {since: draft2019},
-	"dependentSchemas":      {since: draft2019},
+	"dependentSchemas":      {since: draft2019, holds: SchemaMap, inPlace: true},
 
-	"prefixItems":      {since: draft2020},
-	"items":            {},
-	"additionalItems":  {until: draft2019},
-	"unevaluatedItems": {since: draft2019},
-	"contains":         {since: draft6},
+	"prefixItems":      {since: draft2020, holds: SchemaList},
+	"items":            {holds: OneSchema},
+	"additionalItems":  {until: draft2019, holds: OneSchema},
+	"unevaluatedItems": {since: draft2019, holds: OneSchema},
+	"contains":         {since: draft6, holds: OneSchema},
 	"minContains":      {since: draft2019},
 	"maxContains":      {since: draft2019},
 	"minItems":         {},
@@ -124,7 +149,7 @@ var keywords = map[string]keyword{
 	"writeOnly":        {role: roleAnnotation},
 	"contentEncoding":  {role: roleAnnotation},
 	"contentMediaType": {role: roleAnnotation},
-	"contentSchema":    {role: roleAnnotation},
+	"contentSchema":    {role: roleAnnotation, holds: OneSchema},
 
 	// From OpenAPI, Gemini and editors: common enough that none is a slip.
 	"nullable":            {role: roleAnnotation},

@@ -18,21 +18,20 @@ func Rewrite(schema jsonvalue.Object, change func(schema jsonvalue.Object, path 
 		}
 		for i, member := range schema {
 			below := append(slices.Clip(path), member.Key)
-			switch member.Key {
-			case "properties", "patternProperties", "dependentSchemas", "$defs":
-				named := member.Value.(jsonvalue.Object)
+			// A keyword that the schema's draft lacks is a note. Its value holds maps, never Objects.
+			switch Holds(member.Key) {
+			case SchemaMap:
+				named, _ := member.Value.(jsonvalue.Object)
 				for j := range named {
 					named[j].Value = rewrite(named[j].Value, append(slices.Clip(below), named[j].Key)...)
 				}
-			case "allOf", "anyOf", "oneOf", "prefixItems":
-				listed := member.Value.([]any)
+			case SchemaList:
+				listed, _ := member.Value.([]any)
 				for j := range listed {
 					listed[j] = rewrite(listed[j], append(slices.Clip(below), strconv.Itoa(j))...)
 				}
-			default: // Only subschemas are Objects here; values are maps.
-				if member.Key != "dependentRequired" {
-					schema[i].Value = rewrite(member.Value, below...)
-				}
+			case OneSchema:
+				schema[i].Value = rewrite(member.Value, below...)
 			}
 		}
 		return change(schema, path)

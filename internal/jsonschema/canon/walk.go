@@ -14,13 +14,7 @@ type Edge struct {
 }
 
 // InPlace reports whether the subschema judges the same value as its parent.
-func (e Edge) InPlace() bool {
-	switch e.Keyword {
-	case "$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas":
-		return true
-	}
-	return false
-}
+func (e Edge) InPlace() bool { return keywords[e.Keyword].inPlace }
 
 // Children yields the subschemas of s, with the target of its reference.
 func (s *Schema) Children(yield func(Edge, *Schema) bool) {

@@ -119,13 +119,13 @@ func (g *Generator) mutate(s any, guarded bool) any {
 
 func (g *Generator) mutateKeyword(keyword string, value any, guarded bool) any {
 	guarded = guarded || !canon.Edge{Keyword: keyword}.InPlace()
-	switch keyword {
-	case "allOf", "anyOf", "oneOf", "prefixItems":
+	switch canon.Holds(keyword) {
+	case canon.SchemaList:
 		list := append([]any{}, value.([]any)...)
 		i := g.IntN(len(list))
 		list[i] = g.mutate(list[i], guarded)
 		return list
-	case "properties", "patternProperties", "dependentSchemas":
+	case canon.SchemaMap:
 		changed := map[string]any{}
 		for _, member := range jsonvalue.Sorted(value.(map[string]any)) {
 			if changed[member.Key] = member.Value; g.IntN(2) == 0 {
@@ -133,7 +133,7 @@ func (g *Generator) mutateKeyword(keyword string, value any, guarded bool) any {
 			}
 		}
 		return changed
-	case "not", "if", "then", "else", "items", "contains", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties":
+	case canon.OneSchema:
 		return g.mutate(value, guarded)
 	}
 	return value

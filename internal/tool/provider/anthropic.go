@@ -54,7 +54,7 @@ func noRecursion(c *checker, root schemaAt) {
 			visit(places[target])
 		}
 		for child := range s.children {
-			if keyword := child.pointer[len(s.pointer)]; keyword != "$defs" && keyword != "definitions" {
+			if !canon.HoldsDefinitions(child.pointer[len(s.pointer)]) {
 				visit(child)
 			}
 		}

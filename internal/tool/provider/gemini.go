@@ -74,12 +74,12 @@ func standardGeminiSchema(n *source.Node, isProtobuf bool) *source.Node {
 		if isProtobuf && !fromProtobuf(&member, n) {
 			continue
 		}
-		switch member.Key {
-		case "type":
+		switch holding := canon.Holds(member.Key); {
+		case member.Key == "type":
 			member.Text = strings.ToLower(member.Text)
-		case "items", "additionalProperties":
+		case holding == canon.OneSchema && member.Kind != source.List:
 			member = *standardGeminiSchema(&member, isProtobuf)
-		case "properties", "$defs", "anyOf":
+		case holding != canon.NoSchema:
 			member.Items = slices.Clone(member.Items)
 			for i := range member.Items {
 				member.Items[i] = *standardGeminiSchema(&member.Items[i], isProtobuf)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -133,17 +134,27 @@ func only(applies func(*model.Definition) bool, inner check) check {
 	}
 }
 
+// holds is [canon.Holds] for a schema as a provider reads it.
+func holds(key string) canon.Holding {
+	switch key {
+	case "defs", "any_of":
+		return canon.Holds(geminiKeyword(key))
+	case "contentSchema": // It describes the inside of a string, and no limit is known to reach there.
+		return canon.NoSchema
+	}
+	return canon.Holds(key)
+}
+
 // children yields the subschemas that are objects.
 func (s schemaAt) children(yield func(schemaAt) bool) {
 	for _, member := range s.Each {
 		var children []schemaAt
-		switch member.Key {
-		case "properties", "patternProperties", "$defs", "definitions", "defs", "dependentSchemas", "dependencies":
+		switch holds(member.Key) {
+		case canon.SchemaMap:
 			for _, child := range member.Each {
 				children = append(children, schemaAt{child, below(s.pointer, member.Key, child.Key)})
 			}
-		case "allOf", "anyOf", "any_of", "oneOf", "prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",
-			"additionalProperties", "unevaluatedProperties", "propertyNames", "not", "if", "then", "else":
+		case canon.OneSchema, canon.SchemaList:
 			children = []schemaAt{{member, below(s.pointer, member.Key)}}
 			for i := 0; member.Kind == source.List && i < len(member.Items); i++ {
 				children = append(children, schemaAt{&member.Items[i], below(s.pointer, member.Key, strconv.Itoa(i))})

@@ -165,7 +165,7 @@ func nestedAtMost(most int) check {
 			known[s.Node] = 0
 			deepest = depth(schemaAt{Node: refTarget(root, s)})
 			for child := range s.children {
-				if keyword := child.pointer[len(s.pointer)]; keyword != "$defs" && keyword != "definitions" {
+				if !canon.HoldsDefinitions(child.pointer[len(s.pointer)]) {
 					deepest = max(deepest, depth(child))
 				}
 			}

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -53,18 +54,34 @@ func (s *objectSearch) schema(n *yaml.Node, place string) {
 		case "properties":
 			s.found = append(s.found, object{n.Content[i : i+2], key, value, place})
 			s.properties(value, place)
-		case "items", "additionalProperties":
-			s.schema(value, place+"\x00"+key.Value)
-		case "allOf", "anyOf", "oneOf":
-			for _, branch := range value.Content {
-				s.schema(branch, place)
-			}
 		case "$ref":
 			name, isShared := strings.CutPrefix(value.Value, canon.DefinitionRef(""))
 			if defs := s.Get(s.Root, "$defs"); isShared && defs != nil && !s.entered[name] {
 				s.entered[name] = true
 				s.schema(s.Get(defs, name), place)
 			}
+		default:
+			s.subschemas(key.Value, value, place)
+		}
+	}
+}
+
+func (s *objectSearch) subschemas(keyword string, value *yaml.Node, place string) {
+	below := place + "\x00" + keyword
+	switch canon.Holds(keyword) {
+	case canon.OneSchema:
+		s.schema(value, below)
+	case canon.SchemaList:
+		for i, item := range value.Content {
+			if (canon.Edge{Keyword: keyword}).InPlace() {
+				s.schema(item, place)
+			} else {
+				s.schema(item, below+"\x00"+strconv.Itoa(i))
+			}
+		}
+	case canon.SchemaMap:
+		if !canon.HoldsDefinitions(keyword) {
+			s.properties(value, below)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -17,10 +16,10 @@ func saysAll(old, now *canon.Schema) bool { return canon.EqualBesides(old, now, 
 // schemasInSchema tells a subschema by its position from a property or a value that is named like a keyword.
 func schemasInSchema(path []string) bool {
 	for len(path) > 0 {
-		switch {
-		case slices.Contains(collectionKeywords, path[0]) && len(path) > 1:
+		switch holding := canon.Holds(path[0]); {
+		case holding.Several() && len(path) > 1:
 			path = path[2:]
-		case slices.Contains(subschemaKeywords, path[0]):
+		case holding == canon.OneSchema:
 			path = path[1:]
 		default:
 			return false

@@ -92,17 +92,11 @@ func typeNames(types any) []string {
 	return names
 }
 
-// The keywords that hold several schemas, and those that hold one.
-var (
-	collectionKeywords = strings.Fields("properties patternProperties dependentSchemas $defs allOf anyOf oneOf prefixItems")
-	subschemaKeywords  = strings.Fields("items contains additionalProperties propertyNames unevaluatedItems unevaluatedProperties not if then else")
-)
-
 // isInPlace reports whether a pointer ends directly under a combinator or a condition, where no type is implied.
 func isInPlace(pointer []string) (inPlace bool) {
 	for i := 0; i < len(pointer); i++ {
 		inPlace = canon.Edge{Keyword: pointer[i]}.InPlace()
-		if slices.Contains(collectionKeywords, pointer[i]) {
+		if canon.Holds(pointer[i]).Several() {
 			i++
 		}
 	}
@@ -137,7 +131,7 @@ func keepMeaning(schema jsonvalue.Object, inPlace, isRoot bool) jsonvalue.Object
 	return schema
 }
 
-// shortenChildren writes each subschema that is only a type as its name.
+// shortenChildren writes each subschema that is only a type as its name, under the keywords where that reads well.
 func shortenChildren(schema jsonvalue.Object) {
 	for i, member := range schema {
 		switch member.Key {
