@@ -39,9 +39,9 @@ var (
 		runes: "ab",
 	}
 	characters = grammar{
-		atoms: strings.Fields(`a A k s S ß ẞ σ é 😀 . \d \D \w \W \s \S \n \r \cJ \x41 \u017f \u{1F600} \ud83d\ude00
-			\ud83d \u{d83d}\ude00 \. \p{L} \P{Lu} \p{Ll} \p{sc=Greek} [a-z] [^a-z] [^\W] [\s\d] [^\S\n] [\b] [😀-😎]
-			[^\p{Lu}] [\0-\x20] [Aa] [Kk] [\ud800-\udfff]`),
+		atoms: strings.Fields(`a A k s S ß ẞ σ é 😀 . \d \D \w \W \s \S \n \r \cJ \x41 \u017f \u{1F600}
+			\ud83d\ude00 \ud83d \u{d83d}\ude00 \. \p{L} \P{Lu} \p{Ll} \p{sc=Greek} [a-z] [^a-z] [^\W] [\s\d] [^\S\n]
+			[\b] [😀-😎] [^\p{Lu}] [\0-\x20] [Aa] [Kk] [\ud800-\udfff]`),
 		assertions: anchors, openings: allOpenings, quantifiers: quantifiers,
 		runes: "aAkK\u212asSſßẞσςΣé😀😁1_. \n\r\u2028\u00a0\b\ufffd",
 	}

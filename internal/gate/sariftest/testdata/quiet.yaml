@@ -1,0 +1,3 @@
+config: v1
+rules:
+  required-arg-missing: off
