@@ -31,7 +31,9 @@ func read(t *testing.T, text string) *canon.Schema {
 // TestHoldsWhatTheReaderReads tries every keyword in every form, since the reader has its own cases.
 func TestHoldsWhatTheReaderReads(t *testing.T) {
 	companions := map[string]string{
-		"if": "then: false", "then": "if: {type: number}", "else": "if: {type: number}", "additionalItems": "items: [{}]",
+		"if": "then: false", "then": "if: {type: number}", "else": "if: {type: number}",
+		"additionalItems": "items: [{}]",
+
 		"$defs": `$ref: "#/$defs/a"`, "definitions": `$ref: "#/definitions/a"`,
 	}
 	for _, keyword := range canon.Keywords() {
