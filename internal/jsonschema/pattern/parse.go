@@ -16,59 +16,68 @@ const maxNesting = 200
 var (
 	countSyntax     = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
 	modifierSyntax  = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
-	groupNameSyntax = regexp.MustCompile(`^<([\pL_$][\pL\pN_$]*)>`)
+	groupNameSyntax = regexp.MustCompile(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
 )
 
 type flags struct{ ignoreCase, multiline, dotAll bool }
 
 type parser struct {
-	rest     string
-	flags    flags
-	depth    int
-	groups   []*node
-	backrefs []*node
-	// err is the first fault. Setting it also ends the input, so every loop stops.
+	rest                            string
+	flags                           flags
+	depth                           int
+	groups                          []*node
+	backrefs                        []*node
+	uses                            Constructs
+	sawEmptyClass, sawUnclosedClass bool
+	// err is the first fault. The parser reads on, so that uses is complete.
 	err error
 }
 
-func parse(source string) (root *node, groups []*node, err error) {
+// Parse reads an ECMA-262 pattern.
+func Parse(source string) (*Pattern, error) {
 	p := &parser{rest: source}
-	root = p.alternatives()
-	if p.rest != "" {
-		p.fail("')' closes no group")
-	}
+	root := p.whole()
 	for _, ref := range p.backrefs {
-		if ref.name != "" {
-			ref.group = 1 + slices.IndexFunc(p.groups, func(g *node) bool { return g.name == ref.name })
-		}
-		if ref.group < 1 || ref.group > len(p.groups) {
-			p.fail("a back-reference names no group")
-		} else if group := p.groups[ref.group-1]; isAmbiguous(group, root, p.groups) {
-			p.fail("a back-reference to a group that is named twice, or that a later round of a loop may skip, is %w", ErrUnsupported)
-		}
+		p.resolve(ref)
 	}
-	return root, p.groups, p.err
+	if p.err != nil {
+		return nil, p.err
+	}
+	forMatchers, err := spellRounds(root, p.groups, p.backrefs)
+	if err != nil {
+		return nil, err
+	}
+	return &Pattern{Source: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
 }
 
-// isAmbiguous holds where ECMA-262 would have forgotten or replaced a capture, and the matcher has not.
-func isAmbiguous(group, root *node, groups []*node) bool {
-	var skippable func(n *node, inLoop, optional bool) bool
-	skippable = func(n *node, inLoop, optional bool) bool {
-		if n == group {
-			return optional
-		}
-		optional = optional || (inLoop && (n.op == opChoice || (n.op == opRepeat && n.min == 0)))
-		inLoop = inLoop || (n.op == opRepeat && n.max != 0 && n.max != 1)
-		return slices.ContainsFunc(n.subs, func(sub *node) bool { return skippable(sub, inLoop, optional) })
+func (p *parser) whole() *node {
+	root := p.alternatives()
+	for p.take(")") {
+		p.fail("')' closes no group")
+		p.alternatives()
 	}
-	return skippable(root, false, false) || slices.ContainsFunc(groups, func(g *node) bool { return g != group && g.name != "" && g.name == group.name })
+	return root
+}
+
+func (p *parser) resolve(ref *node) {
+	if ref.name != "" {
+		isNamed := func(group *node) bool { return group.name == ref.name }
+		ref.group = 1 + slices.IndexFunc(p.groups, isNamed)
+		if slices.ContainsFunc(p.groups[ref.group:], isNamed) {
+			// Fingerprints hash this wording, so it stays although loops are no obstacle.
+			p.fail("a back-reference to a group that is named twice, or that a later round of a loop may skip, is %w",
+				ErrUnsupported)
+		}
+	}
+	if ref.group < 1 || ref.group > len(p.groups) {
+		p.fail("a back-reference names no group")
+	}
 }
 
 func (p *parser) fail(format string, args ...any) {
 	if p.err == nil {
 		p.err = fmt.Errorf(format, args...)
 	}
-	p.rest = ""
 }
 
 func (p *parser) take(prefix string) bool {
@@ -131,6 +140,7 @@ func (p *parser) quantified(atom *node) *node {
 			}
 		}
 	}
+	p.noteIf(max(repeat.min, repeat.max) >= largeCount, LargeCount)
 	// Laziness decides what a group captures inside a lookahead, so it is kept.
 	repeat.negated = p.take("?")
 	if atom.op == opStart || atom.op == opEnd || atom.op == opBoundary {
@@ -150,6 +160,7 @@ func (p *parser) count(digits string) int {
 func (p *parser) atom() *node {
 	if p.rest[0] == '{' && countSyntax.MatchString(p.rest) {
 		p.fail("a count has nothing to repeat")
+		return sequence()
 	}
 	switch r := p.next(); r {
 	case '^':
@@ -192,9 +203,11 @@ func (p *parser) cased(set runeSet) runeSet {
 func (p *parser) group() *node {
 	if p.depth++; p.depth > maxNesting {
 		p.fail("nesting groups deeper than %d is %w", maxNesting, ErrUnsupported)
+		p.rest = ""
 	}
 	outerFlags := p.flags
 	group := p.groupOpening()
+	p.noteIf(group.op == opAhead || group.op == opBehind, Lookaround)
 	group.subs = []*node{p.alternatives()}
 	if !p.take(")") {
 		p.fail("a group is never closed")
@@ -223,10 +236,12 @@ func (p *parser) groupOpening() *node {
 	}
 	group := &node{op: opGroup}
 	if p.take("?") {
+		p.noteIf(strings.HasPrefix(p.rest, "<"), NamedGroup)
 		if name := p.takeMatch(groupNameSyntax); name != nil {
 			group.name = name[1]
 		} else {
-			p.fail("'(?%c' is not ECMA-262; write (?<name>…) for a named group and (?i:…) for flags", p.next())
+			stray, _ := utf8.DecodeRuneInString(p.rest)
+			p.fail("'(?%c' is not ECMA-262; write (?<name>…) for a named group and (?i:…) for flags", stray)
 		}
 	}
 	p.groups = append(p.groups, group)
@@ -234,19 +249,26 @@ func (p *parser) groupOpening() *node {
 }
 
 func (p *parser) class() runeSet {
+	if p.sawUnclosedClass {
+		return nil // No later class can close, and trying each would take quadratic time.
+	}
+	start, usedBefore := p.rest, p.uses
 	negated := p.take("^")
+	p.noteEmptyClass()
 	var members []runeSet
 	for !p.take("]") {
 		if p.rest == "" {
 			p.fail("a '[' is never closed")
-			break
+			p.rest, p.uses, p.sawUnclosedClass = start, usedBefore, true
+			return nil
 		}
 		first, firstIsRune := p.classAtom()
-		if len(p.rest) < 2 || p.rest[0] != '-' || p.rest[1] == ']' {
+		if !p.atRangeDash() {
 			members = append(members, first)
 			continue
 		}
 		p.take("-")
+		p.noteIf(firstIsRune && shorthandSyntax.MatchString(p.rest), RangeToClass)
 		last, lastIsRune := p.classAtom()
 		switch {
 		case !firstIsRune || !lastIsRune: // Annex B: in [\w-.] the dash is itself.
@@ -264,12 +286,18 @@ func (p *parser) class() runeSet {
 	return set
 }
 
+func (p *parser) atRangeDash() bool { return len(p.rest) >= 2 && p.rest[0] == '-' && p.rest[1] != ']' }
+
 func (p *parser) classAtom() (set runeSet, isRune bool) {
 	switch {
 	case p.take(`\b`):
 		return single('\b'), true
-	case p.take(`\`):
-		return p.escapedSet()
+	case p.rest[0] == '\\':
+		isShorthand := shorthandSyntax.MatchString(p.rest)
+		p.next()
+		set, isRune = p.escapedSet()
+		p.noteIf(isShorthand && p.atRangeDash(), RangeFromClass)
+		return set, isRune
 	}
 	return single(p.next()), true
 }

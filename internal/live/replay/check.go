@@ -35,12 +35,8 @@ func NewChecker(contract *model.Contract, showValues bool) *Checker {
 
 func newCallChecker() calls.Checker { return calls.Checker{DeclaredArgs: true, MaxOverruns: 3} }
 
-func (c *Checker) damage(at diag.Position, limit string) {
-	f := fault{rule: damagedRecord, path: facts.Path{}.Name(at.File), message: "a line is not valid JSON, so it was passed over"}
-	if limit != "" {
-		f.identity, f.message = []string{"limit"}, "a record was passed over: "+limit
-	}
-	c.tally.add(at, f)
+func (c *Checker) damage(at diag.Position, kind, message string) {
+	c.tally.add(at, fault{rule: damagedRecord, path: facts.Path{}.Name(at.File), identity: []string{kind}, message: message})
 }
 
 func (c *Checker) call(at diag.Position, e event) {

@@ -61,4 +61,4 @@ func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
 
 func (im *Impact) result(diag.Position, string, event) *expectation { return nil }
 func (im *Impact) reply(diag.Position, string, expectation, string) {}
-func (im *Impact) damage(diag.Position, string)                     { im.Damaged++ }
+func (im *Impact) damage(diag.Position, string, string)             { im.Damaged++ }

@@ -35,7 +35,7 @@ type listener interface {
 	call(at diag.Position, e event)
 	result(at diag.Position, tool string, e event) *expectation
 	reply(at diag.Position, tool string, owed expectation, text string)
-	damage(at diag.Position, cause string)
+	damage(at diag.Position, kind, message string)
 }
 
 // A reader follows the conversations in logs.
@@ -166,10 +166,12 @@ func (r *reader) isLegible(e event) bool {
 func (r *reader) follow(file string, p parsed) {
 	r.undecodable = p.undecodable
 	switch start := (diag.Position{File: file, Line: p.line, Column: 1}); {
+	case p.damaged && p.limit != "":
+		r.damage(start, "limit", "a record was passed over: "+p.limit)
 	case p.damaged:
-		r.damage(start, p.limit)
+		r.damage(start, "syntax", "a line is not valid JSON, so it was passed over")
 	case p.undecodable:
-		r.damage(start, "only where it does not decode; save the log as UTF-8")
+		r.damage(start, "encoding", "a part of a record does not decode, so it was passed over; save the log as UTF-8")
 	}
 	if p.opensList {
 		r.restart()

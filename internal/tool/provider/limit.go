@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
@@ -63,8 +64,10 @@ type schemaAt struct {
 	pointer []string
 }
 
-// prose marks an argument of a rejection's text that is wording. The others identify it.
-type prose string
+// prose is an argument of a rejection's text that is wording, so that only its key identifies the rejection.
+type prose struct{ key, words string }
+
+func (p prose) String() string { return p.words }
 
 // reject takes the key of the tool that is at fault, or "" for the request as a whole.
 func (c *checker) reject(at *source.Node, key, format string, args ...any) {
@@ -73,8 +76,8 @@ func (c *checker) reject(at *source.Node, key, format string, args ...any) {
 		r.Path = r.Path.Key(key)
 	}
 	for _, arg := range args {
-		if words, ok := arg.(prose); ok {
-			r.form += string(words)
+		if wording, ok := arg.(prose); ok {
+			r.form, r.data = r.form+wording.words, append(r.data, wording.key)
 		} else {
 			r.data = append(r.data, fmt.Sprint(arg))
 		}
@@ -138,17 +141,27 @@ func only(applies func(*model.Definition) bool, inner check) check {
 	}
 }
 
+// holds is [canon.Holds] for a schema as a provider reads it.
+func holds(key string) canon.Holding {
+	switch key {
+	case "defs", "any_of":
+		return canon.Holds(geminiKeyword(key))
+	case "contentSchema": // It describes the inside of a string, and no limit is known to reach there.
+		return canon.NoSchema
+	}
+	return canon.Holds(key)
+}
+
 // children yields the subschemas that are objects.
 func (s schemaAt) children(yield func(schemaAt) bool) {
 	for _, member := range s.Each {
 		var children []schemaAt
-		switch member.Key {
-		case "properties", "patternProperties", "$defs", "definitions", "defs", "dependentSchemas", "dependencies":
+		switch holds(member.Key) {
+		case canon.SchemaMap:
 			for _, child := range member.Each {
 				children = append(children, schemaAt{child, below(s.pointer, member.Key, child.Key)})
 			}
-		case "allOf", "anyOf", "any_of", "oneOf", "prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",
-			"additionalProperties", "unevaluatedProperties", "propertyNames", "not", "if", "then", "else":
+		case canon.OneSchema, canon.SchemaList:
 			children = []schemaAt{{member, below(s.pointer, member.Key)}}
 			for i := 0; member.Kind == source.List && i < len(member.Items); i++ {
 				children = append(children, schemaAt{&member.Items[i], below(s.pointer, member.Key, strconv.Itoa(i))})

@@ -142,7 +142,7 @@ func namedCharacters(s schemaAt) int {
 func atMostInSchema(most int, what string, count func(schemaAt) int) check {
 	return eachRoot(input, func(c *checker, root schemaAt) {
 		if total := sumOver(count)(c.tool); total > most {
-			c.rejectIn(root, "", "a schema with %d %s; the limit is %d", total, prose(what), most)
+			c.rejectIn(root, "", "a schema with %d %s; the limit is %d", total, prose{words: what}, most)
 		}
 	})
 }
@@ -165,7 +165,7 @@ func nestedAtMost(most int) check {
 			known[s.Node] = 0
 			deepest = depth(schemaAt{Node: refTarget(root, s)})
 			for child := range s.children {
-				if keyword := child.pointer[len(s.pointer)]; keyword != "$defs" && keyword != "definitions" {
+				if !canon.HoldsDefinitions(child.pointer[len(s.pointer)]) {
 					deepest = max(deepest, depth(child))
 				}
 			}
