@@ -92,7 +92,11 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 		fate = jsonvalue.Brief(old) + " was removed"
 	}
 	values := []string{jsonvalue.String(old), jsonvalue.String(now)}
-	s.report(rule, at.at(mapPair(defaults, noted.at)), say("default "+fate, values...)).tie(values...)
+	c := s.report(rule, at.at(mapPair(defaults, noted.at)), say("default "+fate, values...))
+	c.tie(values...)
+	if defaults.new.schema == nil {
+		c.trend, c.Edit.Several = "lost defaults "+rule.Code, "defaults removed"
+	}
 }
 
 // branchDefaultsTo finds a default that stands on one branch of a union, and not beside it.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -45,6 +46,8 @@ type complaint struct {
 	what   phrase
 	detail string
 	member member
+	// mark, when set, adds to the change.
+	mark func(*change)
 	// lost are the values that what lists as lost. limitsValues is set when it lists those that are left.
 	lost         []any
 	limitsValues bool
@@ -108,11 +111,14 @@ func (b *breakSearch) isolate(iso *isolation, c *complaint) (when string) {
 func (b *breakSearch) reportBreak(at probe, c complaint, when string) *change {
 	reported := b.report(c.rule, c.at, c.what)
 	reported.member = c.member
+	if c.mark != nil {
+		c.mark(reported)
+	}
 	if at.split != nil && when != "" {
 		reported.family = "split " + at.split.path.String()
-		reported.Edit.Several = "breaks, as " + at.split.described() + " became a tagged union"
+		reported.Edit.Several = "breaks, as " + cmp.Or(at.split.described(), "the call") + " became a tagged union"
 		if !b.isArgs() {
-			reported.Edit.Several = "breaks, as " + at.split.described() + " is no longer a tagged union"
+			reported.Edit.Several = "breaks, as " + cmp.Or(at.split.described(), "the call") + " is no longer a tagged union"
 		}
 	}
 	if reported.Details == nil {

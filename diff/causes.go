@@ -2,9 +2,9 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -16,11 +16,13 @@ import (
 // fewestSweeping is how many different things must get an equal edit before that is taken for one sweep, and no chance.
 const fewestSweeping = 3
 
-// findLeaders links the changes of one tool that result from a removal or a rename.
+// findLeaders links the changes that result from a removal or a rename.
 func findLeaders(changes []*change) {
 	byMember := map[member][]*change{}
 	for _, c := range changes {
-		byMember[c.member] = append(byMember[c.member], c)
+		if c.member.name != "" {
+			byMember[c.member] = append(byMember[c.member], c)
+		}
 	}
 	lead := func(leader *change, name string, rules ...finding.Rule) {
 		for _, c := range byMember[member{leader.member.holder, name}] {
@@ -47,6 +49,7 @@ func findLeaders(changes []*change) {
 
 // findCauses gives each change its cause, and the words in which a report lists its edit.
 func findCauses(changes []*change) {
+	findLeaders(changes)
 	leaders := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return c.leader != nil })
 	keyEdits(leaders)
 	edits := map[string][]*change{}
@@ -55,8 +58,9 @@ func findCauses(changes []*change) {
 		c.wordEdit()
 	}
 	causes, firstWith := partition{}, map[string]string{}
+	trends := trendsOf(leaders)
 	for key, made := range edits {
-		for _, bond := range bonds(made) {
+		for _, bond := range bonds(made, trends) {
 			firstWith[bond] = cmp.Or(firstWith[bond], key)
 			causes.join(key, firstWith[bond])
 		}
@@ -89,40 +93,64 @@ func (c *change) sameness() string {
 	return finding.Hash(parts...)
 }
 
-// keyEdits makes one edit of the same change to one name, to one line of a file, or to many things at once.
+// keyEdits makes one edit of the same change to one name, to one line of a file, within one tool, or to many things at once.
 func keyEdits(changes []*change) {
-	type line struct {
-		sameness string
-		at       pair[source.Span]
-	}
-	subjects, subjectAt := map[string]map[string]bool{}, map[line]string{}
-	subjectOf := make([]string, len(changes))
-	for i, c := range changes {
-		c.Edit.Key = c.sameness()
+	subjects := map[string]map[string]bool{}
+	edits, firstWith := partition{}, map[string]string{}
+	for _, c := range changes {
+		sameness := c.sameness()
 		if c.member.name != "" {
+			c.Edit.Key = sameness
 			continue
 		}
-		written := line{c.Edit.Key, c.at.pos}
-		subjectAt[written] = cmp.Or(subjectAt[written], c.at.subject)
-		subjectOf[i] = subjectAt[written]
-		if subjects[c.Edit.Key] == nil {
-			subjects[c.Edit.Key] = map[string]bool{}
+		c.Edit.Key = finding.Hash(sameness, c.at.subject)
+		if subjects[sameness] == nil {
+			subjects[sameness] = map[string]bool{}
 		}
-		subjects[c.Edit.Key][subjectOf[i]] = true
+		subjects[sameness][c.Edit.Key] = true
+		tool, _ := c.Path.Split()
+		for _, bond := range []string{fmt.Sprint(sameness, c.at.pos), sameness + " in " + tool} {
+			firstWith[bond] = cmp.Or(firstWith[bond], c.Edit.Key)
+			edits.join(c.Edit.Key, firstWith[bond])
+		}
 	}
-	for i, c := range changes {
-		if len(subjects[c.Edit.Key]) < fewestSweeping {
-			c.Edit.Key = finding.Hash(c.Edit.Key, subjectOf[i])
+	for sameness, keys := range subjects {
+		for key := range keys {
+			if len(keys) >= fewestSweeping {
+				edits.join(key, sameness)
+			}
 		}
+	}
+	for _, c := range changes {
+		c.Edit.Key = edits.least(c.Edit.Key)
 	}
 }
 
+// trendsOf returns the trends that are seen in enough tools, through enough different edits.
+func trendsOf(changes []*change) map[string]bool {
+	tools, edits := map[string][]string{}, map[string][]string{}
+	for _, c := range changes {
+		if c.trend != "" {
+			tool, _ := c.Path.Split()
+			tools[c.trend], edits[c.trend] = append(tools[c.trend], tool), append(edits[c.trend], c.Edit.Key)
+		}
+	}
+	trends := map[string]bool{}
+	for trend := range tools {
+		trends[trend] = min(len(without(tools[trend], nil)), len(without(edits[trend], nil))) >= fewestSweeping
+	}
+	return trends
+}
+
 // bonds returns what an edit would share with another of the same cause. It takes the changes that the edit made.
-func bonds(made []*change) (bonds []string) {
+func bonds(made []*change, trends map[string]bool) (bonds []string) {
 	var tools, paths []string
 	for _, c := range made {
 		tool, _ := c.Path.Split()
 		tools, paths = append(tools, tool), append(paths, c.Path.String())
+		if trends[c.trend] {
+			bonds = append(bonds, c.trend)
+		}
 		if c.family != "" {
 			bonds = append(bonds, c.family)
 		}
@@ -152,12 +180,14 @@ func (c *change) wordEdit() {
 	switch {
 	case c.RenamedTo != "":
 		edit.Text = spell.Quote(c.member.name) + " renamed to " + spell.Quote(c.RenamedTo)
-		edit.Said, edit.Several = []string{renameHint(c.RenamedTo)}, "names respelt"
+		edit.Said, edit.Several = []string{renameHint(c.RenamedTo)}, "renames"
 		if c.Rule == removedTool {
 			edit.Text, edit.Several = "tool "+edit.Text, "tools renamed"
 		}
 	case c.member.name != "":
-		edit.Several, edit.Item = cmp.Or(edit.Several, c.Rule.Declared().Several), onlyIf(edit.Several == "", c.member.name)
+		if edit.Several == "" {
+			edit.Several, edit.Item = c.Rule.Declared().Several, cmp.Or(edit.Item, c.member.name)
+		}
 	default:
 		edit.Subject = c.at.described()
 	}

@@ -21,12 +21,14 @@ type change struct {
 
 	// member is set when the change is about a tool, a property or another thing with a name, and not about its values.
 	member member
-	// wasRequired is set on the removal of a required property.
-	wasRequired bool
+	// wasRequired is set on the removal of a required property, and wasDeclared when an optional one became required.
+	wasRequired, wasDeclared bool
 	// leader is the change from which this one results, or nil.
 	leader *change
 	// family is shared by changes that belong together wherever they are, or is empty.
 	family string
+	// trend is shared by changes that belong together if there are many, as when a generator changes.
+	trend string
 }
 
 // A member is a name, with the path of what has it.
@@ -116,6 +118,5 @@ func (d *toolDiff) finished() []*change {
 			}
 		}
 	}
-	findLeaders(d.changes)
 	return d.changes
 }

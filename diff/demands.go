@@ -264,13 +264,23 @@ func (c *demandCheck) checkRequired(name string) {
 	default:
 		missing.rule, missing.what = removedRequiredProperty, say("property "+quoted+" is no longer required", name)
 	}
-	if byDefault := noteOf(c.reader.Property(name), "default").value; c.isArgs() && byDefault != nil {
-		missing.detail = "it has a default, " + jsonvalue.Brief(byDefault) + ", so it may not be meant to be required"
-	}
+	missing.mark = func(reported *change) { c.markRequired(reported, name) }
 	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 && !shape.Common(c.at.reader.Admitting(canon.Object)).Requires(name) {
 		missing.at = missing.at.in(c.writer, siblings)
 	}
 	c.test(c.at, demand, missing)
+}
+
+// markRequired notes what hints at a generator that has changed its mind on which names are required.
+func (c *demandCheck) markRequired(reported *change, name string) {
+	reported.wasDeclared = c.variants.old.Declares(name)
+	if (reported.wasDeclared || !c.variants.old.DeclaresAny()) && c.variants.new.Declares(name) {
+		reported.trend = "required " + string(c.side)
+	}
+	if byDefault := noteOf(c.reader.Property(name), "default").value; c.isArgs() && byDefault != nil {
+		reported.detail("it has a default, " + jsonvalue.Brief(byDefault) + ", so it may not be meant to be required")
+		reported.Edit.Item = name + " (it has a default)"
+	}
 }
 
 func (c *demandCheck) checkPattern(p canon.PatternProperty) {

@@ -54,6 +54,7 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	})...)
 	changes = append(descriptionsLost(changes, versions, opts), changes...)
 	relateTools(changes, versions)
+	spreadRenames(changes)
 	findCauses(changes)
 
 	var findings []diag.Finding

@@ -18,8 +18,31 @@ func renameHint(successor string) string { return "renamed to " + spell.Quote(su
 func (c *change) renamedTo(successor string) {
 	c.RenamedTo = successor
 	c.detail(renameHint(successor))
-	if likeness.Spelling(successor) == likeness.Spelling(c.member.name) {
-		c.family = "respelt names"
+	c.family = "renamed " + likeness.Swap(c.member.name, successor)
+}
+
+// spreadRenames lets a rename that is evident in one place stand wherever the same name went and the same name came.
+func spreadRenames(changes []*change) {
+	successors, arrivals, taken := map[string][]string{}, map[member]bool{}, map[member]bool{}
+	for _, c := range changes {
+		switch c.Rule {
+		case addedArg, addedProperty, addedClosedProperty, addedRequiredArg, addedRequiredProperty:
+			arrivals[c.member] = arrivals[c.member] || !c.wasDeclared
+		case removedArg, removedProperty:
+			if c.RenamedTo != "" && !slices.Contains(successors[c.member.name], c.RenamedTo) {
+				successors[c.member.name] = append(successors[c.member.name], c.RenamedTo)
+			}
+			taken[member{c.member.holder, c.RenamedTo}] = true
+		}
+	}
+	for _, c := range changes {
+		for _, successor := range successors[c.member.name] {
+			heir := member{c.member.holder, successor}
+			if (c.Rule == removedArg || c.Rule == removedProperty) && c.RenamedTo == "" && arrivals[heir] && !taken[heir] {
+				c.renamedTo(successor)
+				taken[heir] = true
+			}
+		}
 	}
 }
 

@@ -132,13 +132,11 @@ func (s site) only(condition phrase) site {
 	return s
 }
 
-// described is how a report names the site apart from its path, or "" for a tool's own keys.
+// described is how a report names the site apart from its path, or "" when the tool's name will do.
 func (s site) described() string {
 	switch {
 	case s.subject != "":
 		return spell.Quote(s.subject)
-	case s.path.Field() == "args":
-		return "the call"
 	case s.path.Field() == "output_schema":
 		return "the output"
 	}

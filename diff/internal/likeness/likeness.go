@@ -7,6 +7,7 @@
 package likeness
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -201,6 +202,9 @@ func nameEvidence(old, now profile) float64 {
 		return 1
 	}
 	shared := old.name.shared(now.name)
+	if smaller := min(old.name.weight(), now.name.weight()); min(len(old.name), len(now.name)) > 1 && shared == smaller && shared > 1 {
+		return 1 // One is the other with more words.
+	}
 	for _, a := range old.name {
 		// "data" is most of "database", and "file" of "filename".
 		if !now.name.has(a.term) && slices.ContainsFunc(now.name, func(b weighted) bool { return !old.name.has(b.term) && startAlike(a.term, b.term) }) {
@@ -215,11 +219,21 @@ func startAlike(a, b string) bool {
 	return min(len(a), len(b)) >= shortest && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
+// Swap is equal for renames that exchange the same words, as those of "ref" and "startRef" to "target" and "startTarget" do.
+// It is also equal for all that change the spelling alone.
+func Swap(old, now string) string {
+	if Spelling(old) == Spelling(now) {
+		return ""
+	}
+	a, b := spell.Words(old), spell.Words(now)
+	return fmt.Sprint(difference(a, b), difference(b, a))
+}
+
 // Spelling is equal for texts that differ in case and separators alone.
 func Spelling(text string) string { return strings.Join(spell.Words(text), "") }
 
 // textEvidence leaves out the words of the names, which have been counted. Descriptions
-// that have nothing in common count against a rename, and an unchanged one for it.
+// that have nothing in common count against a rename, and one that is unchanged or only extended for it.
 func textEvidence(old, now profile) float64 {
 	if len(old.text) == 0 || len(now.text) == 0 {
 		return 0
@@ -232,7 +246,7 @@ func textEvidence(old, now profile) float64 {
 		return slices.DeleteFunc(slices.Clone(text), func(w weighted) bool { return old.name.has(w.term) || now.name.has(w.term) })
 	}
 	evidence := agreement(rest(old.text), rest(now.text))
-	if old.Description == now.Description {
+	if old.Description == now.Description || (len(old.text) > 3 && strings.HasPrefix(now.Description, strings.TrimRight(old.Description, ". "))) {
 		return max(evidence, strength(shared))
 	}
 	return evidence

@@ -17,7 +17,7 @@ const (
 	mostItemRows = 3
 	mostToolRows = 2
 	// fewEdits of one thing are said in one sentence.
-	fewEdits     = 2
+	fewEdits     = 3
 	mostEdits    = 10
 	mostSubjects = 4
 )
@@ -39,8 +39,11 @@ func (e *entry) summary() (s summary) {
 
 	s.headline = edits[0].edit()
 	isSentence := len(edits) == 1
-	if len(edits) == fewEdits && several[0] == "changes" && len(e.subjects()) == 1 {
-		s.headline, isSentence = s.headline+"; "+finding.Facts(edits[1].leads[0]).Edit.Text, true
+	if !isSentence && len(edits) <= fewEdits && several[0] == "changes" && e.areAlongside(edits) {
+		isSentence = true
+		for _, edit := range edits[1:] {
+			s.headline += "; " + finding.Facts(edit.leads[0]).Edit.Text
+		}
 	}
 	if !isSentence {
 		s.headline = fmt.Sprintf("%d %s", len(edits), several[0])
@@ -52,7 +55,7 @@ func (e *entry) summary() (s summary) {
 	case areTools:
 	case len(tools) == 1:
 		s.headline = tools[0] + ": " + s.headline
-		if places := e.places(); isSentence && len(places) > 1 {
+		if places := e.places(); isSentence && len(places) > max(len(e.subjects()), 1) {
 			s.headline += fmt.Sprintf(", at %d places", len(places))
 			s.lines = wrapped("", places, mostItemRows)
 		}
@@ -81,6 +84,13 @@ func (e *entry) summary() (s summary) {
 
 func (e *entry) subjects() []string {
 	return e.distinct(func(_ diag.Finding, known facts.Facts) string { return known.Edit.Subject })
+}
+
+// areAlongside reports whether each of edits was made at every place of the entry.
+func (e *entry) areAlongside(edits []*entry) bool {
+	path := func(f diag.Finding, _ facts.Facts) string { return f.Path }
+	count := len(e.distinct(path))
+	return !slices.ContainsFunc(edits, func(edit *entry) bool { return len(edit.distinct(path)) != count })
 }
 
 // places returns where in its one tool an entry's edit was made.

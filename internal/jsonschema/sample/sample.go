@@ -78,6 +78,7 @@ func candidates(variant *shape.Variant, mocks []any) []any {
 
 func (f *Fitter) dressObject(object map[string]any, variant *shape.Variant, mocks []any, whole func(any) any) any {
 	object, mocks = maps.Clone(object), candidates(variant, mocks)
+	object = f.renameStray(object, variant, whole)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		var inner []any
 		for _, mock := range mocks {
@@ -88,6 +89,26 @@ func (f *Fitter) dressObject(object map[string]any, variant *shape.Variant, mock
 		object[key] = f.dress(object[key], key, variant.Property(key), inner, func(part any) any { return whole(withKey(object, key, part)) })
 	}
 	return object
+}
+
+// renameStray gives a name to the first key that the engine made up.
+func (f *Fitter) renameStray(object map[string]any, variant *shape.Variant, whole func(any) any) map[string]any {
+	name, declared := "key", variant.Keys()
+	if len(declared) > 0 {
+		name = "extra"
+	}
+	keys := slices.Sorted(maps.Keys(object))
+	i := slices.IndexFunc(keys, func(key string) bool { return len(key) == 1 && !slices.Contains(declared, key) })
+	if i < 0 || slices.Contains(keys, name) || slices.Contains(declared, name) {
+		return object
+	}
+	renamed := withKey(object, name, object[keys[i]])
+	delete(renamed, keys[i])
+	f.fittings++
+	if !f.Fits(whole(renamed)) {
+		return object
+	}
+	return renamed
 }
 
 func (f *Fitter) dressArray(array []any, name string, variant *shape.Variant, mocks []any, whole func(any) any) any {
