@@ -128,21 +128,25 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 
 func isOpenError(f diag.Finding) bool { return f.Severity == diag.SeverityError && f.Accepted == nil }
 
-// couldBeFromOldVersion holds when ToolProbe 0.1.0 had a line for each change, and none
-// repeats another. Scripts read those lines, so they then stay, and in its order.
+// couldBeFromOldVersion holds when ToolProbe 0.1.0 had a line for each change, no cause spans several
+// tools, and no edited line is reached twice. Scripts read those lines, so they then stay, and in its order.
 func couldBeFromOldVersion(changes []diag.Finding) bool {
-	toolOf, edits := map[string]string{}, map[string]bool{}
+	type written struct {
+		edit   string
+		before diag.Position
+	}
+	toolOf, seen := map[string]string{}, map[written]bool{}
 	for _, f := range changes {
 		if f.Severity == diag.SeverityInfo {
 			continue
 		}
 		rule, _ := rulebook.Find(f.Code)
-		edit := finding.Facts(f).Edit
+		line := written{finding.Facts(f).Edit.Key, f.Before}
 		toolOf[f.Cause] = cmp.Or(toolOf[f.Cause], f.Tool)
-		if !rule.Inherited || toolOf[f.Cause] != f.Tool || edits[edit.Key] {
+		if !rule.Inherited || toolOf[f.Cause] != f.Tool || seen[line] {
 			return false
 		}
-		edits[edit.Key] = !edit.Follows
+		seen[line] = true
 	}
 	return true
 }

@@ -23,12 +23,8 @@ func writeGitHub(w io.Writer, r *Report) error {
 		if f.Accepted != nil || f.Severity == diag.SeverityInfo {
 			level = "notice"
 		}
-		place := fmt.Sprintf("line=%d,col=%d", f.Line, f.Column)
-		if f.EndColumn > f.Column {
-			place += fmt.Sprintf(",endColumn=%d", f.EndColumn-1) // GitHub's last column is inside the annotation.
-		}
-		fmt.Fprintf(out, "::%s file=%s,%s,title=%s::%s\n",
-			level, commandProperty.Replace(OneLine(f.File)), place, f.Code, commandData.Replace(describe(f)))
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
+			level, commandProperty.Replace(OneLine(f.File)), f.Line, f.Column, f.Code, commandData.Replace(describe(f)))
 	}
 	fmt.Fprintf(out, "%s: %s\n", OneLine(r.Title), r.counts(r.Verbose))
 	for _, note := range slices.Concat(r.hints(r.Verbose), r.Notes) {
