@@ -71,15 +71,20 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	if result.Status == subset.Empty {
 		return false
 	}
-	b.errors++
-	b.broken[c.at.path.String()] = c.at.path
 	when := at.when.text
-	iso := isolation{b, at, canon.All(at.given, canon.Not(demand)), map[int][]*canon.Schema{}, result}
+	iso := isolation{breakSearch: b, at: at, failing: canon.All(at.given, canon.Not(demand)), granted: map[int][]*canon.Schema{}, found: result}
 	if result.Status == subset.Found {
 		when = b.isolate(&iso, &c)
 	}
-	shown, doubt := b.prove(iso.goal(), iso.found, at.route)
-	switch removal := b.removalAt(at.site); {
+	if iso.isInnocent() {
+		return false
+	}
+	b.errors++
+	b.broken[c.at.path.String()] = c.at.path
+	// Among names that came and went, a call with both the old and the new ones would only confuse.
+	removal := b.removalAt(at.site)
+	shown, doubt := b.prove(iso.goal(), iso.found, at.route, removal == nil && c.member.name == "")
+	switch {
 	case removal != nil:
 		removal.attach(shown)
 	case shown.witness != nil || (needsNoWitness(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found):

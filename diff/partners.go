@@ -57,6 +57,20 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 	return nil
 }
 
+// surplus returns the first of others of whose kind there are more than before. A branch
+// that seems to be gone has then lost what told it from its sibling, and was not dropped.
+func surplus(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Variant {
+	count := func(kind *shape.Variant, among []*shape.Variant) int {
+		return len(slices.DeleteFunc(slices.Clone(among), func(one *shape.Variant) bool { return kind.Likeness(one) < 1 }))
+	}
+	for _, other := range overlapping(v, others) {
+		if before := count(other, siblings); before > 0 && count(other, others) > before {
+			return []*shape.Variant{other}
+		}
+	}
+	return nil
+}
+
 // mainHeirs keeps the closest heir, and those with another tag, which have taken over a part of the old variant.
 func mainHeirs(heirs []*shape.Variant) []*shape.Variant {
 	return slices.DeleteFunc(slices.Clone(heirs), func(v *shape.Variant) bool { return v != heirs[0] && !disjoint(v, heirs[0]) })

@@ -62,6 +62,11 @@ func (at probe) whole(goal *canon.Schema) *canon.Schema {
 	return at.around(goal, func(outer probe) *canon.Schema { return outer.given })
 }
 
+// sent is whole for any value that the writer may send there, whether the reader rejects it or not.
+func (at probe) sent(goal *canon.Schema) *canon.Schema {
+	return at.around(canon.All(at.context, goal), func(outer probe) *canon.Schema { return outer.context })
+}
+
 // around is whole, where known says what to assume of each value on the way.
 func (at probe) around(goal *canon.Schema, known func(outer probe) *canon.Schema) *canon.Schema {
 	for ; at.outer != nil; at = *at.outer {

@@ -21,6 +21,9 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 	}
 	for _, old := range olds {
 		heirs := partners(old, olds, news)
+		if heirs == nil && !s.isArgs() {
+			heirs = surplus(old, olds, news)
+		}
 		wasDropped := heirs == nil
 		if wasDropped && s.isArgs() {
 			heirs = news

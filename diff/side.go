@@ -128,7 +128,7 @@ func (s *sideDiff) compareArgumentLists() {
 		argument := s.propertySite(s.root, name)
 		s.gone[argument.path.String()] = []*change{ban}
 		goal := canon.All(s.schemas.old, canon.Having(name, canon.Anything()))
-		shown, _ := s.prove(goal, s.solver.Find(goal), argument.route)
+		shown, _ := s.prove(goal, s.solver.Find(goal), argument.route, false)
 		ban.attach(shown)
 	}
 	if s.contracts.new.IsContract() {

@@ -60,8 +60,7 @@ func (b *breakSearch) confirmLost(at probe, c *complaint) {
 			continue
 		}
 		sometimes = append(sometimes, value)
-		sent := at.around(canon.All(at.context, it), func(outer probe) *canon.Schema { return outer.context })
-		if b.spareSolver.Find(sent, reader).Status != subset.Found {
+		if b.spareSolver.Find(at.sent(it), reader).Status != subset.Found {
 			always = append(always, value)
 		}
 	}

@@ -3,6 +3,7 @@ package sample
 import (
 	"maps"
 	"slices"
+	"strconv"
 )
 
 // shortList is the longest list to drop items from. A longer one is long because it must be.
@@ -42,6 +43,19 @@ func (f *Fitter) trim(v any, whole func(part any) any) any {
 		return v
 	}
 	return v
+}
+
+// With returns v with part at the end of a path of keys and indexes, all but the last of which it has.
+func With(v any, path []string, part any) any {
+	if len(path) == 0 {
+		return part
+	}
+	if array, ok := v.([]any); ok {
+		index, _ := strconv.Atoi(path[0])
+		return withItem(array, index, With(array[index], path[1:], part))
+	}
+	object, _ := v.(map[string]any)
+	return withKey(object, path[0], With(object[path[0]], path[1:], part))
 }
 
 func withKey(object map[string]any, key string, value any) map[string]any {
