@@ -64,17 +64,21 @@ func FuzzCompile(f *testing.F) {
 	f.Add([]byte(draft4List))
 	f.Add([]byte(`{contract: v1, tools: [{name: go, description: G, input_schema: {$id: a, $dynamicAnchor: n, oneOf: [{$dynamicRef: "#n"}], nullable: yes},
 		output_schema: {properties: {a: {enum: [yes], default: no}}, if: {}, then: false}, mock_success: {a: on}, triggers: ["{a.b}"], forbidden_args: [x]}]}`))
+	f.Add([]byte(`{contract: v1, tools: [7, {name: a, args: [x], required_args: [1], triggers: [{}], mock_errors: [x, {response: 1}], forbidden_args: [[]]}]}`))
 	fixed, err := compile.Bytes("fixed", []byte(sharedContract))
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		contract, err := compile.Bytes("tools", data)
-		if err != nil {
+		contract, err := compile.Partial("tools", data)
+		if contract == nil {
 			return
 		}
 		contract.Tools()
 		lint.Check(contract, lint.Options{})
+		if err != nil {
+			return
+		}
 		diff.Compare(fixed, contract, diff.Options{})
 		diff.Compare(contract, fixed, diff.Options{})
 		again, _ := compile.Bytes("tools", data)

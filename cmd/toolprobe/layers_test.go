@@ -67,3 +67,12 @@ func TestPackagesImportDownward(t *testing.T) {
 		}
 	}
 }
+
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	page := manual(t)["docs/architecture.md"]
+	for pkg := range strings.FieldsSeq(strings.Join(layers, " ")) {
+		if !strings.Contains(page, "`"+strings.TrimPrefix(pkg, "internal/")+"`") {
+			t.Errorf("%s is missing", pkg)
+		}
+	}
+}

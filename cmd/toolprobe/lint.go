@@ -18,7 +18,7 @@ FILE is toolprobe.yaml unless named, and - is standard input.`,
 	}
 	flags := addGate(cmd)
 	addTargets(cmd, "also check what these providers reject")
-	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+	cmd.RunE = func(_ *cobra.Command, files []string) error {
 		if len(files) == 0 {
 			files = []string{defaultFile}
 		}

@@ -22,7 +22,7 @@ OpenTelemetry. Logs hold private data, so it shows no value unless asked.`,
 	flags := addGate(cmd)
 	file := cmd.Flags().String("contract", defaultFile, "the contract or tool list, `FILE`")
 	showValues := cmd.Flags().Bool("show-values", false, "quote the first faulty value of each finding")
-	cmd.RunE = func(cmd *cobra.Command, logs []string) error {
+	cmd.RunE = func(_ *cobra.Command, logs []string) error {
 		return flags.run(func(opts gate.Options) (*report.Report, error) { return gate.Replay(opts, *file, logs, *showValues) })
 	}
 	return cmd

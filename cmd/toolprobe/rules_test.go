@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
@@ -76,5 +77,26 @@ func TestEveryCommandHasExamples(t *testing.T) {
 		if commands[0].Example == "" {
 			t.Errorf("%s has none", commands[0].CommandPath())
 		}
+	}
+}
+
+// Whichever fault is let pass, what is then built is whole, or refused for having no schema.
+func TestBuildsWithEachFaultTurnedOff(t *testing.T) {
+	// In the examples of unresolved-ref and invalid-definition, no tool uses the faulty definition.
+	unusable := []string{"duplicate-tool", "invalid-arg-schema", "invalid-output-schema", "required-forbidden-overlap"}
+	for _, rule := range rulebook.All() {
+		if rule.Command != "lint" || rule.Severity != diag.SeverityError {
+			continue
+		}
+		t.Run(rule.Code, func(t *testing.T) {
+			file := rule.Example.Failing
+			findingsOf(t, "lint "+file.Name, map[string]string{file.Name: string(file.Data), "toolprobe.config.yaml": "rules: {" + rule.Code + ": off}"})
+			for _, command := range []string{"export --as mcp", "export --as jsonschema", "gen go -o tools"} {
+				out, err := transcriptOf("", append(strings.Fields(command), file.Name)...)
+				if isRefused := strings.Contains(out, "no usable schema"); isRefused != slices.Contains(unusable, rule.Code) || isRefused != (err != nil) {
+					t.Errorf("%s: %v\n%s", command, err, out)
+				}
+			}
+		})
 	}
 }

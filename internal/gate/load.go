@@ -61,17 +61,17 @@ func (opts Options) compile(file, name string, data []byte) (*compile.Contract, 
 		return settings.Review(f, opts.today()), nil
 	}
 	if first, ok := errors.AsType[*diag.Error](err); ok {
-		addLintFaults(first, contract)
-		return nil, err
+		return nil, withLintFaults(first, contract)
 	}
 	return contract, nil
 }
 
-// addLintFaults puts what lint finds in the rest of a contract behind the errors that kept it from loading.
-func addLintFaults(first *diag.Error, rest *compile.Contract) {
-	told, last := map[diag.Position]bool{}, first
+// withLintFaults adds what lint finds in the rest of a contract to the errors that kept it from loading.
+func withLintFaults(first *diag.Error, rest *compile.Contract) error {
+	var faults []diag.Error
+	told := map[diag.Position]bool{}
 	for fault := first; fault != nil; fault = fault.Next {
-		told[fault.Position], last = true, fault
+		told[fault.Position], faults = true, append(faults, *fault)
 	}
 	for _, f := range lint.Check(rest, lint.Options{}) {
 		f, _ = modelOf(rest).Review(f) // A faulty configuration can wait its turn.
@@ -79,9 +79,9 @@ func addLintFaults(first *diag.Error, rest *compile.Contract) {
 			continue
 		}
 		cause := strings.Join(append([]string{f.Message}, f.Details...), "; ")
-		last.Next = &diag.Error{Position: f.Position, Cause: fmt.Sprintf("%s %s: %s", f.Severity, f.Code, cause)}
-		last = last.Next
+		faults = append(faults, diag.Error{Position: f.Position, Cause: fmt.Sprintf("%s (%s %s)", cause, f.Severity, f.Code)})
 	}
+	return source.Chain(faults)
 }
 
 // LoadToServe is Load for the mock, which needs a contract that is sound enough to build on.

@@ -186,7 +186,7 @@ func (s Search) evidence(old, now profile) float64 {
 	if s.AreActions && slices.ContainsFunc(old.name, func(w weighted) bool {
 		return old.traits.has(w.term) && !now.traits.has(w.term) && !now.name.has(w.term)
 	}) {
-		evidence -= 0.4
+		evidence -= 0.6
 	}
 	if s.Bonus != nil {
 		evidence += s.Bonus(old.Name, now.Name)
@@ -247,7 +247,7 @@ func textEvidence(old, now profile) float64 {
 	}
 	evidence := agreement(rest(old.text), rest(now.text))
 	if old.Description == now.Description || (len(old.text) > 3 && strings.HasPrefix(now.Description, strings.TrimRight(old.Description, ". "))) {
-		return max(evidence, strength(shared))
+		return max(evidence, 0.9*min(shared, 1))
 	}
 	return evidence
 }

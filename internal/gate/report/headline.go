@@ -25,9 +25,8 @@ const (
 // A summary words an entry of several findings: a headline, and the lists that go under it.
 type summary struct {
 	headline string
-	lines    []string
-	// hasDetails is set when the lines give each edit with its details.
-	hasDetails bool
+	// edits, when set, give each edit with its details.
+	edits, lines []string
 }
 
 func (e *entry) summary() (s summary) {
@@ -158,19 +157,18 @@ func (s *summary) addList(items, rows []string) {
 }
 
 func (s *summary) addEdits(edits []*entry, withTools bool) {
-	s.hasDetails = true
 	for _, edit := range edits[:min(len(edits), mostEdits)] {
-		line := "- " + edit.edit()
+		line := edit.edit()
 		if tools := edit.tools(); withTools && len(tools) == 1 {
 			line += ", in " + tools[0]
 		}
 		if notes := edit.sharedDetails(); len(notes) > 0 {
 			line += " (" + strings.Join(notes, "; ") + ")"
 		}
-		s.lines = append(s.lines, line)
+		s.edits = append(s.edits, line)
 	}
 	if len(edits) > mostEdits {
-		s.lines = append(s.lines, fmt.Sprintf("- and %d more (--verbose lists them)", len(edits)-mostEdits))
+		s.edits = append(s.edits, fmt.Sprintf("and %d more (--verbose lists them)", len(edits)-mostEdits))
 	}
 }
 
@@ -186,6 +184,9 @@ func unsaid(f diag.Finding) []string {
 	return slices.DeleteFunc(slices.Clone(f.Details), func(line string) bool { return slices.Contains(said, line) })
 }
 
+// continuation starts the later rows of a list. No user's text may start a line, or it could be a command to CI.
+const continuation = "  | "
+
 // wrapped joins items with commas into a few lines, and counts those that do not fit.
 func wrapped(lead string, items []string, mostRows int) []string {
 	lines := []string{lead + items[0]}
@@ -196,7 +197,7 @@ func wrapped(lead string, items []string, mostRows int) []string {
 			lines[last] += ", " + item
 		case len(lines) < mostRows:
 			lines[last] += ","
-			lines = append(lines, "  | "+item)
+			lines = append(lines, continuation+item)
 		default:
 			lines[last] += fmt.Sprintf(" and %d more (--verbose lists them)", len(items)-1-i)
 			return lines

@@ -74,7 +74,7 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 	head, lines, tool := placeInWords(shown)+prose(shown.Message), shown.Details, ""
 	if !e.isSingle() {
 		s := e.summary()
-		head, lines = prose(s.headline), slices.Concat(s.lines, e.exampleDetails(s, shown))
+		head, lines = prose(s.headline), slices.Concat(s.edits, unwrapped(s.lines), e.exampleDetails(s, shown))
 	}
 	fmt.Fprintf(out, "- %s (%s, %s)\n", head, code(shown.Code), code(fmt.Sprintf("%s:%d", shown.File, shown.Line)))
 	for _, line := range slices.Concat(lines, acceptance(shown)) {
@@ -92,6 +92,18 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 	if shown.Text != nil {
 		writeFenced(out, "diff", textDiff(shown.Text.Before, shown.Text.After))
 	}
+}
+
+// unwrapped joins the rows of each list again, since a page wraps its own lines.
+func unwrapped(rows []string) (lines []string) {
+	for _, row := range rows {
+		if rest, continues := strings.CutPrefix(row, continuation); continues {
+			lines[len(lines)-1] += " " + rest
+		} else {
+			lines = append(lines, row)
+		}
+	}
+	return lines
 }
 
 // placeInWords returns a finding's tool and its path inside that, ready for the message to follow.

@@ -92,6 +92,9 @@ func (out textWriter) writeEntry(e *entry) {
 	default:
 		s, tool := e.summary(), ""
 		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(s.headline)))
+		for _, edit := range s.edits {
+			out.indent("- " + edit)
+		}
 		out.indent(s.lines...)
 		out.writePlace(shown, fmt.Sprintf("%s (%s %s)", position(shown), shown.Code, shown.Path))
 		out.indent(e.exampleDetails(s, shown)...)
@@ -143,7 +146,7 @@ func position(f diag.Finding) string {
 
 // exampleDetails returns those details of the finding shown that the entry's summary has not given.
 func (e *entry) exampleDetails(s summary, shown diag.Finding) []string {
-	if s.hasDetails {
+	if s.edits != nil {
 		return nil
 	}
 	return unsaid(shown)

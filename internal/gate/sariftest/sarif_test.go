@@ -25,15 +25,16 @@ func TestSARIF(t *testing.T) {
 		{name: "a clean run", command: "lint old.yaml"},
 		{
 			name: "lint", command: "lint faulty.yaml",
-			want: []string{"error invalid-arg-schema", "error required-arg-missing", "error misspelt-key"},
+			want: []string{"error invalid-arg-schema", "error required-arg-missing", "error misspelt-key fixable"},
 		},
+		{name: "a related place", command: "lint twice.yaml", want: []string{"error duplicate-tool related"}},
 		{
 			name: "a file name that a URI must escape", command: "lint 100%.yaml",
 			want: []string{"error required-arg-missing"},
 		},
 		{
 			name: "a rule that is off", command: "lint faulty.yaml --config quiet.yaml",
-			want: []string{"error invalid-arg-schema"}, absent: []string{"error required-arg-missing"},
+			want: []string{"error invalid-arg-schema", "notification"}, absent: []string{"error required-arg-missing", "error required-arg-missing fixable"},
 		},
 		{
 			name: "diff", command: "diff old.yaml new.yaml",
@@ -46,7 +47,7 @@ func TestSARIF(t *testing.T) {
 		{
 			name: "accepted findings", before: "diff old.yaml new.yaml --accept agreed",
 			command: "diff old.yaml new.yaml",
-			want:    []string{"error arg-narrowed suppressed", "error removed-tool suppressed"},
+			want:    []string{"note arg-narrowed suppressed", "note removed-tool suppressed"},
 		},
 		{
 			name: "replay", command: "replay calls.jsonl --contract old.yaml",
@@ -102,7 +103,16 @@ func describe(run *sarif.Run) (results []string) {
 		if len(result.Suppressions) > 0 {
 			text += " suppressed"
 		}
+		if len(result.Fixes) > 0 {
+			text += " fixable"
+		}
+		if len(result.RelatedLocations) > 0 {
+			text += " related"
+		}
 		results = append(results, text)
+	}
+	for range run.Invocations[0].ToolConfigurationNotifications {
+		results = append(results, "notification")
 	}
 	return results
 }

@@ -1,6 +1,6 @@
 // Package validate judges JSON values against canonical schemas. It is the one
-// user of santhosh-tekuri/jsonschema, and shares no logic with the inclusion
-// engine, whose witnesses it confirms.
+// user of santhosh-tekuri/jsonschema, and confirms the witnesses of the inclusion
+// engine. The two share the canonical graph and the pattern parser, but no verdicts.
 //
 // It fills the library's Schema values directly. The canonical form is already
 // checked and resolved, so compiling it again would only cost time, and this
