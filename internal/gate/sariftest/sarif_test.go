@@ -25,7 +25,7 @@ func TestSARIF(t *testing.T) {
 		{name: "a clean run", command: "lint old.yaml"},
 		{
 			name: "lint", command: "lint faulty.yaml",
-			want: []string{"error invalid-arg-schema", "error required-arg-missing", "error misspelt-key fixable"},
+			want: []string{"error invalid-arg-schema", "error required-arg-missing fixable", "error misspelt-key fixable"},
 		},
 		{name: "a related place", command: "lint twice.yaml", want: []string{"error duplicate-tool related"}},
 		{
