@@ -28,16 +28,16 @@ type anchoredValue struct {
 
 // parseYAML returns nil for a file without a value.
 func parseYAML(file, text string) (*Node, error) {
+	if len(text) >= splitFrom {
+		if content := loadInHalves(text); content != nil {
+			return convertDocument(file, text, content)
+		}
+	}
 	content, err := loadDocument(file, text)
 	if content == nil {
 		return nil, err
 	}
-	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
-	root, err := reader.read(content, 0)
-	if err != nil {
-		return nil, err
-	}
-	return &root, nil
+	return convertDocument(file, text, content)
 }
 
 func loadDocument(file, text string) (*yaml.Node, error) {
@@ -62,6 +62,15 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 		}
 	}
 	return content, nil
+}
+
+func convertDocument(file, text string, content *yaml.Node) (*Node, error) {
+	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
+	root, err := reader.read(content, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &root, nil
 }
 
 func isBlank(n *yaml.Node) bool {
