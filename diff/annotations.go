@@ -96,6 +96,7 @@ func (s *sideDiff) compareDefault(objects pair[*shape.Variant], name string, at 
 	c.tie(values...)
 	if defaults.new.schema == nil {
 		c.trend, c.Edit.Several = "lost defaults "+rule.Code, "defaults removed"
+		c.family = c.trend + " of " + s.name
 	}
 }
 

@@ -75,6 +75,7 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	iso := isolation{breakSearch: b, at: at, failing: canon.All(at.given, canon.Not(demand)), granted: map[int][]*canon.Schema{}, found: result}
 	if result.Status == subset.Found {
 		when = b.isolate(&iso, &c)
+		iso.meetOtherDemands(demand)
 	}
 	if iso.isInnocent() {
 		return false
@@ -109,7 +110,6 @@ func (b *breakSearch) isolate(iso *isolation, c *complaint) (when string) {
 			iso.wish(len(at.route), &canon.Schema{Enum: c.lost})
 		}
 	}
-	iso.meetOtherDemands()
 	return when
 }
 

@@ -50,13 +50,14 @@ func (iso *isolation) wish(depth int, wanted *canon.Schema) bool {
 }
 
 // meetOtherDemands goes outwards from the break, since a second one is most confusing right beside it.
-func (iso *isolation) meetOtherDemands() {
+func (iso *isolation) meetOtherDemands(failed *canon.Schema) {
 	budget := maxWishes
 	var inner *sample.Hop
 	for at := &iso.at; at != nil; at = at.outer {
 		for _, check := range at.checks {
 			for _, d := range check.changedDemands() {
-				if budget == 0 || (inner != nil && d.part != nil && *d.part == *inner) {
+				isOwn := inner == nil && canon.Equal(d.schema, failed) || inner != nil && d.part != nil && *d.part == *inner
+				if budget == 0 || isOwn {
 					continue
 				}
 				budget--
