@@ -79,7 +79,7 @@ func compileDocument(file string, root *source.Node) (*model.Contract, error) {
 			return compileList(file, root, list), nil
 		}
 		if !isYAML || root.Get("tools") == nil {
-			return nil, source.Errorf(file, root.Place().Pos, "expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
+			return nil, source.Errorf(file, root.Span().Pos, "expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}
 	}
 	return compileContract(file, root)
@@ -108,7 +108,7 @@ func (c *Contract) Tools() []Tool {
 		tools[i] = Tool{
 			Name: tool.Name, Description: tool.Description,
 			Args: canonical(tool.Args()), Output: canonical(tool.Output()),
-			Position: tool.Source.Place().Pos.In(compiled.File),
+			Position: tool.Source.Span().Pos.In(compiled.File),
 		}
 	}
 	return tools

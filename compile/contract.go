@@ -87,7 +87,7 @@ func isDamaged(tool *source.Node) bool {
 
 // argsAsSchema presents args and required_args as the object schema that they stand for.
 func argsAsSchema(tool *source.Node) *source.Node {
-	root := &source.Node{Kind: source.Mapping, Pos: tool.PlaceOf("args").Pos}
+	root := &source.Node{Kind: source.Mapping, Pos: tool.SpanOf("args").Pos}
 	properties := source.Node{Kind: source.Mapping, Pos: root.Pos}
 	if args := tool.Get("args"); !args.Absent() {
 		properties = *args

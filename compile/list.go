@@ -36,7 +36,7 @@ func readSchemas(d model.Definition, opts canon.Options) (s model.Schemas) {
 		s.Result = canon.Read(d.Output, opts)
 	}
 	if d.Input == nil {
-		s.Input = &canon.Document{Root: &canon.Schema{Source: &source.Node{Pos: d.Source.Place().Pos}, Types: canon.Object}}
+		s.Input = &canon.Document{Root: &canon.Schema{Source: &source.Node{Pos: d.Source.Span().Pos}, Types: canon.Object}}
 	} else {
 		opts.Arguments = true
 		s.Input = canon.Read(d.Input, opts)

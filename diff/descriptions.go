@@ -42,7 +42,7 @@ func descriptionsLost(changes []*change, contracts pair[*model.Contract], opts O
 func leadLosses(lost []*change, contract *model.Contract, what phrase) *change {
 	warning := &change{what: what}
 	warning.Rule, warning.Path, warning.Message = lostDescriptions, facts.Path{}.Key("tools"), what.text
-	warning.Span = contract.Span(contract.Source.PlaceOf("tools"))
+	warning.Span = contract.Span(contract.Source.SpanOf("tools"))
 	warning.detail("the first is at " + lost[0].Path.String() + "; if the file is generated, check the generator")
 	for _, c := range lost {
 		c.leader = warning

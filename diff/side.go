@@ -27,7 +27,7 @@ type sideDiff struct {
 }
 
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
-	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Place() }))
+	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
 	return &sideDiff{d, side, schemas, root, map[string][]*change{}, map[string]facts.Path{}}
 }
 
@@ -74,7 +74,7 @@ func (d *toolDiff) compareOutput() {
 	switch {
 	case output.old == nil:
 		if output.new != nil && (formats.old.HoldsOutput || formats.old == formats.new) {
-			d.report(addedOutputSchema, at.at(pair[source.Span]{new: output.new.Source.Place()}), say("an output schema was added"))
+			d.report(addedOutputSchema, at.at(pair[source.Span]{new: output.new.Source.Span()}), say("an output schema was added"))
 		}
 		return
 	case output.new == nil && !formats.new.HoldsOutput && formats.old != formats.new:

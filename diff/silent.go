@@ -79,7 +79,7 @@ func (s *sideDiff) editBehind(problem validate.Problem, own pair[*shape.Variant]
 		places = mapPair(places, func(p *shape.Place) *shape.Place { return partOf(p, token) })
 	}
 	if edits := keywordChanges(places); len(edits) > 0 && len(problem.Path) > 0 && problem.Keyword != "required" {
-		edit := joined(edits).after(spell.Quote(problem.Place()) + ": ")
+		edit := joined(edits).after(spell.Quote(problem.Location()) + ": ")
 		edit.parts = append(edit.parts, problem.Path...)
 		return edit
 	}

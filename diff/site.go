@@ -95,7 +95,7 @@ func (s site) on(places pair[*shape.Place]) site {
 	if names.old != "" && names.new != "" {
 		s.subject = names.new
 	}
-	return s.at(mapPair(places, placeAt))
+	return s.at(mapPair(places, spanOf))
 }
 
 // at moves the site to whichever of the positions are known.
@@ -168,7 +168,7 @@ func (s *sideDiff) requiredSite(object site, variants pair[*shape.Variant], name
 	}
 	return at.at(mapPair(variants, func(v *shape.Variant) source.Span {
 		if part := v.Find(func(part *canon.Schema) bool { return slices.Contains(part.Required, name) }); part != nil {
-			return part.Source.Get("required").Item(name).Place()
+			return part.Source.Get("required").Item(name).Span()
 		}
 		if at := keywordAt(v, "required"); at.Line > 0 {
 			return at
@@ -215,17 +215,17 @@ func keywordAt(v *shape.Variant, keywords ...string) source.Span {
 func declaredAt(v *shape.Variant, name string) source.Span {
 	for _, part := range v.Everywhere() {
 		if property := part.Property(name); property != nil {
-			return property.Source.Place()
+			return property.Source.Span()
 		}
 	}
 	return source.Span{}
 }
 
-// placeAt returns where a place is written, or the zero position.
-func placeAt(p *shape.Place) source.Span {
+// spanOf returns where a place is written, or the zero position.
+func spanOf(p *shape.Place) source.Span {
 	for _, schemas := range [][]*canon.Schema{p.Sure, p.Conditional} {
 		if len(schemas) > 0 {
-			return schemas[0].Source.Place()
+			return schemas[0].Source.Span()
 		}
 	}
 	return source.Span{}

@@ -49,13 +49,13 @@ func (d *toolDiff) site() site {
 		if tool == nil {
 			return source.Span{}
 		}
-		return tool.Source.PlaceOf("name")
+		return tool.Source.SpanOf("name")
 	})}
 }
 
 // field returns the site of one of the tool's own keys.
 func (d *toolDiff) field(key string, r rank, name string) site {
-	return d.site().key(key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Place() }))
+	return d.site().key(key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Span() }))
 }
 
 func (d *toolDiff) compare() {
@@ -64,7 +64,7 @@ func (d *toolDiff) compare() {
 		d.reportMember(addedTool, d.site(), member{name: d.name}, "tool %s was added")
 		return
 	case d.tools.new == nil:
-		at := d.site().at(pair[source.Span]{new: d.contracts.new.Source.PlaceOf("tools")})
+		at := d.site().at(pair[source.Span]{new: d.contracts.new.Source.SpanOf("tools")})
 		removal := d.reportMember(removedTool, at, member{name: d.name}, "tool %s was removed").gone()
 		d.tieSchemas(removal, d.tools.old.Borrow().Args())
 		removal.tell(d.fate)
@@ -129,7 +129,7 @@ func (d *toolDiff) compareHints() {
 			continue
 		}
 		at := d.field("annotations", rankTool, "").key(h.key, rankTool, "").
-			at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get("annotations").Get(h.key).Place() }))
+			at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get("annotations").Get(h.key).Span() }))
 		what := say(fmt.Sprintf("%s changed from %t to %t", h.key, h.value.old, h.value.new), h.key, strconv.FormatBool(h.value.new))
 		if h.risk == "" {
 			d.report(changedAnnotation, at, what)
@@ -148,7 +148,7 @@ func onlyIf(condition bool, text string) string {
 
 // listed returns the site of a text in one of the tool's lists.
 func (d *toolDiff) listed(key string, r rank, text string) site {
-	return d.field(key, r, text).at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get(key).Item(text).Place() }))
+	return d.field(key, r, text).at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get(key).Item(text).Span() }))
 }
 
 func (d *toolDiff) compareTriggers() {
@@ -180,7 +180,7 @@ func (d *toolDiff) compareMocks() {
 
 func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	at := func(r rank, key string) site {
-		return d.field("mock_errors", r, name).at(mapPair(mock, func(m model.MockError) source.Span { return m.Source.PlaceOf(key) }))
+		return d.field("mock_errors", r, name).at(mapPair(mock, func(m model.MockError) source.Span { return m.Source.SpanOf(key) }))
 	}
 	const recoveryKey = "expected_recovery_contains"
 	quoted, recovery := spell.Quote(name), mapPair(mock, model.MockError.RecoveryText)

@@ -44,7 +44,7 @@ func (r record) pathOf(key string) string {
 
 func (d *decoder) contract(root *source.Node) *Contract {
 	if !root.Is(source.Mapping) {
-		d.Addf(root.Place().Pos, "a contract must be a mapping that starts with 'contract: %s'", Version)
+		d.Addf(root.Span().Pos, "a contract must be a mapping that starts with 'contract: %s'", Version)
 		return nil
 	}
 	top := record{Node: root}
@@ -110,11 +110,11 @@ func (d *decoder) required(r record, key, remedy string) *source.Node {
 	}
 	for _, member := range r.Each {
 		if _, near := spell.Closest(member.Key, []string{key}); near {
-			d.Addf(member.Place().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+			d.Addf(member.Span().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
 			return nil
 		}
 	}
-	d.Addf(r.PlaceOf(key).Pos, "%s is missing%s", r.pathOf(key), remedy)
+	d.Addf(r.SpanOf(key).Pos, "%s is missing%s", r.pathOf(key), remedy)
 	return nil
 }
 

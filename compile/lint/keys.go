@@ -46,14 +46,14 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 		}
 		path, key := holder.Key(member.Key), spell.Quote(member.Key)
 		if meant, ok := spell.Closest(member.Key, known); ok {
-			f := p.reportf(misspeltKey, path, member.Place(), "unknown key %s; did you mean %s?", key, spell.Quote(meant))
+			f := p.reportf(misspeltKey, path, member.Span(), "unknown key %s; did you mean %s?", key, spell.Quote(meant))
 			if n.Get(meant) == nil {
 				f.Fixes = p.respell(member.KeySpan(), member.Key, meant)
 			}
 		} else if ours := namesElsewhere[member.Key]; slices.Contains(known, ours) {
-			p.reportf(unknownKey, path, member.Place(), "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
+			p.reportf(unknownKey, path, member.Span(), "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
 		} else {
-			p.reportf(unknownKey, path, member.Place(), "unknown key %s is ignored; start it with x- if it is yours", key)
+			p.reportf(unknownKey, path, member.Span(), "unknown key %s is ignored; start it with x- if it is yours", key)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (p *pass) checkKind(n *source.Node, holder facts.Path, kinds ...source.Kind
 	for _, kind := range kinds[1:] {
 		wanted += " or " + kind.String()
 	}
-	p.reportf(ignoredValue, holder.Key(n.Key), n.Place(), "%s is ignored: it must be %s, not %s", n.Key, wanted, n.Kind)
+	p.reportf(ignoredValue, holder.Key(n.Key), n.Span(), "%s is ignored: it must be %s, not %s", n.Key, wanted, n.Kind)
 }
 
 func (p *pass) checkTopLevelKeys() {
@@ -103,7 +103,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 	p.checkKeys(n, path, deprecationKeys)
 	if sunset := n.Get("sunset"); !sunset.Absent() {
 		if _, err := time.Parse(time.DateOnly, sunset.Str()); err != nil {
-			p.reportf(invalidDeprecation, path.Key("sunset"), sunset.Place(), "sunset must be a date such as 2030-01-31")
+			p.reportf(invalidDeprecation, path.Key("sunset"), sunset.Span(), "sunset must be a date such as 2030-01-31")
 		}
 	}
 	successor := n.Get("replaced_by")
@@ -114,7 +114,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 	for _, tool := range p.contract.Tools {
 		names = append(names, tool.Name)
 	}
-	p.reportf(invalidDeprecation, path.Key("replaced_by"), successor.Place(),
+	p.reportf(invalidDeprecation, path.Key("replaced_by"), successor.Span(),
 		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), spell.Hint(successor.Text, names)).
 		about(successor.Text)
 }

@@ -69,7 +69,7 @@ func (p *pass) checkFile() {
 		if skipped.BuiltIn {
 			rule = builtInTool
 		}
-		p.reportf(rule, top.Key("tools").Index(skipped.Index), skipped.Entry.Place(), "%s", skipped.Reason).
+		p.reportf(rule, top.Key("tools").Index(skipped.Index), skipped.Entry.Span(), "%s", skipped.Reason).
 			about(skipped.Entry.Outline(), skipped.Entry.Get("type").Outline())
 	}
 	if p.contract.IsContract() {

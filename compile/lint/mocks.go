@@ -19,7 +19,7 @@ func (p *pass) checkMockSuccess() {
 		return p.reportf(mockMismatch, top.Key("mock_success"), at, "mock_success does not match output_schema")
 	}
 	if output == nil {
-		report(written.Place()).detail("the tool has no output_schema; add one that declares the mock's fields")
+		report(written.Span()).detail("the tool has no output_schema; add one that declares the mock's fields")
 		return
 	}
 	checker := calls.Checker{DeclaredFields: true}
@@ -31,9 +31,9 @@ func (p *pass) checkMockSuccess() {
 	problems = validate.Sorted(problems)
 	switch {
 	case err != nil:
-		report(written.Place()).explain(nil, err)
+		report(written.Span()).explain(nil, err)
 	case len(problems) > 0:
-		report(placeOfPath(written, problems[0].Path)).explain(problems, nil)
+		report(spanOfPath(written, problems[0].Path)).explain(problems, nil)
 	}
 }
 
@@ -54,8 +54,8 @@ func (f *fault) explain(problems []validate.Problem, stopped error) {
 	}
 }
 
-// placeOfPath follows path into n as far as it leads.
-func placeOfPath(n *source.Node, path []string) source.Span {
+// spanOfPath follows path into n as far as it leads.
+func spanOfPath(n *source.Node, path []string) source.Span {
 	for _, token := range path {
 		next := n.Step(token)
 		if next == nil {
@@ -63,7 +63,7 @@ func placeOfPath(n *source.Node, path []string) source.Span {
 		}
 		n = next
 	}
-	return n.Place()
+	return n.Span()
 }
 
 func (p *pass) checkMockErrors() {
@@ -71,14 +71,14 @@ func (p *pass) checkMockErrors() {
 	for i, mock := range p.tool.MockErrors {
 		path, name := top.Key("mock_errors").Index(i), spell.Quote(mock.Name)
 		if seen[mock.Name] {
-			p.reportf(duplicateMockError, path, mock.Source.PlaceOf("name"), "mock error %s is defined more than once", name).about(mock.Name)
+			p.reportf(duplicateMockError, path, mock.Source.SpanOf("name"), "mock error %s is defined more than once", name).about(mock.Name)
 		}
 		seen[mock.Name] = true
 		if len(mock.Response) == 0 {
-			p.reportf(emptyMockErrorResponse, path, mock.Source.PlaceOf("response"), "mock error %s has an empty response", name).about(mock.Name)
+			p.reportf(emptyMockErrorResponse, path, mock.Source.SpanOf("response"), "mock error %s has an empty response", name).about(mock.Name)
 		}
 		if mock.Recovery == nil {
-			p.reportf(missingRecovery, path, mock.Source.Place(), "mock error %s has no expected recovery text", name).about(mock.Name)
+			p.reportf(missingRecovery, path, mock.Source.Span(), "mock error %s has no expected recovery text", name).about(mock.Name)
 		}
 	}
 }

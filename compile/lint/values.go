@@ -39,7 +39,7 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 		return foundEmpty
 	}
 	if schema.Ref == nil || schema.Ref.IsNothing() || p.solver.Find(schema.Ref).Status != subset.Empty {
-		p.reportIn(s, unsatisfiableSchema, path, schema.Source.Place(), "no value can satisfy this schema").about(p.digests.Of(schema))
+		p.reportIn(s, unsatisfiableSchema, path, schema.Source.Span(), "no value can satisfy this schema").about(p.digests.Of(schema))
 	}
 	return true
 }
@@ -101,7 +101,7 @@ func limitsMayClash(s *canon.Schema) bool {
 func (p *pass) checkOwnValues(s side, schema *canon.Schema, path []string) {
 	check := func(rule finding.Rule, what string, value any, written *source.Node) {
 		if problems, err := p.validator.Problems(schema, value); problems != nil || err != nil {
-			p.reportIn(s, rule, path, written.Place(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
+			p.reportIn(s, rule, path, written.Span(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
 				about(jsonvalue.String(value)).explain(problems, err)
 		}
 	}

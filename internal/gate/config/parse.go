@@ -165,17 +165,17 @@ func (p *parser) entry(n *source.Node) Entry {
 	needs := func(key, what, given string) bool {
 		isMissing := strings.TrimSpace(given) == ""
 		if isMissing {
-			p.Addf(n.PlaceOf(key).Pos, "an accepted finding needs a %s; let --accept write the entry", what)
+			p.Addf(n.SpanOf(key).Pos, "an accepted finding needs a %s; let --accept write the entry", what)
 		}
 		return !isMissing
 	}
 	if needs("code", "code", e.Code) {
-		p.code(e.Code, n.PlaceOf("code").Pos)
+		p.code(e.Code, n.SpanOf("code").Pos)
 	}
 	needs("fingerprint", "fingerprint or an id", e.ID+e.Fingerprint)
 	needs("reason", "reason", e.Reason)
 	if _, err := time.Parse(time.DateOnly, e.Expires); err != nil && e.Expires != "" {
-		p.Addf(n.PlaceOf("expires").Pos, "expires must be a date such as 2030-01-31")
+		p.Addf(n.SpanOf("expires").Pos, "expires must be a date such as 2030-01-31")
 	}
 	return e
 }

@@ -94,7 +94,7 @@ func Read(root *source.Node, opts Options) *Document {
 
 // ReadShared reads a contract's top-level "$defs" for use as Options.Shared.
 func ReadShared(defs *source.Node, opts Options) *Document {
-	root := &source.Node{Kind: source.Mapping, Pos: defs.Place().Pos, Items: []source.Node{*defs}}
+	root := &source.Node{Kind: source.Mapping, Pos: defs.Span().Pos, Items: []source.Node{*defs}}
 	r := newReader(root, opts)
 	r.hasNoRoot = true
 	r.doc.Root = r.schema(root, r.rootScope())
@@ -151,7 +151,7 @@ func (r *reader) finish() {
 
 // fault returns the fault that it records, which is valid until the next one.
 func (r *reader) fault(kind FaultKind, n *source.Node, format string, args ...any) *Fault {
-	fault := Fault{Kind: kind, Node: n, Span: n.Place(), Path: slices.Clone(r.path), Message: fmt.Sprintf(format, args...)}
+	fault := Fault{Kind: kind, Node: n, Span: n.Span(), Path: slices.Clone(r.path), Message: fmt.Sprintf(format, args...)}
 	r.doc.Faults = append(r.doc.Faults, fault)
 	return &r.doc.Faults[len(r.doc.Faults)-1]
 }

@@ -171,7 +171,7 @@ func (s *Schema) Text(keyword string) string {
 
 // At returns where the user wrote a keyword, or else the schema itself.
 func (s *Schema) At(keyword string) source.Span {
-	return s.Source.PlaceOf(keyword)
+	return s.Source.SpanOf(keyword)
 }
 
 // IsAnything reports whether s has no keyword that could reject a value.

@@ -33,8 +33,8 @@ type Problem struct {
 	listed []any
 }
 
-// Place spells Path, such as "stops[0].name". It is empty for the value itself.
-func (p Problem) Place() string {
+// Location spells Path, such as "stops[0].name". It is empty for the value itself.
+func (p Problem) Location() string {
 	var place strings.Builder
 	for i, token := range p.Path {
 		if _, err := strconv.Atoi(token); err == nil {
@@ -63,7 +63,7 @@ func (p Problem) WithoutValue() string {
 	if len(p.Path) == 0 {
 		return "the value " + p.Rule
 	}
-	return spell.Quote(p.Place()) + " " + p.Rule
+	return spell.Quote(p.Location()) + " " + p.Rule
 }
 
 // Brief returns the problem for a report, which has no room for a long pattern.

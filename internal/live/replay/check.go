@@ -80,7 +80,7 @@ func (c *Checker) shown(v any) string {
 }
 
 func (c *Checker) report(at diag.Position, rule finding.Rule, root facts.Path, problem calls.Problem) {
-	f := fault{rule: rule, path: root.Then(problem.Place...), identity: problem.Identity(), message: problem.Brief().Rule, released: problem.Rule}
+	f := fault{rule: rule, path: root.Then(problem.SchemaPath...), identity: problem.Identity(), message: problem.Brief().Rule, released: problem.Rule}
 	if problem.HasValue {
 		f.value = c.shown(problem.Value)
 	}
@@ -187,11 +187,11 @@ func (c *Checker) Unexercised() (findings []diag.Finding) {
 	for _, tool := range c.contract.Tools {
 		path := facts.OfTool(tool.Name)
 		if !c.exercised[[2]string{tool.Name}] {
-			add(unexercisedTool, path, tool.Source.PlaceOf("name"), "the log never calls this tool")
+			add(unexercisedTool, path, tool.Source.SpanOf("name"), "the log never calls this tool")
 		}
 		for _, mock := range tool.MockErrors {
 			if !c.exercised[[2]string{tool.Name, mock.Name}] {
-				add(unexercisedMockError, path.Key("mock_errors").Name(mock.Name), mock.Source.Place(), "the log never has this failure")
+				add(unexercisedMockError, path.Key("mock_errors").Name(mock.Name), mock.Source.Span(), "the log never has this failure")
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func unlisted(added diag.Finding) diag.Finding {
 
 // inContract moves a finding to its old position, or else to the list of tools.
 func inContract(f diag.Finding, contract *model.Contract) diag.Finding {
-	span := contract.Span(contract.Source.PlaceOf("tools"))
+	span := contract.Span(contract.Source.SpanOf("tools"))
 	if f.Before.Line > 0 {
 		span = diag.Span{Position: f.Before, EndLine: f.Before.Line, EndColumn: f.Before.Column + finding.Facts(f).BeforeWidth}
 	}

@@ -43,13 +43,13 @@ func (n *Node) setKey(key string, written Span) {
 	}
 }
 
-// Place is where a reader looks for n: at its key when it has one, and on to the end of a value on the same line.
-func (n *Node) Place() Span {
+// Span is where a reader looks for n: at its key when it has one, and on to the end of a value on the same line.
+func (n *Node) Span() Span {
 	switch {
 	case n == nil:
 		return Span{}
-	case n.KeyPos.Line == 0 && n.Width == 0 && len(n.Items) > 0 && n.Items[0].Place().Pos == n.Pos:
-		return n.Items[0].Place() // A block mapping starts with its first member.
+	case n.KeyPos.Line == 0 && n.Width == 0 && len(n.Items) > 0 && n.Items[0].Span().Pos == n.Pos:
+		return n.Items[0].Span() // A block mapping starts with its first member.
 	case n.KeyPos.Line == 0:
 		return n.ValueSpan()
 	case n.Width > 0 && n.Pos.Line == n.KeyPos.Line && n.Pos.Column > n.KeyPos.Column:
@@ -58,12 +58,12 @@ func (n *Node) Place() Span {
 	return n.KeySpan()
 }
 
-// PlaceOf is the place of a member, or of n itself when it lacks that member.
-func (n *Node) PlaceOf(key string) Span {
+// SpanOf is the span of a member, or of n itself when it lacks that member.
+func (n *Node) SpanOf(key string) Span {
 	if member := n.Get(key); member != nil {
-		return member.Place()
+		return member.Span()
 	}
-	return n.Place()
+	return n.Span()
 }
 
 // KeySpan marks the key of a member alone, with its quotes.

@@ -87,7 +87,7 @@ func TestPlaceRunsFromKeyToValueOnOneLine(t *testing.T) {
 	for want, n := range map[string]*source.Node{
 		"a: &x [1, 2]": root.Get("a"), "b": root.Get("b"), "c: 3": root.Get("b").Step("0"), "d": root.Get("d"),
 	} {
-		if got := pageOf(text, yamlBreak).under(n.Place()); got != want {
+		if got := pageOf(text, yamlBreak).under(n.Span()); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -36,9 +36,9 @@ type Problem struct {
 	Kind Kind
 	// Ignored is set for an undeclared key that the schema lets pass.
 	Ignored bool
-	// Place is the problem's path without indexes and the keys of maps, which are the caller's
-	// own data. So the same fault in any entry has the same place.
-	Place facts.Path
+	// SchemaPath is the problem's path without indexes and the keys of maps, which are the caller's
+	// own data. So the same fault in any entry has the same one.
+	SchemaPath facts.Path
 }
 
 // Kind tells problems apart.
@@ -99,13 +99,13 @@ func (c *Checker) check(root *canon.Schema, value any, closed shape.Closed) (pro
 		return nil, err
 	}
 	for _, p := range invalid {
-		problems = append(problems, Problem{Problem: p, Place: c.placeOf(p, root, value)})
+		problems = append(problems, Problem{Problem: p, SchemaPath: c.schemaPath(p, root, value)})
 	}
 	if closed == nil {
 		return problems, nil
 	}
 	for _, p := range c.views.Of(root).Undeclared(value, closed, &c.validator) {
-		problems = append(problems, Problem{Problem: p, Kind: Undeclared, Ignored: true, Place: c.placeOf(p, root, value)})
+		problems = append(problems, Problem{Problem: p, Kind: Undeclared, Ignored: true, SchemaPath: c.schemaPath(p, root, value)})
 	}
 	return problems, nil
 }
@@ -124,7 +124,7 @@ func (c *Checker) validate(root *canon.Schema, value any) ([]validate.Problem, e
 	return problems, err
 }
 
-func (c *Checker) placeOf(problem validate.Problem, root *canon.Schema, value any) (path facts.Path) {
+func (c *Checker) schemaPath(problem validate.Problem, root *canon.Schema, value any) (path facts.Path) {
 	place := c.views.Merge(c.views.Of(root))
 	namesStrayKey := problem.Keyword == "undeclared" || problem.Keyword == "false"
 	for i, token := range problem.Path {

@@ -162,7 +162,7 @@ func (c *Contract) ByName() map[string]*Tool {
 // Span places a part of the contract in its file. The top of the file stands in for an unknown place.
 func (c *Contract) Span(at source.Span) diag.Span {
 	if at.Line == 0 {
-		at = c.Source.Place()
+		at = c.Source.Span()
 	}
 	return at.In(c.File)
 }

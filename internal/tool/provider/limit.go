@@ -71,7 +71,7 @@ func (p prose) String() string { return p.words }
 
 // reject takes the key of the tool that is at fault, or "" for the request as a whole.
 func (c *checker) reject(at *source.Node, key, format string, args ...any) {
-	r := Rejection{Limit: c.limit, definition: c.tool, Pos: at.Place(), What: fmt.Sprintf(format, args...), form: format}
+	r := Rejection{Limit: c.limit, definition: c.tool, Pos: at.Span(), What: fmt.Sprintf(format, args...), form: format}
 	if key != "" {
 		r.Path = r.Path.Key(key)
 	}
@@ -94,7 +94,7 @@ func (c *checker) rejectIn(s schemaAt, keyword, format string, args ...any) {
 	if c.side == output {
 		r.Path, root = facts.Path{}.Key("output_schema").Pointer(s.pointer), c.tool.Output
 	}
-	r.Pos, r.pointer, r.side = s.PlaceOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
+	r.Pos, r.pointer, r.side = s.SpanOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
 	r.written = append(finding.DefinitionsOn(root, s.pointer), keyword, s.Get(keyword).Outline())
 }
 

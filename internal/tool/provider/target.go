@@ -160,10 +160,10 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 // positionInContract follows a pointer into the export through the schemas that it came from, as far as they agree.
 func (r Rejection) positionInContract(c *model.Contract) source.Span {
 	if r.Tool == nil {
-		return c.Source.PlaceOf("tools")
+		return c.Source.SpanOf("tools")
 	}
 	if r.pointer == nil {
-		return r.Tool.Source.PlaceOf(r.Path.String())
+		return r.Tool.Source.SpanOf(r.Path.String())
 	}
 	s := r.Tool.Args()
 	if r.side == output {
@@ -177,7 +177,7 @@ func (r Rejection) positionInContract(c *model.Contract) source.Span {
 		}
 		s, rest = next, rest[used:]
 	}
-	return cmp.Or(s.At(rest[0]), r.Tool.Source.Place())
+	return cmp.Or(s.At(rest[0]), r.Tool.Source.Span())
 }
 
 func descend(s *canon.Schema, pointer []string) (next *canon.Schema, used int) {
