@@ -43,8 +43,6 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	tool.Annotations, tool.Deprecated = written.Annotations, written.Deprecated
 	tool.Triggers, tool.Forbidden = written.Triggers, written.ForbiddenArgs
 
-	tool.Damaged = isDamaged(tool.Source)
-
 	var s model.Schemas
 	if output := nodeOf(written.OutputSchema.Value); output != nil && len(output.Items) > 0 {
 		s.Result = canon.Read(output, opts)
@@ -72,19 +70,6 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	}
 }
 
-// isDamaged reports whether a tool lacks a field, because that is malformed, which lint would take for missing.
-func isDamaged(tool *source.Node) bool {
-	isMalformed := func(n *source.Node, kind source.Kind) bool { return !n.Absent() && n.Kind != kind }
-	for _, mock := range tool.Get("mock_errors").Each {
-		if mock.Kind != source.Mapping || isMalformed(mock.Get("response"), source.Mapping) ||
-			isMalformed(mock.Get("expected_recovery_contains"), source.String) {
-			return true
-		}
-	}
-	return isMalformed(tool.Get("args"), source.Mapping) || isMalformed(tool.Get("required_args"), source.List) ||
-		isMalformed(tool.Get("output_schema"), source.Mapping)
-}
-
 // argsAsSchema presents args and required_args as the object schema that they stand for.
 func argsAsSchema(tool *source.Node) *source.Node {
 	root := &source.Node{Kind: source.Mapping, Pos: tool.SpanOf("args").Pos}
@@ -94,7 +79,7 @@ func argsAsSchema(tool *source.Node) *source.Node {
 	}
 	properties.Key = "properties"
 	root.Items = append(root.Items, properties)
-	if required := tool.Get("required_args"); !required.Absent() {
+	if required := tool.Get("required_args"); required.Is(source.List) {
 		root.Items = append(root.Items, *required)
 		root.Items[1].Key = "required"
 	}

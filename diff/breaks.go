@@ -58,6 +58,10 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	iso := isolation{breakSearch: b, at: at, failing: canon.All(at.given, canon.Not(demand)), granted: map[int][]*canon.Schema{}, found: result}
 	if result.Status == subset.Found {
 		when = b.isolate(&iso, &c)
+	}
+	care := plain
+	if result.Status == subset.Found && b.mayRefine(at.route) {
+		care = refined
 		iso.meetOtherDemands(demand)
 	}
 	if iso.isInnocent() {
@@ -65,9 +69,12 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	}
 	b.errors++
 	b.broken[c.at.path.String()] = c.at.path
-	// Among names that came and went, a call with both the old and the new ones would only confuse.
 	removal := b.removalAt(at.site)
-	shown, doubt := b.prove(iso.goal(), iso.found, at.route, removal == nil && c.member.name == "")
+	// Among names that came and went, a call with both the old and the new ones would only confuse.
+	if care == refined && removal == nil && c.member.name == "" {
+		care = filledIn
+	}
+	shown, doubt := b.prove(iso.goal(), iso.found, at.route, care)
 	switch {
 	case removal != nil:
 		removal.attach(shown)
@@ -159,6 +166,9 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 		c.what.text = "argument " + spell.Quote(*at.name) + " changed type"
 		c.detail = "from " + types.old.String() + " to " + types.new.String()
 	}
+	if writers, readers := at.writer.Variants(), at.reader.Variants(); len(writers) == 1 && len(readers) == 1 {
+		at.checks = append(slices.Clip(at.checks), &demandCheck{breakSearch: b, writer: writers[0], reader: readers[0]})
+	}
 	b.test(at, &canon.Schema{Types: kept}, c)
 	return kept
 }
@@ -186,7 +196,7 @@ func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []
 		}
 		one := at.assuming(guard)
 		if len(rest) > 0 || len(readers) < len(all) {
-			one = one.inAlternative(readers[0], all)
+			one = b.inAlternative(one, readers[0], all)
 			if len(writers) == 1 && one.split == nil {
 				one.split = new(at.site)
 			}
@@ -196,7 +206,7 @@ func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []
 	}
 	c := b.rejected(at)
 	if _, listed := writer.Values(); !listed && len(writers) > 1 {
-		c.what, c.lost = label(writer, writers), nil
+		c.what, c.lost = b.label(writer, writers), nil
 		c.what.text += bySide(b.sideDiff, " is no longer accepted", " can now be returned")
 	}
 	b.test(at, canon.Nothing(), c)
@@ -207,8 +217,8 @@ func tagged(tag shape.Tag) *canon.Schema {
 }
 
 // inAlternative makes one of the reader's tagged variants the condition of what is found from here on.
-func (at probe) inAlternative(v *shape.Variant, siblings []*shape.Variant) probe {
-	at.when = condition{phrase: label(v, siblings).after("in "), depth: len(at.route)}
+func (b *breakSearch) inAlternative(at probe, v *shape.Variant, siblings []*shape.Variant) probe {
+	at.when = condition{phrase: b.label(v, siblings).after("in "), depth: len(at.route)}
 	if tag, ok := distinctiveTag(v, siblings); ok {
 		at.when.claim = tagged(tag)
 		at.context = canon.All(at.context, at.when.claim)

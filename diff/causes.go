@@ -83,8 +83,8 @@ func (c *change) sameness() string {
 	parts := append([]string{c.Rule.Code}, c.what.parts...)
 	switch {
 	case c.RenamedTo != "" && c.Rule != removedTool:
-		parts = []string{"renamed", c.member.name, c.RenamedTo}
-	case c.member.name == "":
+		parts = append([]string{"renamed", c.member.name, c.RenamedTo}, c.alsoChanged...)
+	default:
 		parts = append(parts, c.Path.Field())
 	}
 	if c.what.isVague {
@@ -97,10 +97,17 @@ func (c *change) sameness() string {
 func keyEdits(changes []*change) {
 	subjects := map[string]map[string]bool{}
 	edits, firstWith := partition{}, map[string]string{}
+	join := func(c *change, bond string) {
+		firstWith[bond] = cmp.Or(firstWith[bond], c.Edit.Key)
+		edits.join(c.Edit.Key, firstWith[bond])
+	}
 	for _, c := range changes {
 		sameness := c.sameness()
 		if c.member.name != "" {
 			c.Edit.Key = sameness
+			if c.Before.Line > 0 { // A definition may serve both sides.
+				join(c, fmt.Sprint(c.Rule.Code, c.member.name, c.RenamedTo, c.at.pos))
+			}
 			continue
 		}
 		c.Edit.Key = finding.Hash(sameness, c.at.subject)
@@ -109,10 +116,8 @@ func keyEdits(changes []*change) {
 		}
 		subjects[sameness][c.Edit.Key] = true
 		tool, _ := c.Path.Split()
-		for _, bond := range []string{fmt.Sprint(sameness, c.at.pos), sameness + " in " + tool} {
-			firstWith[bond] = cmp.Or(firstWith[bond], c.Edit.Key)
-			edits.join(c.Edit.Key, firstWith[bond])
-		}
+		join(c, fmt.Sprint(sameness, c.at.pos))
+		join(c, sameness+" in "+tool)
 	}
 	for sameness, keys := range subjects {
 		for key := range keys {
@@ -185,6 +190,9 @@ func (c *change) wordEdit() {
 			edit.Text, edit.Several = "tool "+edit.Text, "tools renamed"
 		}
 	case c.member.name != "":
+		if c.Rule == removedProperty && c.Path.Field() == "output_schema" {
+			edit.Text = "output " + edit.Text
+		}
 		if edit.Several == "" {
 			edit.Several, edit.Item = c.Rule.Declared().Several, cmp.Or(edit.Item, c.member.name)
 		}

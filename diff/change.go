@@ -23,6 +23,8 @@ type change struct {
 	member member
 	// wasRequired is set on the removal of a required property, and wasDeclared when an optional one became required.
 	wasRequired, wasDeclared bool
+	// alsoChanged is set on a rename whose successor has another schema.
+	alsoChanged []string
 	// leader is the change from which this one results, or nil.
 	leader *change
 	// family is shared by changes that belong together wherever they are, or is empty.
@@ -34,7 +36,8 @@ type change struct {
 // A member is a name, with the path of what has it.
 type member struct{ holder, name string }
 
-// report adds a change, or returns the equal one that an earlier branch of a union led to.
+// report adds a change, or returns the one that an earlier branch of a union led to.
+// Two are one when their fingerprints start alike, since stored approvals know them as one.
 func (d *toolDiff) report(rule finding.Rule, at site, what phrase) *change {
 	fingerprint := firstFingerprint(rule, at, what)
 	if d.reported[fingerprint] == nil {

@@ -218,7 +218,7 @@ func (c *demandCheck) checkObject() {
 	names := without(slices.Concat(c.writer.Keys(), c.reader.Names(), c.reader.Forbidden()), nil)
 	siblings := c.at.writer.Admitting(canon.Object)
 	for _, name := range names {
-		where := c.propertySite(c.at.within(c.writer, siblings, name), name)
+		where := c.propertySite(c.within(c.at.site, c.writer, siblings, name), name)
 		c.descend(probe{site: where, writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
 			func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
 	}
@@ -266,7 +266,7 @@ func (c *demandCheck) checkRequired(name string) {
 	}
 	missing.mark = func(reported *change) { c.markRequired(reported, name) }
 	if siblings := c.at.writer.Admitting(canon.Object); len(siblings) > 1 && !shape.Common(c.at.reader.Admitting(canon.Object)).Requires(name) {
-		missing.at = missing.at.in(c.writer, siblings)
+		missing.at = c.in(missing.at, c.writer, siblings)
 	}
 	c.test(c.at, demand, missing)
 }
@@ -279,7 +279,7 @@ func (c *demandCheck) markRequired(reported *change, name string) {
 	}
 	if byDefault := noteOf(c.reader.Property(name), "default").value; c.isArgs() && byDefault != nil {
 		reported.detail("it has a default, " + jsonvalue.Brief(byDefault) + ", so it may not be meant to be required")
-		reported.Edit.Item = name + " (it has a default)"
+		reported.Edit.Item = name + " (with a default)"
 	}
 }
 

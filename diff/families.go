@@ -64,10 +64,18 @@ func findFolds(removed []*model.Tool, contract *model.Contract) map[string]fate 
 	if len(removed) == 0 || len(contract.Tools) > maxFoldTargets {
 		return fates
 	}
+	methods, frequency := slices.Concat(parallel.Map(contract.Tools, methodsOf)...), map[string]int{}
+	for _, m := range methods {
+		for _, term := range m.terms {
+			frequency[term]++
+		}
+	}
+	// A name that spells a method has all its terms, so the rarest will do to find it.
 	byTerm := map[string][]method{}
-	for _, m := range slices.Concat(parallel.Map(contract.Tools, methodsOf)...) {
+	for _, m := range methods {
 		if len(m.terms) > 0 {
-			byTerm[m.terms[0]] = append(byTerm[m.terms[0]], m)
+			rarest := slices.MinFunc(m.terms, func(a, b string) int { return frequency[a] - frequency[b] })
+			byTerm[rarest] = append(byTerm[rarest], m)
 		}
 	}
 	for _, tool := range removed {
@@ -75,10 +83,12 @@ func findFolds(removed []*model.Tool, contract *model.Contract) map[string]fate 
 		bestSpare := math.MaxInt
 		for _, term := range terms {
 			for _, m := range byTerm[term] {
-				// A verb of the tool's own, such as "read", is no part of the job that was folded.
-				spare := slices.DeleteFunc(without(m.toolTerms, terms), likeness.IsVerb)
+				// A verb of the tool's own, such as "read", is no part of the job that was folded. Another noun is another job.
+				spare := slices.DeleteFunc(without(m.toolTerms, terms), func(term string) bool {
+					return likeness.IsVerb(term) || slices.Contains(likeness.Terms("write manage"), term)
+				})
 				isNamed := len(without(m.terms, terms)) == 0 && len(without(terms, slices.Concat(m.terms, m.toolTerms))) == 0
-				if isNamed && len(terms) > 1 && len(spare) < bestSpare {
+				if isNamed && len(terms) > 1 && (len(spare) == 0 || len(m.terms) == len(terms)) && len(spare) < bestSpare {
 					fates[tool.Name], bestSpare = fate{into: m.tool, as: m.argument + " " + jsonvalue.Brief(m.value)}, len(spare)
 				}
 			}
@@ -93,10 +103,11 @@ func findFamilies(removed []*change, remaining *model.Contract) {
 	if len(removed) < 2 {
 		return
 	}
-	inRemaining := map[string]int{}
+	inRemaining, isArea := map[string]int{}, map[string]bool{}
 	for _, tool := range remaining.Tools {
-		for _, term := range likeness.Terms(tool.Name) {
+		for i, term := range likeness.Terms(tool.Name) {
 			inRemaining[term]++
+			isArea[term] = isArea[term] || (i == 0 && !likeness.IsVerb(term))
 		}
 	}
 	type noun struct {
@@ -107,9 +118,12 @@ func findFamilies(removed []*change, remaining *model.Contract) {
 	}
 	nouns := map[string]*noun{}
 	for _, c := range removed {
-		for i, term := range likeness.Terms(c.member.name) {
+		terms := likeness.Terms(c.member.name)
+		for i, term := range terms {
 			// A word that most tools have is the server's own prefix.
-			if isPrefix := len(remaining.Tools) > 2 && 2*inRemaining[term] > len(remaining.Tools); !isPrefix && !likeness.IsVerb(term) {
+			isPrefix := len(remaining.Tools) > 2 && 2*inRemaining[term] > len(remaining.Tools)
+			if !isPrefix && !likeness.IsVerb(term) {
+				term += onlyIf(isArea[terms[0]], " in "+terms[0]) // The databases of postgres_ are not those of cosmos_.
 				nouns[term] = cmp.Or(nouns[term], &noun{text: term})
 				nouns[term].members, nouns[term].lateness = append(nouns[term].members, c), nouns[term].lateness+i
 			}

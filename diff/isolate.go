@@ -9,8 +9,19 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 )
 
-// maxWishes bounds how many other demands a witness is asked to meet, since each costs a question.
-const maxWishes = 24
+// Each refinement of a witness costs questions about a whole call. Past these bounds, a witness is left plain.
+const (
+	// maxWishes is how many other changed demands a witness may be asked to meet.
+	maxWishes = 24
+	// maxRefined is how many of a tool's witnesses are refined, and maxRefinedDepth how deep their breaks may lie.
+	maxRefined, maxRefinedDepth = 40, 12
+)
+
+// mayRefine counts a witness against the tool's bounds.
+func (d *toolDiff) mayRefine(route []sample.Hop) bool {
+	d.witnesses++
+	return d.witnesses <= maxRefined && len(route) <= maxRefinedDepth
+}
 
 // An isolation narrows the goal of a witness wish by wish, so that the witness shows one break and no other.
 // A wish that cannot be met is dropped: a call cannot carry an argument that its version did not have.
@@ -21,7 +32,7 @@ type isolation struct {
 	// granted holds the wishes that are met, by the depth of the value that they are about.
 	granted map[int][]*canon.Schema
 	found   subset.Result
-	// unavoidable are the demands on the value around the break that the witness must fail as well.
+	// unavoidable are the demands on the neighbours of a broken property that the witness must fail as well.
 	unavoidable []*canon.Schema
 }
 
@@ -51,18 +62,18 @@ func (iso *isolation) wish(depth int, wanted *canon.Schema) bool {
 
 // meetOtherDemands goes outwards from the break, since a second one is most confusing right beside it.
 func (iso *isolation) meetOtherDemands(failed *canon.Schema) {
-	budget := maxWishes
+	type wanted struct {
+		demand
+		at *probe
+	}
+	var all []wanted
 	var inner *sample.Hop
 	for at := &iso.at; at != nil; at = at.outer {
 		for _, check := range at.checks {
 			for _, d := range check.changedDemands() {
-				isOwn := inner == nil && canon.Equal(d.schema, failed) || inner != nil && d.part != nil && *d.part == *inner
-				if budget == 0 || isOwn {
-					continue
-				}
-				budget--
-				if !iso.wish(len(at.route), d.schema) && at == iso.at.outer {
-					iso.unavoidable = append(iso.unavoidable, d.schema)
+				leadsToBreak := inner != nil && d.part != nil && *d.part == *inner
+				if !leadsToBreak && (inner != nil || !canon.Equal(d.schema, failed)) {
+					all = append(all, wanted{d, at})
 				}
 			}
 		}
@@ -70,21 +81,48 @@ func (iso *isolation) meetOtherDemands(failed *canon.Schema) {
 			inner = &at.route[len(at.route)-1]
 		}
 	}
+	if len(all) > maxWishes {
+		return
+	}
+	for _, w := range all {
+		isOnNeighbour := w.at == iso.at.outer && (w.part != nil || w.schema.Required != nil)
+		if !iso.wish(len(w.at.route), w.schema) && isOnNeighbour {
+			iso.unavoidable = append(iso.unavoidable, w.schema)
+		}
+	}
 }
 
-// isInnocent reports whether a property is blamed only for not fitting the closest alternative of a union.
-// Another alternative takes each such value of it, and what rejects the object is a demand that all of them make.
+// isInnocent reports whether a property is blamed only for not fitting the closest alternative of a union. The
+// alternatives differ in nothing else, together they take each such value, and a neighbour is what they all reject.
 func (iso *isolation) isInnocent() bool {
 	if iso.at.name == nil || iso.unavoidable == nil {
 		return false
 	}
-	union, anywhere := iso.at.outer.reader, &canon.Schema{}
-	for _, v := range union.Admitting(canon.Object) {
-		anywhere.AnyOf = append(anywhere.AnyOf, v.Property(*iso.at.name).Schema())
+	name, anywhere := *iso.at.name, &canon.Schema{}
+	alternatives := iso.at.outer.reader.Admitting(canon.Object)
+	for _, v := range alternatives {
+		if !agreeBesides(name, v, alternatives[0]) {
+			return false
+		}
+		anywhere.AnyOf = append(anywhere.AnyOf, v.Property(name).Schema())
 	}
-	isEmpty := func(schemas ...*canon.Schema) bool { return iso.spareSolver.Find(schemas...).Status == subset.Empty }
-	isDemandedByAll := func(d *canon.Schema) bool { return isEmpty(union.Schema(), canon.Not(d)) }
-	return len(anywhere.AnyOf) > 1 && isEmpty(iso.failing, canon.Not(anywhere)) && slices.ContainsFunc(iso.unavoidable, isDemandedByAll)
+	return len(alternatives) > 1 && iso.spareSolver.Find(iso.failing, canon.Not(anywhere)).Status == subset.Empty
+}
+
+// agreeBesides reports whether two variants of an object are written alike but for one property.
+func agreeBesides(name string, a, b *shape.Variant) bool {
+	withoutIt := func(v *shape.Variant) (parts []*canon.Schema) {
+		for _, part := range v.Parts {
+			rest := *part
+			rest.Properties = slices.DeleteFunc(slices.Clone(part.Properties), func(p canon.Property) bool {
+				return p.Name == name
+			})
+			parts = append(parts, &rest)
+		}
+		return parts
+	}
+	hasCondition := a.Find(func(part *canon.Schema) bool { return part.If != nil }) != nil
+	return !hasCondition && slices.EqualFunc(withoutIt(a), withoutIt(b), canon.Equal)
 }
 
 // A demand is one thing that a reader asks of a value.

@@ -2,7 +2,10 @@ package diff
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 )
 
 // A phrase words an edit for people, and holds it as data for ids and causes.
@@ -38,7 +41,8 @@ func joined(phrases []phrase) phrase {
 	var texts, released, parts []string
 	for _, p := range phrases {
 		texts, released = append(texts, p.text), append(released, cmp.Or(p.released, p.text))
-		parts = append(parts, p.parts...)
+		parts = append(parts, finding.Hash(p.parts...))
 	}
+	slices.Sort(parts) // The phrases are in the order of their words.
 	return phrase{text: strings.Join(texts, "; "), released: strings.Join(released, "; "), parts: parts}
 }

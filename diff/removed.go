@@ -9,7 +9,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // compareNames reports removed properties, which inclusion cannot see: a call
@@ -36,7 +35,7 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 			case len(holders) == 1:
 				s.compareGuards(at, name, pair[*shape.Variant]{old, holders[0]})
 			case len(holders) == 0 && (!wasDropped || s.stillAccepted(old, name, places.new)):
-				s.reportRemoved(at.within(old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
+				s.reportRemoved(s.within(at, old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
 	}
@@ -101,9 +100,17 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	}
 	if successor, ok := s.renamedProperty(objects, name); ok {
 		removal.renamedTo(successor)
-		if old, now := objects.old.Property(name).Types(), objects.new.Property(successor).Types(); old != now {
-			removal.detail(spell.Quote(successor) + " is of type " + now.String() + ", not " + old.String())
-		}
+		s.noteOtherChange(removal, pair[*shape.Place]{objects.old.Property(name), objects.new.Property(successor)})
+	}
+}
+
+// noteOtherChange tells how a renamed property's schema differs from its successor's, if it does.
+func (s *sideDiff) noteOtherChange(rename *change, places pair[*shape.Place]) {
+	digests := mapPair(places, func(p *shape.Place) string { return s.digests.Of(p.Schema()) })
+	if digests.old != digests.new {
+		edits := joined(keywordChanges(places))
+		rename.detail("its schema changed too" + onlyIf(edits.text != "", ": "+edits.text))
+		rename.alsoChanged = append(edits.parts, "changed")
 	}
 }
 
@@ -131,6 +138,6 @@ func (s *sideDiff) isElsewhere(q qualifier, at site) bool {
 			return false
 		}
 		// On the side of results, the search for breaks goes by the new version's alternatives.
-		return disjoint(own.variant, q.variant) || (s.isArgs() && !slices.Equal(own.variant.Names(), q.variant.Names()))
+		return disjoint(own.variant, q.variant) || (s.isArgs() && !slices.Equal(own.parts, q.parts))
 	})
 }

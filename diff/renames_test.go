@@ -55,6 +55,7 @@ func TestRenames(t *testing.T) {
 		{"include and exclude", args("include_tags: {items: string}"), args("exclude_tags: {items: string}"), nil},
 		{"least and most", args("min_price: {minimum: 0}"), args("max_price: {minimum: 0}"), nil},
 		{"since and until", args("createdAfter: {pattern: ^2}"), args("createdBefore: {pattern: ^2}"), nil},
+		{"source and target", args("source_path: {minLength: 1}"), args("target_path: {minLength: 1}"), nil},
 		{"a negation", args("cache: boolean"), args("no_cache: boolean"), nil},
 		{"a prefix", args("enabled: boolean"), args("disabled: boolean"), nil},
 	} {
@@ -75,6 +76,7 @@ func TestRenames(t *testing.T) {
 }
 
 func TestCauses(t *testing.T) {
+	areas := tool("pg_ping", "C.", "") + tool("sql_ping", "D.", "")
 	each := func(args ...string) (tools string) {
 		for i, one := range args {
 			tools += tool(fmt.Sprint("t", i), "T.", one)
@@ -93,6 +95,7 @@ func TestCauses(t *testing.T) {
 		{"two edits of one tool", each("a: {maximum: 9}, b: {maxLength: 9}"), each("a: {maximum: 6}, b: {maxLength: 6}"), 2},
 		{"names that left the same tools", each("a: string, b: string, k: string", "a: string, b: string, k: string"), each("k: string", "k: string"), 1},
 		{"names that left other tools", each("a: string, b: string, k: string", "a: string, k: string"), each("k: string", "k: string"), 2},
+		{"families of two areas", tool("pg_db_list", "A.", "") + tool("sql_db_list", "B.", "") + areas, areas, 2},
 		{"a family and a stranger", tool("get_lamp", "A.", "") + tool("dim_lamp", "B.", "") + tool("get_rain", "C.", ""), "", 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {

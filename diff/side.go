@@ -81,11 +81,17 @@ func (d *toolDiff) compareOutput() {
 		return
 	case output.new == nil && d.contracts.new.IsContract() && !d.views.Of(output.old).MeantAsObject():
 		return // A contract cannot hold such an output.
-	case output.new == nil:
+	}
+	first, wasDropped := len(d.changes), output.new == nil
+	if wasDropped {
 		output.new = &canon.Schema{Types: canon.Object}
 	}
 	if !canon.Equal(output.old, output.new) {
-		d.newSide(diag.SideOutput, output, at).compare(output, len(d.changes))
+		d.newSide(diag.SideOutput, output, at).compare(output, first)
+	}
+	for i := first; wasDropped && i < len(d.changes); i++ {
+		c := d.changes[i].detail("the output schema was removed")
+		c.family, c.Edit.Several = "dropped output", "breaks, as the output schema was removed"
 	}
 }
 
@@ -128,7 +134,7 @@ func (s *sideDiff) compareArgumentLists() {
 		argument := s.propertySite(s.root, name)
 		s.gone[argument.path.String()] = []*change{ban}
 		goal := canon.All(s.schemas.old, canon.Having(name, canon.Anything()))
-		shown, _ := s.prove(goal, s.solver.Find(goal), argument.route, false)
+		shown, _ := s.prove(goal, s.solver.Find(goal), argument.route, refined)
 		ban.attach(shown)
 	}
 	if s.contracts.new.IsContract() {

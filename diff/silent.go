@@ -50,6 +50,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 				c := s.report(ignoredProperty, at, s.silentLoss(name, found.Value, versions(s, w, counterparts[own])))
 				if c.Details == nil {
 					c.detail(s.exampleOfLoss(at, canon.All(carrying, reader.Schema(), canon.Not(aware)), found.Value))
+					c.detail(s.editedProperties(versions(s, w, counterparts[own])))
 				}
 				s.tieSchemas(c, writer.Schema(), reader.Schema())
 				break
@@ -72,13 +73,26 @@ func (s *sideDiff) silentLoss(name string, value any, own pair[*shape.Variant]) 
 	return what
 }
 
+// editedProperties names the properties that differ between two versions of an alternative, if there are several.
+func (s *sideDiff) editedProperties(own pair[*shape.Variant]) string {
+	edited := slices.DeleteFunc(slices.Clone(own.old.Names()), func(name string) bool {
+		digests := mapPair(own, func(v *shape.Variant) string { return s.digests.Of(v.Property(name).Schema()) })
+		return !own.new.Declares(name) || digests.old == digests.new
+	})
+	return onlyIf(len(edited) > 1, "in all, these properties of its own alternative changed: "+spell.QuoteAll(edited))
+}
+
 // editBehind words how the versions differ at the part of a value that the reader's alternative rejects.
 func (s *sideDiff) editBehind(problem validate.Problem, own pair[*shape.Variant]) phrase {
 	places := mapPair(own, func(v *shape.Variant) *shape.Place { return s.views.Joint(v.Branches) })
 	for _, token := range problem.Path {
 		places = mapPair(places, func(p *shape.Place) *shape.Place { return partOf(p, token) })
 	}
-	if edits := keywordChanges(places); len(edits) > 0 && len(problem.Path) > 0 && problem.Keyword != "required" {
+	if problem.Keyword == "required" {
+		fate := bySide(s, " is newly required", " is no longer required")
+		return say(spell.Quote(problem.Location())+fate, append(problem.Identity(), problem.Path...)...)
+	}
+	if edits := keywordChanges(places); len(edits) > 0 && len(problem.Path) > 0 {
 		edit := joined(edits).after(spell.Quote(problem.Location()) + ": ")
 		edit.parts = append(edit.parts, problem.Path...)
 		return edit
@@ -105,6 +119,10 @@ func partOf(p *shape.Place, token string) *shape.Place {
 // exampleOfLoss shows a whole value that both versions accept, with a part at the site that meets goal.
 // Where none is found, it shows the part alone.
 func (s *sideDiff) exampleOfLoss(at site, goal *canon.Schema, part any) string {
+	alone := "such as this part: " + jsonvalue.Brief(part)
+	if !s.mayRefine(at.route) {
+		return alone
+	}
 	for _, hop := range slices.Backward(at.route) {
 		if hop.Any {
 			goal = &canon.Schema{Types: canon.Array, Contains: goal}
@@ -115,14 +133,14 @@ func (s *sideDiff) exampleOfLoss(at site, goal *canon.Schema, part any) string {
 	both := canon.All(s.schemas.old, s.schemas.new)
 	goal = canon.All(goal, both, s.assumptions())
 	if found := s.spareSolver.Find(goal); found.Status == subset.Found {
-		whole := s.realistic(found.Value, goal)
+		whole := s.realistic(found.Value, goal, refined)
 		if accepted, _ := s.validator.Accepts(both, whole); accepted {
 			writer, _ := roles(s, s.schemas)
 			ordered := s.views.Of(writer).InOrder(whole, &s.validator)
 			return bySide(s, "such as this call: ", "such as this result: ") + sample.Abridge(ordered, at.route)
 		}
 	}
-	return "such as this part: " + jsonvalue.Brief(part)
+	return alone
 }
 
 // takesNoteOf also holds for a free-form object, which takes every key as it comes.

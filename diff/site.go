@@ -104,26 +104,26 @@ func (s site) at(pos pair[source.Span]) site {
 	return s
 }
 
-// within notes the alternative v of the object that holds a property, if v declares that itself and does not just inherit it.
-func (s site) within(v *shape.Variant, siblings []*shape.Variant, property string) site {
+// within notes the alternative v of the object that holds a property, if v declares that itself and does not inherit it.
+func (d *toolDiff) within(at site, v *shape.Variant, siblings []*shape.Variant, property string) site {
 	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
-		return s.in(v, siblings)
+		return d.in(at, v, siblings)
 	}
-	return s
+	return at
 }
 
 // among notes the alternative whose items or values the path enters, if it has siblings and came alone.
-func (s site) among(group, siblings []*shape.Variant) site {
+func (d *toolDiff) among(at site, group, siblings []*shape.Variant) site {
 	if len(siblings) > 1 && len(group) == 1 {
-		return s.in(group[0], siblings)
+		return d.in(at, group[0], siblings)
 	}
-	return s
+	return at
 }
 
-// in notes an alternative of the union at the site.
-func (s site) in(v *shape.Variant, siblings []*shape.Variant) site {
-	s.qualifiers = append(slices.Clip(s.qualifiers), qualifier{label(v, siblings).after("in "), len(s.route), v})
-	return s
+// in notes an alternative of the union at a site.
+func (d *toolDiff) in(at site, v *shape.Variant, siblings []*shape.Variant) site {
+	at.qualifiers = append(slices.Clip(at.qualifiers), qualifier{d.label(v, siblings).after("in "), len(at.route), v})
+	return at
 }
 
 // only adds a condition.

@@ -38,8 +38,10 @@ type toolDiff struct {
 	views  shape.Views
 	solver subset.Solver
 	// spareSolver improves words and witnesses, so that this never uses up the steps of a verdict.
-	spareSolver              subset.Solver
-	validator                validate.Validator
+	spareSolver subset.Solver
+	validator   validate.Validator
+	// witnesses counts those that were made.
+	witnesses                int
 	digests                  canon.Digests
 	guesses, releasedGuesses successorCache
 }

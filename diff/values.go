@@ -114,8 +114,8 @@ func (b *breakSearch) replacement(at probe, lost []any) (line string, isRespelt 
 		return lead + jsonvalue.BriefList(heirs), true
 	case heirs != nil:
 		return jsonvalue.BriefList(ancestors) + " " + lead + jsonvalue.BriefList(heirs), true
-	case len(others) == len(lost):
-		return lead + jsonvalue.BriefList(others), false
+	case len(others) == len(lost) && !likeness.AreOpposite(jsonvalue.String(lost), jsonvalue.String(others)):
+		return lead + jsonvalue.BriefList(others) + "?", false
 	}
 	return bySide(b.sideDiff, "newly accepted: ", "no longer returned: ") + jsonvalue.BriefList(others), false
 }

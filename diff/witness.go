@@ -8,16 +8,25 @@ import (
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-// prove makes a witness from a value that the engine found for goal. With fillsIn, it adds the required keys that are new.
+// A finish says how much work goes into a witness.
+type finish uint8
+
+const (
+	plain    finish = iota // with the contract's own examples
+	refined                // and with values that suit their names
+	filledIn               // and with the required keys that are new
+)
+
+// prove makes a witness from a value that the engine found for goal.
 // Without the validator's word on both versions there is none, but a reason.
-func (s *sideDiff) prove(goal *canon.Schema, found subset.Result, focus []sample.Hop, fillsIn bool) (proof, subset.Doubt) {
+func (s *sideDiff) prove(goal *canon.Schema, found subset.Result, focus []sample.Hop, care finish) (proof, subset.Doubt) {
 	writer, reader := roles(s, s.schemas)
 	if found.Status == subset.Found {
 		if err := s.validator.KeepsOverrunning(); err != nil {
 			return proof{}, subset.Doubt{Reason: "the validator could not confirm a counterexample: " + err.Error()}
 		}
-		found.Value = s.realistic(found.Value, goal)
-		if fillsIn {
+		found.Value = s.realistic(found.Value, goal, care)
+		if care == filledIn {
 			found.Value = s.withNewRequired(found.Value)
 		}
 	}
@@ -43,9 +52,10 @@ func (c *change) attach(p proof) {
 }
 
 // realistic returns a whole value without the parts that goal does not need, and with leaves that look real.
-func (s *sideDiff) realistic(value any, goal *canon.Schema) any {
+func (s *sideDiff) realistic(value any, goal *canon.Schema, care finish) any {
 	writer, _ := roles(s, s.schemas)
 	fitter := sample.Fitter{Validator: &s.validator, Fits: func(v any) bool { return s.solver.Fits(v, goal) }}
+	fitter.IgnoresNames = care == plain
 	if !s.isArgs() {
 		fitter.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}
 	}

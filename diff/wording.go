@@ -202,9 +202,10 @@ func distinctiveTag(v *shape.Variant, siblings []*shape.Variant) (shape.Tag, boo
 }
 
 // label names a branch of a union by what tells it from its siblings. Its parts hold no name of a definition.
-func label(v *shape.Variant, siblings []*shape.Variant) phrase {
+func (d *toolDiff) label(v *shape.Variant, siblings []*shape.Variant) phrase {
 	if tag, ok := distinctiveTag(v, siblings); ok {
-		return say("the alternative with "+tag.Name+" "+jsonvalue.BriefList(tag.Values), tag.Name, jsonvalue.String(tag.Values))
+		text := "the alternative with " + tag.Name + " " + jsonvalue.BriefList(tag.Values)
+		return say(text, tag.Name, jsonvalue.String(tag.Values))
 	}
 	contents, kind := v.Others(), "map"
 	if v.Types == canon.Array {
@@ -227,5 +228,5 @@ func label(v *shape.Variant, siblings []*shape.Variant) phrase {
 	case len(innerNames) > 0:
 		text = "the " + kind + " of objects with " + spell.QuoteAll(innerNames[:min(len(innerNames), mostNames)])
 	}
-	return vague(text, slices.Concat(v.Types.Names(), without(names, nil), []string{""}, without(innerNames, nil))...)
+	return say(text, d.digests.Of(canon.All(v.Branches...)))
 }

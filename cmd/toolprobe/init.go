@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -23,11 +24,11 @@ func newInitCommand() *cobra.Command {
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			contract := fileArg(args, 0)
-			if exists(contract) {
+			if source.Exists(contract) {
 				return fmt.Errorf("%s exists already, and init overwrites nothing", contract)
 			}
 			files, written := map[string][]byte{contract: starterContract}, contract
-			if meta := filepath.Join(filepath.Dir(contract), "toolprobe.schema.json"); !exists(meta) {
+			if meta := filepath.Join(filepath.Dir(contract), "toolprobe.schema.json"); !source.Exists(meta) {
 				files[meta], written = schema.MetaSchema(), contract+" and "+meta
 			}
 			if err := atomicfile.Apply(files, nil); err != nil {

@@ -35,8 +35,3 @@ func loader(cmd *cobra.Command) gate.Options {
 	opts, _ := gateOptions(cmd)
 	return opts
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

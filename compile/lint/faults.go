@@ -79,13 +79,13 @@ func (p *pass) checkSchemaFaults(s side) {
 			f.Related = append(f.Related, diag.Related{Span: p.contract.Span(found.Span), Message: found.Message})
 		}
 		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
-		f.about(finding.DefinitionsOn(s.doc.Root.Source, found.Path)...)
+		f.about(p.definitions.On(s.doc.Root.Source, found.Path)...)
 	}
 }
 
 // reportIn is reportf for the part of a schema that a JSON Pointer leads to.
 func (p *pass) reportIn(s side, rule finding.Rule, pointer []string, at source.Span, format string, args ...any) *fault {
-	return p.reportf(rule, s.path(pointer), at, format, args...).about(finding.DefinitionsOn(s.doc.Root.Source, pointer)...)
+	return p.reportf(rule, s.path(pointer), at, format, args...).about(p.definitions.On(s.doc.Root.Source, pointer)...)
 }
 
 // written identifies what stands at a fault. A schema's key is in the path already, or is a definition's name.

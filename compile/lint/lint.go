@@ -40,9 +40,7 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 	byTool := parallel.Map(c.Tools, func(tool *model.Tool) []diag.Finding {
 		p := pass{contract: c, firstNamed: first, tool: tool.Borrow()}
 		p.checkDuplicate()
-		if !tool.Damaged {
-			p.checkTool()
-		}
+		p.checkTool()
 		p.reportRejections(rejections[tool])
 		return p.findings()
 	})
@@ -56,11 +54,12 @@ type pass struct {
 	tool       *model.Tool
 	faults     []*fault
 
-	views     shape.Views
-	solver    subset.Solver
-	validator validate.Validator
-	digests   canon.Digests
-	unread    map[*canon.Document]bool
+	views       shape.Views
+	solver      subset.Solver
+	validator   validate.Validator
+	digests     canon.Digests
+	definitions finding.Definitions
+	unread      map[*canon.Document]bool
 }
 
 func (p *pass) checkFile() {
@@ -87,17 +86,26 @@ func (p *pass) checkTool() {
 		p.checkToolKeys()
 	}
 	p.checkDescription()
-	p.checkArgumentsExist()
-	p.checkSchemaFaults(argsSide(p.tool))
-	p.checkRequiredArguments()
-	p.checkTriggers()
-	p.checkSchemaValues(argsSide(p.tool))
+	if !p.isMalformed(p.tool.Source.Get("args"), source.Mapping) {
+		p.checkArgumentsExist()
+		p.checkSchemaFaults(argsSide(p.tool))
+		p.checkRequiredArguments()
+		p.checkTriggers()
+		p.checkSchemaValues(argsSide(p.tool))
+	}
 	if p.tool.Result() != nil {
 		p.checkSchemaFaults(p.outputSide())
 		p.checkSchemaValues(p.outputSide())
 	}
-	p.checkMockSuccess()
+	if !p.isMalformed(p.tool.Source.Get("output_schema"), source.Mapping) {
+		p.checkMockSuccess()
+	}
 	p.checkMockErrors()
+}
+
+// isMalformed holds for a field that kept a contract from loading. It must not be taken for a missing one as well.
+func (p *pass) isMalformed(field *source.Node, kind source.Kind) bool {
+	return p.contract.IsContract() && !field.Absent() && field.Kind != kind
 }
 
 // top is the path of what a pass checks: its tool, or the file.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/calls"
@@ -47,7 +48,7 @@ func (f *fault) explain(problems []validate.Problem, stopped error) {
 		if i < maxDetails {
 			f.detailKnownAs(problem.Brief().String(), problem.String())
 		}
-		f.about(problem.Path...).about(problem.Identity()...)
+		f.about(problem.Path...).about(problem.Identity()...).about(jsonvalue.String(problem.Value))
 	}
 	if len(problems) > maxDetails {
 		f.detail(fmt.Sprintf("and %d more", len(problems)-maxDetails))
@@ -69,15 +70,18 @@ func spanOfPath(n *source.Node, path []string) source.Span {
 func (p *pass) checkMockErrors() {
 	seen := map[string]bool{}
 	for i, mock := range p.tool.MockErrors {
+		if mock.Name == "" {
+			continue // The contract did not load, and that has been told.
+		}
 		path, name := top.Key("mock_errors").Index(i), spell.Quote(mock.Name)
 		if seen[mock.Name] {
 			p.reportf(duplicateMockError, path, mock.Source.SpanOf("name"), "mock error %s is defined more than once", name).about(mock.Name)
 		}
 		seen[mock.Name] = true
-		if len(mock.Response) == 0 {
+		if len(mock.Response) == 0 && !p.isMalformed(mock.Source.Get("response"), source.Mapping) {
 			p.reportf(emptyMockErrorResponse, path, mock.Source.SpanOf("response"), "mock error %s has an empty response", name).about(mock.Name)
 		}
-		if mock.Recovery == nil {
+		if mock.Recovery == nil && !p.isMalformed(mock.Source.Get("expected_recovery_contains"), source.String) {
 			p.reportf(missingRecovery, path, mock.Source.Span(), "mock error %s has no expected recovery text", name).about(mock.Name)
 		}
 	}

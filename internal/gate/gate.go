@@ -1,8 +1,9 @@
 // Package gate holds the policy of the checks: which versions are compared, what the
 // configuration makes of each finding, and which findings are approved.
 //
-// Each check is a plain function from [Options] to a report. It reads through
-// the options' Open and prints nothing, so a command and an editor can share it.
+// Each check is a plain function from [Options] to a report. It prints nothing, and
+// reads contracts, configurations and logs through the options' Open, so a command and
+// an editor can share it. Only git's history and the writing of approvals need the disk.
 package gate
 
 import (
@@ -50,6 +51,9 @@ type Options struct {
 	Accept *Approval
 	// Progress, when set, is told now and then how many calls of a log were read.
 	Progress func(calls int)
+
+	// config is set once it has been read, which a pipe allows only once.
+	config *config.File
 }
 
 // A UsageError says that the options or the arguments make no sense together.
@@ -64,7 +68,7 @@ func Lint(opts Options, files ...string) (*report.Report, error) {
 	for _, file := range files {
 		c, err := opts.begin("lint", file)
 		if err == nil {
-			c.contract, err = opts.Load(file)
+			c.contract, err = c.Load(file)
 		}
 		checks, failures = append(checks, c), append(failures, err)
 	}
@@ -93,7 +97,7 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	if err != nil {
 		return nil, err
 	}
-	v, err := opts.loadVersions(ctx, what.From, what.File, what.IsFileNamed)
+	v, err := c.loadVersions(ctx, what.From, what.File, what.IsFileNamed)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +161,7 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 	if err != nil {
 		return nil, err
 	}
-	if c.contract, err = opts.Load(file); err != nil {
+	if c.contract, err = c.Load(file); err != nil {
 		return nil, err
 	}
 	offered, err := offer()

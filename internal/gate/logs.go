@@ -21,7 +21,7 @@ func Replay(opts Options, file string, logs []string, showValues bool) (*report.
 	if err != nil {
 		return nil, err
 	}
-	if c.contract, err = opts.Load(file); err != nil {
+	if c.contract, err = c.Load(file); err != nil {
 		return nil, err
 	}
 	if err := refuseUnsound(c.contract, sound.Judging); err != nil {

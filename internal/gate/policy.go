@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -18,7 +18,6 @@ import (
 type check struct {
 	Options
 	command, file string
-	config        *config.File
 	contract      *compile.Contract
 	// own are the command's own findings. faults are lint's, in a comparison, and only lint can approve those.
 	faults, own []diag.Finding
@@ -30,14 +29,18 @@ func (opts Options) begin(command, file string) (*check, error) {
 	if err := opts.Accept.validate(opts.today()); err != nil {
 		return nil, err
 	}
-	configuration, err := opts.configFor(file)
-	return &check{Options: opts, command: command, file: file, config: configuration}, err
+	var err error
+	opts.config, err = opts.configFor(file)
+	return &check{Options: opts, command: command, file: file}, err
 }
 
 func (opts Options) today() string { return opts.Now.Format(time.DateOnly) }
 
 // configFor looks beside the file, and then in the current folder. A new configuration goes beside the file.
 func (opts Options) configFor(file string) (*config.File, error) {
+	if opts.config != nil {
+		return opts.config, nil
+	}
 	beside := filepath.Join(filepath.Dir(file), config.FileName)
 	candidates := []string{beside, config.FileName}
 	if opts.Config != "" {
@@ -48,19 +51,14 @@ func (opts Options) configFor(file string) (*config.File, error) {
 		if err == nil {
 			return config.Parse(path, content)
 		}
-		if exists(path) || (opts.Config != "" && opts.Accept == nil) {
+		if source.Exists(path) || (opts.Config != "" && opts.Accept == nil) {
 			return nil, err
 		}
 	}
-	if opts.Config == "" && !exists(file) {
+	if opts.Config == "" && !source.Exists(file) {
 		return &config.File{Path: config.FileName}, nil
 	}
 	return &config.File{Path: candidates[0]}, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func (c *check) targets() []string {

@@ -50,8 +50,12 @@ const synonyms = `get read fetch retrieve show view print describe return
 const opposites = `include allow enable permit whitelist allowlist with keep / exclude deny block disable blacklist blocklist denylist without skip ignore omit
 	min minimum lower least lowest oldest / max maximum upper most highest newest
 	start begin since from after first / end stop finish until to before last
-	source src sender / destination dest dst recipient
-	in input request inbound incoming / out output response outbound outgoing
+	source src sender / destination dest dst target recipient
+	gt gte above / lt lte below
+	visible shown / hidden
+	upstream / downstream
+	keep retain / delete remove discard
+	in input request req inbound incoming / out output response resp res outbound outgoing
 	old previous prev / new next
 	asc ascending / desc descending
 	add create insert / remove delete drop destroy
@@ -155,6 +159,9 @@ func Terms(text string) (terms []string) {
 
 // IsVerb reports whether a term names one of the common actions.
 func IsVerb(term string) bool { return english().action[term] != 0 }
+
+// AreOpposite reports whether one of two names or values means the reverse of the other.
+func AreOpposite(a, b string) bool { return areOpposite(stems(a), stems(b)) }
 
 // areOpposite reports whether the words in which two names differ turn one into the other's reverse.
 func areOpposite(a, b []string) bool {

@@ -1,8 +1,6 @@
 package config
 
 import (
-	"os"
-
 	"go.yaml.in/yaml/v4"
 
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
@@ -17,7 +15,7 @@ import (
 func Accept(path, file, command string, findings []diag.Finding, approval diag.Acceptance) (accepted *File, err error) {
 	err = atomicfile.Exclusively(path, func() error {
 		var content []byte
-		if _, err := os.Lstat(path); err == nil {
+		if source.Exists(path) {
 			if content, err = source.ReadFile(path); err != nil {
 				return err
 			}

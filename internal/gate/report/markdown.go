@@ -2,12 +2,12 @@ package report
 
 import (
 	"fmt"
-	"html"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -74,7 +74,7 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 	head, lines, tool := placeInWords(shown)+prose(shown.Message), shown.Details, ""
 	if !e.isSingle() {
 		s := e.summary()
-		head, lines = prose(s.headline), slices.Concat(s.edits, unwrapped(s.lines), e.exampleDetails(s, shown))
+		head, lines = prose(s.headline), append(s.bullets(), s.detailsOf(shown)...)
 	}
 	fmt.Fprintf(out, "- %s (%s, %s)\n", head, code(shown.Code), code(fmt.Sprintf("%s:%d", shown.File, shown.Line)))
 	for _, line := range slices.Concat(lines, acceptance(shown)) {
@@ -85,23 +85,30 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 	}
 	if proved != nil {
 		if len(e.tools()) > 1 {
-			tool = ": " + html.EscapeString(OneLine(proved.Tool))
+			tool = jsonvalue.String(proved.Tool) + ": "
 		}
-		writeFolded(out, witnessLead(proved.Witness)+tool, "json", []string{abridged(*proved)})
+		writeFolded(out, witnessLead(proved.Witness), "json", []string{tool + abridged(*proved)})
 	}
 	if shown.Text != nil {
 		writeFenced(out, "diff", textDiff(shown.Text.Before, shown.Text.After))
 	}
 }
 
-// unwrapped joins the rows of each list again, since a page wraps its own lines.
-func unwrapped(rows []string) (lines []string) {
-	for _, row := range rows {
-		if rest, continues := strings.CutPrefix(row, continuation); continues {
-			lines[len(lines)-1] += " " + rest
-		} else {
-			lines = append(lines, row)
-		}
+// bullets returns the lines under a headline. A page has room for longer lists than a terminal.
+func (s summary) bullets() []string {
+	const mostEdits, mostNames = 50, 100
+	lines := slices.Clone(s.edits[:min(len(s.edits), mostEdits)])
+	if len(s.edits) > mostEdits {
+		lines = append(lines, fmt.Sprintf("and %d more", len(s.edits)-mostEdits))
+	}
+	if s.items != nil {
+		lines = append(lines, "namely "+firstOf(s.items, mostNames))
+	}
+	if s.tools != nil {
+		lines = append(lines, "in "+firstOf(s.tools, mostNames))
+	}
+	if s.folding != "" {
+		lines = append(lines, s.folding)
 	}
 	return lines
 }
@@ -142,7 +149,7 @@ func fenceFor(text string, least int) string {
 	return fence
 }
 
-const longestProse = 600
+const longestProse = 3000
 
 func code(text string) string {
 	text = shorten(OneLine(text), longestProse)

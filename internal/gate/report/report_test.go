@@ -72,7 +72,7 @@ func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
 	var findings []diag.Finding
 	for i := range 4 { // The first stands alone, as accepted. The others make lists.
 		d.Path = facts.OfTool(fmt.Sprint(hostile, i)).Name(hostile)
-		d.Edit = facts.Edit{Key: fmt.Sprint(i), Subject: hostile, Into: hostile}
+		d.Edit = facts.Edit{Key: fmt.Sprint(i), Subject: hostile, Into: hostile, Item: "::error::x" + strings.Repeat("y", 50*i)}
 		findings = append(findings, finding.New(&d))
 	}
 	findings[0].Accepted = &diag.Acceptance{Reason: hostile}

@@ -92,12 +92,9 @@ func (out textWriter) writeEntry(e *entry) {
 	default:
 		s, tool := e.summary(), ""
 		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(s.headline)))
-		for _, edit := range s.edits {
-			out.indent("- " + edit)
-		}
-		out.indent(s.lines...)
+		out.indent(s.rows()...)
 		out.writePlace(shown, fmt.Sprintf("%s (%s %s)", position(shown), shown.Code, shown.Path))
-		out.indent(e.exampleDetails(s, shown)...)
+		out.indent(s.detailsOf(shown)...)
 		if proved != nil && len(e.tools()) > 1 {
 			tool = proved.Tool + " "
 		}
@@ -144,12 +141,46 @@ func position(f diag.Finding) string {
 	return "at " + f.Position.String()
 }
 
-// exampleDetails returns those details of the finding shown that the entry's summary has not given.
-func (e *entry) exampleDetails(s summary, shown diag.Finding) []string {
-	if s.edits != nil {
-		return nil
+// rows returns the lines under a headline. None starts with a user's text, which could be a command to CI.
+func (s summary) rows() (rows []string) {
+	const mostEdits, mostItemRows, mostToolRows = 10, 3, 2
+	for _, edit := range s.edits[:min(len(s.edits), mostEdits)] {
+		rows = append(rows, "- "+edit)
 	}
-	return unsaid(shown)
+	if len(s.edits) > mostEdits {
+		rows = append(rows, "-"+andMore(len(s.edits)-mostEdits))
+	}
+	// Tools are named if a few rows can name them all. Otherwise one row gives an idea.
+	tools := wrapped("in ", s.tools, mostToolRows+1)
+	if len(tools) > mostToolRows {
+		tools = wrapped("in ", s.tools, 1)
+	}
+	rows = slices.Concat(rows, wrapped("| ", s.items, mostItemRows), tools)
+	if s.folding != "" {
+		rows = append(rows, s.folding)
+	}
+	return rows
+}
+
+func andMore(count int) string { return fmt.Sprintf(" and %d more (--verbose lists them)", count) }
+
+// wrapped joins items with commas into a few rows, and counts those that do not fit.
+func wrapped(lead string, items []string, mostRows int) (rows []string) {
+	for i, item := range items {
+		switch last := len(rows) - 1; {
+		case i == 0:
+			rows = []string{lead + item}
+		case len(rows[last])+len(item) < lineWidth:
+			rows[last] += ", " + item
+		case len(rows) < mostRows:
+			rows[last] += ","
+			rows = append(rows, "| "+item)
+		default:
+			rows[last] += andMore(len(items) - i)
+			return rows
+		}
+	}
+	return rows
 }
 
 func (out textWriter) sourceLine(at diag.Position) string {

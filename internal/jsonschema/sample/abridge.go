@@ -73,14 +73,21 @@ func abridgeObject(object jsonvalue.Object, focus []Hop) string {
 func abridgeArray(array []any, focus []Hop) string {
 	var shown []string
 	seen := map[string]bool{}
-	for _, item := range array {
-		if text := jsonvalue.String(item); !seen[text] && len(shown) < mostInFocus {
-			seen[text] = true
-			shown = append(shown, abridge(item, focus[min(len(focus), 1):]))
+	skipped := 0
+	markGap := func() {
+		if skipped > 0 {
+			shown, skipped = append(shown, fmt.Sprintf("…(%d more)", skipped)), 0
 		}
 	}
-	if len(shown) < len(array) {
-		shown = append(shown, fmt.Sprintf("…(%d items in all)", len(array)))
+	for _, item := range array {
+		text := jsonvalue.String(item)
+		if seen[text] || len(seen) == mostInFocus {
+			skipped++
+			continue
+		}
+		markGap()
+		shown, seen[text] = append(shown, abridge(item, focus[min(len(focus), 1):])), true
 	}
+	markGap()
 	return "[" + strings.Join(shown, ",") + "]"
 }

@@ -21,6 +21,8 @@ type Fitter struct {
 	// Mocks are whole values to borrow from.
 	Mocks     []any
 	Validator *validate.Validator
+	// IgnoresNames saves the many tries that values suggested by names cost.
+	IgnoresNames bool
 
 	fittings int
 }
@@ -48,10 +50,10 @@ func (f *Fitter) dress(v any, name string, place *shape.Place, mocks []any, whol
 		}
 	}
 	found := candidates(fitting[0], mocks)
-	if _, listed := fitting[0].Values(); !listed {
+	if _, listed := fitting[0].Values(); !listed && !f.IgnoresNames {
 		found = append(found, byName(name)...)
 	}
-	for _, candidate := range found {
+	for _, candidate := range append(found, longAddress(found, v)...) {
 		// Null and "" fit often, and show nothing.
 		if canon.TypeOf(candidate) != canon.TypeOf(v) || candidate == nil || candidate == "" {
 			continue
@@ -99,7 +101,7 @@ func (f *Fitter) renameStray(object map[string]any, variant *shape.Variant, whol
 	}
 	keys := slices.Sorted(maps.Keys(object))
 	i := slices.IndexFunc(keys, func(key string) bool { return len(key) == 1 && !slices.Contains(declared, key) })
-	if i < 0 || slices.Contains(keys, name) || slices.Contains(declared, name) {
+	if i < 0 || f.IgnoresNames || slices.Contains(keys, name) || slices.Contains(declared, name) {
 		return object
 	}
 	renamed := withKey(object, name, object[keys[i]])

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -97,4 +98,15 @@ func byName(name string) []any {
 		texts = slices.Concat(suggestedBy(joined), suggestedBy(last), suggestedBy(strings.TrimSuffix(last, "s")))
 	}
 	return append(jsonvalue.Strings(slices.Compact(texts)), "example", json.Number("1"))
+}
+
+// longAddress returns a URL that is as long as v, if a URL is among candidates and is too short.
+func longAddress(candidates []any, v any) []any {
+	address := typical("uri")[0]
+	text, _ := v.(string)
+	missing := utf8.RuneCountInString(text) - len(address) - 1
+	if missing < 0 || !jsonvalue.Contains(candidates, address) {
+		return nil
+	}
+	return []any{address + "/" + strings.Repeat("a", missing)}
 }

@@ -5,14 +5,24 @@ import (
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
-// DefinitionsOn identifies the definitions that a JSON Pointer into a schema passes through, by their
-// contents. A path's identity lacks their names, and would else be the same in each of them.
-func DefinitionsOn(root *source.Node, pointer []string) (contents []string) {
+// Definitions identifies definitions by their contents, and remembers them. A path's identity
+// lacks their names, and would else be the same in each of them. The zero value is ready.
+type Definitions struct{ known map[*source.Node]string }
+
+// On returns the contents of the definitions that a JSON Pointer into a schema passes through.
+func (d *Definitions) On(root *source.Node, pointer []string) (contents []string) {
 	for i, step := range (facts.Path{}).Pointer(pointer) {
 		root = root.Step(pointer[i])
-		if step.Kind == facts.Definition {
-			contents = append(contents, Hash(nameless(root, nil)...))
+		if step.Kind != facts.Definition {
+			continue
 		}
+		if d.known == nil {
+			d.known = map[*source.Node]string{}
+		}
+		if d.known[root] == "" {
+			d.known[root] = Hash(nameless(root, nil)...)
+		}
+		contents = append(contents, d.known[root])
 	}
 	return contents
 }

@@ -81,8 +81,6 @@ type Tool struct {
 	// Schemas outweigh the rest of a tool, so they are read on demand.
 	Schemas    func() Schemas
 	readAfresh func() Schemas
-	// Damaged is set, in a contract that did not load, when a part of the tool is missing for that reason.
-	Damaged bool
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string

@@ -49,6 +49,8 @@ type checker struct {
 	// tool and side say what is being looked at. tool is nil for the request as a whole.
 	tool *model.Definition
 	side side
+
+	definitions finding.Definitions
 }
 
 type side bool
@@ -95,7 +97,10 @@ func (c *checker) rejectIn(s schemaAt, keyword, format string, args ...any) {
 		r.Path, root = facts.Path{}.Key("output_schema").Pointer(s.pointer), c.tool.Output
 	}
 	r.Pos, r.pointer, r.side = s.SpanOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
-	r.written = append(finding.DefinitionsOn(root, s.pointer), keyword, s.Get(keyword).Outline())
+	r.written = append(c.definitions.On(root, s.pointer), keyword)
+	if keyword != "$ref" && !canon.HoldsDefinitions(keyword) { // Those hold the names of definitions.
+		r.written = append(r.written, s.Get(keyword).Outline())
+	}
 }
 
 func eachTool(look func(c *checker, tool *model.Definition)) check {
