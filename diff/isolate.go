@@ -98,31 +98,34 @@ func (iso *isolation) isInnocent() bool {
 	if iso.at.name == nil || iso.unavoidable == nil {
 		return false
 	}
+	isEmpty := func(a, b *canon.Schema) bool { return iso.spareSolver.Find(a, canon.Not(b)).Status == subset.Empty }
 	name, anywhere := *iso.at.name, &canon.Schema{}
 	alternatives := iso.at.outer.reader.Admitting(canon.Object)
 	for _, v := range alternatives {
-		if !agreeBesides(name, v, alternatives[0]) {
+		own, first := besides(name, v), besides(name, alternatives[0])
+		hasCondition := len(v.Conditional) > 0 || v.Find(func(s *canon.Schema) bool { return s.If != nil }) != nil
+		if hasCondition || !isEmpty(own, first) || !isEmpty(first, own) {
 			return false
 		}
 		anywhere.AnyOf = append(anywhere.AnyOf, v.Property(name).Schema())
 	}
-	return len(alternatives) > 1 && iso.spareSolver.Find(iso.failing, canon.Not(anywhere)).Status == subset.Empty
+	return len(alternatives) > 1 && isEmpty(iso.failing, anywhere)
 }
 
-// agreeBesides reports whether two variants of an object are written alike but for one property.
-func agreeBesides(name string, a, b *shape.Variant) bool {
-	withoutIt := func(v *shape.Variant) (parts []*canon.Schema) {
-		for _, part := range v.Parts {
-			rest := *part
-			rest.Properties = slices.DeleteFunc(slices.Clone(part.Properties), func(p canon.Property) bool {
-				return p.Name == name
-			})
-			parts = append(parts, &rest)
-		}
-		return parts
+// besides returns what a variant of an object asks, but for the value of one property.
+func besides(name string, v *shape.Variant) *canon.Schema {
+	rest := &canon.Schema{Types: canon.Object}
+	for _, part := range v.Parts {
+		own := part.WithChildren(func(edge canon.Edge, child *canon.Schema) *canon.Schema {
+			if edge.Keyword == "properties" && edge.Key == name {
+				return canon.Anything()
+			}
+			return child
+		})
+		own.Ref, own.AllOf, own.AnyOf, own.OneOf = nil, nil, nil, nil // Those are among the parts.
+		rest.AllOf = append(rest.AllOf, &own)
 	}
-	hasCondition := a.Find(func(part *canon.Schema) bool { return part.If != nil }) != nil
-	return !hasCondition && slices.EqualFunc(withoutIt(a), withoutIt(b), canon.Equal)
+	return rest
 }
 
 // A demand is one thing that a reader asks of a value.
