@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/diff/internal/likeness"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -110,7 +111,7 @@ func keyEdits(changes []*change) {
 			}
 			continue
 		}
-		c.Edit.Key = finding.Hash(sameness, c.at.subject)
+		c.Edit.Key = finding.Hash(sameness, likeness.Spelling(c.at.subject))
 		if subjects[sameness] == nil {
 			subjects[sameness] = map[string]bool{}
 		}

@@ -121,7 +121,7 @@ func (s *sideDiff) compareArgumentLists() {
 	}
 	for _, name := range without(everyVariant(roots.old, (*shape.Variant).Required), everyVariant(roots.new, (*shape.Variant).Required)) {
 		at := s.requiredSite(s.root, pair[*shape.Variant]{roots.old[0], roots.new[0]}, name, rankRemovedRequiredArg)
-		s.reportMember(removedRequiredArg, at, memberOf(s.root, name), "argument %s is no longer required")
+		s.reportMember(removedRequiredArg, at, memberOf(s.root, name), "argument %s is no longer required").trend = "optional"
 	}
 	forbidden := mapPair(roots, func(variants []*shape.Variant) []string { return everyVariant(variants, (*shape.Variant).Forbidden) })
 	at := func(r rank, name string) site {
