@@ -72,3 +72,33 @@ func TestReleasedFingerprints(t *testing.T) {
 		})
 	}
 }
+
+// Approvals name ids too. testdata/ids.txt has those of the pinned cases; lines are added to it, and never changed.
+func TestIDsStay(t *testing.T) {
+	text, err := os.ReadFile("../../testdata/ids.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pinned := map[string][]string{}
+	for line := range strings.Lines(string(text)) {
+		name, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		pinned[name] = append(pinned[name], rest)
+	}
+	for name, files := range pinnedCases(t) {
+		t.Run(name, func(t *testing.T) {
+			command, _, _ := strings.Cut(files["pinned"], "\n")
+			var reported []string
+			for _, f := range findingsOf(t, command, files) {
+				reported = append(reported, f.ID+" "+f.Code)
+			}
+			if len(pinned[name]) == 0 {
+				t.Errorf("none of %q is pinned", reported)
+			}
+			for _, want := range pinned[name] {
+				if !slices.Contains(reported, want) {
+					t.Errorf("an approval of %s no longer holds; now there are %q", want, reported)
+				}
+			}
+		})
+	}
+}
