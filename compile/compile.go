@@ -79,7 +79,8 @@ func compileDocument(file string, root *source.Node) (*model.Contract, error) {
 			return compileList(file, root, list), nil
 		}
 		if !isYAML || root.Get("tools") == nil {
-			return nil, source.Errorf(file, root.Span().Pos, "expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
+			return nil, source.Errorf(file, root.Span().Pos,
+				"expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}
 	}
 	return compileContract(file, root)

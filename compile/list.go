@@ -36,7 +36,8 @@ func readSchemas(d model.Definition, opts canon.Options) (s model.Schemas) {
 		s.Result = canon.Read(d.Output, opts)
 	}
 	if d.Input == nil {
-		s.Input = &canon.Document{Root: &canon.Schema{Source: &source.Node{Pos: d.Source.Span().Pos}, Types: canon.Object}}
+		standIn := &source.Node{Pos: d.Source.Span().Pos}
+		s.Input = &canon.Document{Root: &canon.Schema{Source: standIn, Types: canon.Object}}
 	} else {
 		opts.Arguments = true
 		s.Input = canon.Read(d.Input, opts)

@@ -24,7 +24,9 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 	olds := places.old.Admitting(canon.Object)
 	for objects := range matched(places, canon.Object) {
 		for _, name := range objects.new.Names() {
-			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Span { return declaredAt(v, name) }))
+			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Span {
+				return declaredAt(v, name)
+			}))
 			if objects.old.Declares(name) {
 				s.compareDefault(objects, name, inside)
 				if s.isArgs() {
@@ -128,8 +130,7 @@ func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
 			continue
 		}
 		variants := versions(s, writer, candidates[0])
-		s.report(changedFormat, at.at(mapPair(variants, func(v *shape.Variant) source.Span { return keywordAt(v, "format") })),
-			textChange("format", mapPair(variants, formatOf)))
+		s.report(changedFormat, at.at(keywordsAt(variants, "format")), textChange("format", mapPair(variants, formatOf)))
 	}
 }
 
@@ -143,13 +144,15 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 		most, limited := arrays.new.Limit(canon.MaxItems)
 		isTuple := limited != nil && jsonvalue.Rat(most).Cmp(jsonvalue.Rat(jsonvalue.Int(arrays.new.Prefix()))) <= 0
 		if len(items.new.Sure) == 0 && !isTuple && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
-			s.report(schemaCollapsed, itemSite(at, 0, 0), say("the items were described objects, and may now be anything", "items"))
+			what := say("the items were described objects, and may now be anything", "items")
+			s.report(schemaCollapsed, itemSite(at, 0, 0), what)
 		}
 	}
 	for objects := range matched(places, canon.Object) {
 		values := mapPair(objects, (*shape.Variant).Others)
 		if values.new.IsAnything() && !objects.new.HasPatterns() && slices.ContainsFunc(values.old.Variants(), (*shape.Variant).DeclaresAny) {
-			s.report(schemaCollapsed, s.othersSite(at), say("the values were described objects, and may now be anything", "values"))
+			what := say("the values were described objects, and may now be anything", "values")
+			s.report(schemaCollapsed, s.othersSite(at), what)
 		}
 	}
 	wasEmptyCall := s.isArgsRoot(at) && !slices.ContainsFunc(places.old.Variants(), (*shape.Variant).DeclaresAny)

@@ -55,7 +55,8 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 		return false
 	}
 	when := at.when.text
-	iso := isolation{breakSearch: b, at: at, failing: canon.All(at.given, canon.Not(demand)), granted: map[int][]*canon.Schema{}, found: result}
+	failing := canon.All(at.given, canon.Not(demand))
+	iso := isolation{breakSearch: b, at: at, failing: failing, granted: map[int][]*canon.Schema{}, found: result}
 	if result.Status == subset.Found {
 		when = b.isolate(&iso, &c)
 	}
@@ -78,7 +79,8 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	switch {
 	case removal != nil:
 		removal.attach(shown)
-	case shown.witness != nil || (needsNoWitness(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found):
+	case shown.witness != nil,
+		needsNoWitness(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found:
 		b.reportBreak(at, c, when).attach(shown)
 	default:
 		b.reportDoubt(at, c, doubt)
@@ -106,7 +108,8 @@ func (b *breakSearch) explain(at probe) {
 	for _, t := range canon.JSONTypes() {
 		writers := at.writer.Admitting(t & kept)
 		for _, writer := range writers {
-			b.explainVariant(at.where(append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})...), writer, writers, t)
+			conditions := append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})
+			b.explainVariant(at.where(conditions...), writer, writers, t)
 		}
 	}
 }
@@ -124,7 +127,8 @@ func (b *breakSearch) wholesale(at probe) (complaint, bool) {
 	case refusesAll && at.name != nil:
 		what := say("property "+spell.Quote(*at.name)+" was added, but the old output allowed no others", *at.name)
 		what.gist = "property " + spell.Quote(*at.name) + " was added to a closed output"
-		return complaint{rule: addedClosedProperty, at: at.site, what: what, member: memberOf(at.outer.site, *at.name)}, true
+		added := memberOf(at.outer.site, *at.name)
+		return complaint{rule: addedClosedProperty, at: at.site, what: what, member: added}, true
 	case refusesAll:
 		text := bySide(b.sideDiff, "nothing is accepted here any more", "something can now be returned here")
 		return b.narrowed(at.site, say(text, "refused")), true
@@ -161,7 +165,8 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 		})),
 	}
 	c.what.gist = c.what.text
-	c.what.text = "schema type changed from " + spell.Quote(types.old.String()) + " to " + spell.Quote(types.new.String())
+	from, to := spell.Quote(types.old.String()), spell.Quote(types.new.String())
+	c.what.text = "schema type changed from " + from + " to " + to
 	if at.name != nil && b.isArgs() && len(at.route) == 1 {
 		c.what.text = "argument " + spell.Quote(*at.name) + " changed type"
 		c.detail = "from " + types.old.String() + " to " + types.new.String()
@@ -184,7 +189,8 @@ func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []
 		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Span(), source.Span{}))
 	}
 	for all := readers; len(readers) > 0; {
-		// A writer that spans several tagged variants is judged against each, for that tag. The last takes what is left.
+		// A writer that spans several tagged variants is judged against each, for that tag.
+		// The last takes what is left.
 		guard := canon.Anything()
 		var rest, alike []*shape.Variant
 		for _, other := range readers {

@@ -94,7 +94,8 @@ func (c *change) sameness() string {
 	return finding.Hash(parts...)
 }
 
-// keyEdits makes one edit of the same change to one name, to one line of a file, within one tool, or to many things at once.
+// keyEdits makes one edit of the same change to one name, to one line of a file, within one tool,
+// or to many things at once.
 func keyEdits(changes []*change) {
 	subjects := map[string]map[string]bool{}
 	edits, firstWith := partition{}, map[string]string{}

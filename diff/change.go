@@ -109,8 +109,11 @@ func (d *toolDiff) finished() []*change {
 		c.detail(qualification.text).Qualifier = qualification.text
 		slices.Sort(c.ties)
 		c.ties = slices.Compact(c.ties)
-		c.Identity = []string{finding.Hash(c.what.parts...), finding.Hash(qualification.parts...), finding.Hash(c.ties...)}
-		c.OnCalls = c.Rule == removedTool || slices.Contains([]string{"args", "required_args", "forbidden_args"}, c.Path.Field())
+		c.Identity = []string{
+			finding.Hash(c.what.parts...), finding.Hash(qualification.parts...), finding.Hash(c.ties...),
+		}
+		isOnArguments := slices.Contains([]string{"args", "required_args", "forbidden_args"}, c.Path.Field())
+		c.OnCalls = c.Rule == removedTool || isOnArguments
 		c.at.qualifiers = nil
 	}
 	if d.removal != nil {

@@ -49,10 +49,8 @@ func (b *breakSearch) reportBreak(at probe, c complaint, when string) *change {
 	}
 	if at.split != nil && when != "" {
 		reported.family = "split " + at.split.path.String()
-		reported.Edit.Several = "breaks, as " + cmp.Or(at.split.described(), "the call") + " became a tagged union"
-		if !b.isArgs() {
-			reported.Edit.Several = "breaks, as " + cmp.Or(at.split.described(), "the call") + " is no longer a tagged union"
-		}
+		fate := bySide(b.sideDiff, " became a tagged union", " is no longer a tagged union")
+		reported.Edit.Several = "breaks, as " + cmp.Or(at.split.described(), "the call") + fate
 	}
 	if reported.Details == nil {
 		replacement, isRespelt := "", false

@@ -143,7 +143,8 @@ func (c *conventions) forPattern(assumed *canon.Schema, p canon.PatternProperty,
 			readers = append(readers, c.views.Of(theirs.Schema))
 		}
 	}
-	assumed.PatternProperties = []canon.PatternProperty{{Pattern: p.Pattern, Schema: c.at(c.views.Of(p.Schema), c.views.Merge(readers...))}}
+	values := c.at(c.views.Of(p.Schema), c.views.Merge(readers...))
+	assumed.PatternProperties = []canon.PatternProperty{{Pattern: p.Pattern, Schema: values}}
 }
 
 func (c *conventions) forArray(assumed *canon.Schema, v, read *shape.Variant) {

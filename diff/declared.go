@@ -51,7 +51,9 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 				prefix = max(prefix, v.Prefix())
 			}
 			for i := range prefix + 1 {
-				walk(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(s.among(at, arrays.old, places.old.Admitting(canon.Array)), i, prefix))
+				items := s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) })
+				holder := s.among(at, arrays.old, places.old.Admitting(canon.Array))
+				walk(items, itemSite(holder, i, prefix))
 			}
 		}
 	}
@@ -71,7 +73,8 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 			if len(objects.old) == 1 {
 				holder = s.within(at, objects.old[0], olds, name)
 			}
-			visit(s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) }), s.propertySite(holder, name))
+			values := s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) })
+			visit(values, s.propertySite(holder, name))
 		}
 		rivals := slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {
 			return v != objects.old[0] && v.Others() == objects.old[0].Others() // They inherit the same values.

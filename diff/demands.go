@@ -44,7 +44,7 @@ func (b *breakSearch) explainDemands(at probe, writer, reader *shape.Variant, t 
 // leftOver is the complaint for values that meet every single demand, and so fail a union as a whole.
 func (c *demandCheck) leftOver(t canon.Types) complaint {
 	rest := c.rejected(c.at)
-	union := mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, "oneOf", "anyOf") })
+	union := keywordsAt(c.variants, "oneOf", "anyOf")
 	rest.at = rest.at.at(union)
 	writerHas, readerHas := roles(c.sideDiff, mapPair(union, func(at source.Span) bool { return at.Line > 0 }))
 	if _, listed := c.writer.Values(); listed || !readerHas {
@@ -66,10 +66,11 @@ func (c *demandCheck) leftOver(t canon.Types) complaint {
 
 // complaintAt returns a complaint that the first of keywords that each version has locates.
 func (c *demandCheck) complaintAt(what phrase, keywords ...string) complaint {
-	made := c.narrowed(c.at.at(mapPair(c.variants, func(v *shape.Variant) source.Span { return keywordAt(v, keywords...) })), what)
+	made := c.narrowed(c.at.at(keywordsAt(c.variants, keywords...)), what)
 	if c.at.when.text == "" && !c.reader.Types.Has(canon.Object) && len(c.reader.Branches) > 0 {
 		if rivals := len(c.at.reader.Admitting(c.reader.Types)); rivals > 1 {
-			made.detail = fmt.Sprintf("that is in the closest of %d alternatives, and the others do not make up for it", rivals)
+			const format = "that is in the closest of %d alternatives, and the others do not make up for it"
+			made.detail = fmt.Sprintf(format, rivals)
 		}
 	}
 	return made
@@ -192,7 +193,8 @@ func conditionPhrase(condition *canon.Schema) string {
 func (c *demandCheck) checkDependent(d canon.Dependent) {
 	keywords := []string{"dependentRequired", "dependentSchemas", "dependencies"}
 	for _, name := range d.Required {
-		text := spell.Quote(name) + bySide(c.sideDiff, " is now required with ", " no longer always comes with ") + spell.Quote(d.Name)
+		relation := bySide(c.sideDiff, " is now required with ", " no longer always comes with ")
+		text := spell.Quote(name) + relation + spell.Quote(d.Name)
 		demand := &canon.Schema{Dependents: []canon.Dependent{{Name: d.Name, Required: []string{name}}}}
 		c.put(demand, say(text, "dependent", d.Name, name), keywords...)
 	}
@@ -202,7 +204,8 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 			promised = part.Dependents[i].Schema
 		}
 	}
-	c.checkCase(canon.Having(d.Name, canon.Anything()), say("when "+spell.Quote(d.Name)+" is given", "given", d.Name), promised, d.Schema)
+	when := say("when "+spell.Quote(d.Name)+" is given", "given", d.Name)
+	c.checkCase(canon.Having(d.Name, canon.Anything()), when, promised, d.Schema)
 }
 
 // descend explains the part of the value that holding picks out.
@@ -255,7 +258,8 @@ func (c *demandCheck) checkObject() {
 func (c *demandCheck) checkRequired(name string) {
 	demand := &canon.Schema{Required: []string{name}}
 	c.met = append(c.met, demand)
-	missing := complaint{at: c.requiredSite(c.at.site, c.variants, name, rankAddedRequiredArg), member: memberOf(c.at.site, name)}
+	at := c.requiredSite(c.at.site, c.variants, name, rankAddedRequiredArg)
+	missing := complaint{at: at, member: memberOf(c.at.site, name)}
 	switch quoted := spell.Quote(name); {
 	case c.isArgsRoot(c.at.site):
 		missing.rule, missing.what = addedRequiredArg, say("argument "+quoted+" is newly required", name)
@@ -290,7 +294,8 @@ func (c *demandCheck) checkPattern(p canon.PatternProperty) {
 	written := patternProperty(c.writer, p.Pattern.Source)
 	if written == nil {
 		fate := bySide(c.sideDiff, "was added", "was removed")
-		what := vague("the schema of the keys that match "+quoteRaw(spell.ShortPattern(p.Pattern.Source))+" "+fate, "keys", p.Pattern.Source)
+		quoted := quoteRaw(spell.ShortPattern(p.Pattern.Source))
+		what := vague("the schema of the keys that match "+quoted+" "+fate, "keys", p.Pattern.Source)
 		what.released = releasedPatternKeys(p.Pattern.Source, fate)
 		c.put(allMatching(p.Schema), what, "patternProperties")
 		return
@@ -302,8 +307,11 @@ func (c *demandCheck) checkPattern(p canon.PatternProperty) {
 func (c *demandCheck) checkArray() {
 	prefix := max(c.writer.Prefix(), c.reader.Prefix())
 	for i := range prefix + 1 {
-		part := probe{site: itemSite(c.at.site, i, prefix), writer: c.writer.Item(i), reader: c.reader.Item(i), isItems: i == prefix}
-		c.descend(part, func(value *canon.Schema) *canon.Schema { return canon.Not(everyItem(i, prefix, canon.Not(value))) })
+		at := itemSite(c.at.site, i, prefix)
+		part := probe{site: at, writer: c.writer.Item(i), reader: c.reader.Item(i), isItems: i == prefix}
+		c.descend(part, func(value *canon.Schema) *canon.Schema {
+			return canon.Not(everyItem(i, prefix, canon.Not(value)))
+		})
 	}
 }
 

@@ -49,7 +49,8 @@ func methodsOf(tool *model.Tool) (methods []method) {
 		for _, tag := range v.Tags() {
 			for _, value := range tag.Values {
 				if text, ok := value.(string); ok && v.Requires(tag.Name) {
-					methods = append(methods, method{tool.Name, tag.Name, text, likeness.Terms(tool.Name), likeness.Terms(text)})
+					toolTerms, terms := likeness.Terms(tool.Name), likeness.Terms(text)
+					methods = append(methods, method{tool.Name, tag.Name, text, toolTerms, terms})
 				}
 			}
 		}
@@ -83,13 +84,17 @@ func findFolds(removed []*model.Tool, contract *model.Contract) map[string]fate 
 		bestSpare := math.MaxInt
 		for _, term := range terms {
 			for _, m := range byTerm[term] {
-				// A verb of the tool's own, such as "read", is no part of the job that was folded. Another noun is another job.
+				// A verb of the tool's own, such as "read", is no part of the job that was folded.
+				// Another noun is another job.
 				spare := slices.DeleteFunc(without(m.toolTerms, terms), func(term string) bool {
 					return likeness.IsVerb(term) || slices.Contains(likeness.Terms("write manage"), term)
 				})
-				isNamed := len(without(m.terms, terms)) == 0 && len(without(terms, slices.Concat(m.terms, m.toolTerms))) == 0
-				if isNamed && len(terms) > 1 && (len(spare) == 0 || len(m.terms) == len(terms)) && len(spare) < bestSpare {
-					fates[tool.Name], bestSpare = fate{into: m.tool, as: m.argument + " " + jsonvalue.Brief(m.value)}, len(spare)
+				offered := slices.Concat(m.terms, m.toolTerms)
+				isNamed := len(without(m.terms, terms)) == 0 && len(without(terms, offered)) == 0
+				isSameJob := len(spare) == 0 || len(m.terms) == len(terms)
+				if isNamed && len(terms) > 1 && isSameJob && len(spare) < bestSpare {
+					fates[tool.Name] = fate{into: m.tool, as: m.argument + " " + jsonvalue.Brief(m.value)}
+					bestSpare = len(spare)
 				}
 			}
 		}
@@ -123,7 +128,8 @@ func findFamilies(removed []*change, remaining *model.Contract) {
 			// A word that most tools have is the server's own prefix.
 			isPrefix := len(remaining.Tools) > 2 && 2*inRemaining[term] > len(remaining.Tools)
 			if !isPrefix && !likeness.IsVerb(term) {
-				term += onlyIf(isArea[terms[0]], " in "+terms[0]) // The databases of postgres_ are not those of cosmos_.
+				// The databases of postgres_ are not those of cosmos_.
+				term += onlyIf(isArea[terms[0]], " in "+terms[0])
 				nouns[term] = cmp.Or(nouns[term], &noun{text: term})
 				nouns[term].members, nouns[term].lateness = append(nouns[term].members, c), nouns[term].lateness+i
 			}

@@ -40,7 +40,9 @@ func (iso *isolation) goal() *canon.Schema {
 	known := func(at probe, own *canon.Schema) *canon.Schema {
 		return canon.All(append([]*canon.Schema{own}, iso.granted[len(at.route)]...)...)
 	}
-	return iso.at.around(known(iso.at, iso.failing), func(outer probe) *canon.Schema { return known(outer, outer.given) })
+	return iso.at.around(known(iso.at, iso.failing), func(outer probe) *canon.Schema {
+		return known(outer, outer.given)
+	})
 }
 
 // wish reports false only when the break and the earlier wishes certainly rule this one out.
@@ -161,8 +163,9 @@ func (c *demandCheck) changedKeywords() (demands []demand) {
 // ownDemands splits a schema into its keywords, without those for properties and items.
 func ownDemands(s *canon.Schema) []*canon.Schema {
 	demands := []*canon.Schema{
-		{Enum: s.Enum}, {Pattern: s.Pattern}, {UniqueItems: s.UniqueItems}, {Not: s.Not}, {PropertyNames: s.PropertyNames},
-		{If: s.If, Then: s.Then, Else: s.Else}, {Dependents: s.Dependents}, {PatternProperties: s.PatternProperties}, containment(s),
+		{Enum: s.Enum}, {Pattern: s.Pattern}, {UniqueItems: s.UniqueItems}, {Not: s.Not},
+		{PropertyNames: s.PropertyNames}, {If: s.If, Then: s.Then, Else: s.Else}, {Dependents: s.Dependents},
+		{PatternProperties: s.PatternProperties}, containment(s),
 	}
 	for _, limit := range s.Limits {
 		if !countsContained(limit) {

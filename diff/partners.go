@@ -61,7 +61,8 @@ func partners(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Vari
 // that seems to be gone has then lost what told it from its sibling, and was not dropped.
 func surplus(v *shape.Variant, siblings, others []*shape.Variant) []*shape.Variant {
 	count := func(kind *shape.Variant, among []*shape.Variant) int {
-		return len(slices.DeleteFunc(slices.Clone(among), func(one *shape.Variant) bool { return kind.Likeness(one) < 1 }))
+		isUnlike := func(one *shape.Variant) bool { return kind.Likeness(one) < 1 }
+		return len(slices.DeleteFunc(slices.Clone(among), isUnlike))
 	}
 	for _, other := range overlapping(v, others) {
 		if before := count(other, siblings); before > 0 && count(other, others) > before {

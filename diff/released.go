@@ -46,7 +46,8 @@ func releasedOrder(a, b phrase) int {
 
 // releasedSilentLoss blamed a key that had not changed.
 func (s *sideDiff) releasedSilentLoss(name string) string {
-	return "some values with " + spell.Quote(name) + " fit only " + bySide(s, "a new", "an old") + " alternative that ignores it"
+	which := bySide(s, "a new", "an old")
+	return "some values with " + spell.Quote(name) + " fit only " + which + " alternative that ignores it"
 }
 
 // extendByReleasedSuccessor adds the release's guess of what a removed property had become, if it made one.

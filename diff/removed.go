@@ -81,7 +81,8 @@ func (s *sideDiff) stillAccepted(dropped *shape.Variant, name string, now *shape
 }
 
 func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.Variant]) {
-	at := s.propertySite(object, name).at(pair[source.Span]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")})
+	spans := pair[source.Span]{declaredAt(objects.old, name), keywordAt(objects.new, "properties")}
+	at := s.propertySite(object, name).at(spans)
 	rule, format := removedProperty, "property %s was removed"
 	at.order[len(at.order)-1].rank = rankRemovedProperty
 	if s.isArgsRoot(object) {
@@ -121,7 +122,8 @@ func (s *sideDiff) removalAt(at site) (best *change) {
 		return nil
 	}
 	for _, removal := range s.gone[at.path.String()] {
-		if slices.Equal(removal.at.qualification().parts, at.qualification().parts) && removal.Rule != addedForbiddenArg {
+		isQualifiedAlike := slices.Equal(removal.at.qualification().parts, at.qualification().parts)
+		if isQualifiedAlike && removal.Rule != addedForbiddenArg {
 			return removal
 		}
 		if !slices.ContainsFunc(removal.at.qualifiers, func(q qualifier) bool { return s.isElsewhere(q, at) }) {

@@ -36,9 +36,10 @@ func spreadRenames(changes []*change) {
 		}
 	}
 	for _, c := range changes {
+		isRemoval := c.Rule == removedArg || c.Rule == removedProperty
 		for _, successor := range successors[c.member.name] {
 			heir := member{c.member.holder, successor}
-			if (c.Rule == removedArg || c.Rule == removedProperty) && c.RenamedTo == "" && arrivals[heir] && !taken[heir] {
+			if isRemoval && c.RenamedTo == "" && arrivals[heir] && !taken[heir] {
 				c.renamedTo(successor)
 				taken[heir] = true
 			}
@@ -65,7 +66,9 @@ func fatesOf(contracts pair[*model.Contract], byName pair[map[string]*model.Tool
 		folded[f.into]++
 	}
 	// A tool that stands for several is no new name for one of them.
-	unexplained := slices.DeleteFunc(slices.Clone(removed), func(t *model.Tool) bool { return folded[fates[t.Name].into] > 1 })
+	unexplained := slices.DeleteFunc(slices.Clone(removed), func(t *model.Tool) bool {
+		return folded[fates[t.Name].into] > 1
+	})
 	added = slices.DeleteFunc(added, func(t *model.Tool) bool { return folded[t.Name] > 1 })
 	if pairs := len(unexplained) * len(added); pairs > 0 && pairs <= likeness.MaxPairs {
 		search := likeness.Search{Kept: toolThings(kept[:min(len(kept), maxKeptTools)], nil), AreActions: true}
@@ -134,7 +137,9 @@ func toolThings(tools []*model.Tool, kept []likeness.Thing) []likeness.Thing {
 // A successorCache keeps the guesses for each pair of objects, since every removed name asks for them.
 type successorCache map[pair[*shape.Variant]]map[string]string
 
-func (cache *successorCache) of(objects pair[*shape.Variant], guess func(pair[*shape.Variant]) map[string]string) map[string]string {
+func (cache *successorCache) of(
+	objects pair[*shape.Variant], guess func(pair[*shape.Variant]) map[string]string,
+) map[string]string {
 	if *cache == nil {
 		*cache = successorCache{}
 	}
@@ -185,7 +190,8 @@ func propertyThings(object *shape.Variant, names []string) (things []likeness.Th
 				traits[term] = 1
 			}
 		}
-		things = append(things, likeness.Thing{Name: name, Description: noteOf(place, "description").text(), Traits: traits})
+		description := noteOf(place, "description").text()
+		things = append(things, likeness.Thing{Name: name, Description: description, Traits: traits})
 	}
 	return things
 }
@@ -202,7 +208,9 @@ func (d *toolDiff) sketches(object *shape.Variant, names []string) map[string]sk
 	all := map[string]sketch{}
 	for _, name := range names {
 		place := object.Property(name)
-		s := sketch{types: place.Types() &^ canon.Null, digest: d.digests.Of(place.Schema()), isRequired: object.Requires(name)}
+		s := sketch{
+			types: place.Types() &^ canon.Null, digest: d.digests.Of(place.Schema()), isRequired: object.Requires(name),
+		}
 		for _, list := range place.Admitting(canon.Array) {
 			s.itemTypes |= list.Item(list.Prefix()).Types()
 		}

@@ -74,7 +74,8 @@ func (d *toolDiff) compareOutput() {
 	switch {
 	case output.old == nil:
 		if output.new != nil && (formats.old.HoldsOutput || formats.old == formats.new) {
-			d.report(addedOutputSchema, at.at(pair[source.Span]{new: output.new.Source.Span()}), say("an output schema was added"))
+			at = at.at(pair[source.Span]{new: output.new.Source.Span()})
+			d.report(addedOutputSchema, at, say("an output schema was added"))
 		}
 		return
 	case output.new == nil && !formats.new.HoldsOutput && formats.old != formats.new:
@@ -102,7 +103,8 @@ func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	s.findBreaks()
 	wasUnread := slices.ContainsFunc(places.old.Variants(), mayDeclareMore)
 	if len(s.broken) == 0 && wasUnread && !canon.Equal(unreadPart(declared.old), unreadPart(declared.new)) {
-		s.report(unprovenChange, s.root, say("cannot tell whether anything was removed: the old schema could not be read", "unread"))
+		what := say("cannot tell whether anything was removed: the old schema could not be read", "unread")
+		s.report(unprovenChange, s.root, what)
 	}
 	s.walkDeclared(places, s.compareAnnotations)
 	if len(s.changes) == first {
@@ -115,13 +117,16 @@ func unreadPart(root *canon.Schema) *canon.Schema { return &canon.Schema{Unread:
 
 // compareArgumentLists covers what 0.1.0 reported of required_args and forbidden_args, where inclusion does not.
 func (s *sideDiff) compareArgumentLists() {
-	roots := mapPair(s.schemas, func(root *canon.Schema) []*shape.Variant { return s.views.Of(root).Admitting(canon.Object) })
+	roots := mapPair(s.schemas, func(root *canon.Schema) []*shape.Variant {
+		return s.views.Of(root).Admitting(canon.Object)
+	})
 	if len(roots.old) == 0 || len(roots.new) == 0 {
 		return
 	}
 	for _, name := range without(everyVariant(roots.old, (*shape.Variant).Required), everyVariant(roots.new, (*shape.Variant).Required)) {
 		at := s.requiredSite(s.root, pair[*shape.Variant]{roots.old[0], roots.new[0]}, name, rankRemovedRequiredArg)
-		s.reportMember(removedRequiredArg, at, memberOf(s.root, name), "argument %s is no longer required").trend = "optional"
+		c := s.reportMember(removedRequiredArg, at, memberOf(s.root, name), "argument %s is no longer required")
+		c.trend = "optional"
 	}
 	forbidden := mapPair(roots, func(variants []*shape.Variant) []string { return everyVariant(variants, (*shape.Variant).Forbidden) })
 	at := func(r rank, name string) site {
@@ -130,7 +135,8 @@ func (s *sideDiff) compareArgumentLists() {
 		}))
 	}
 	for _, name := range without(forbidden.new, forbidden.old) {
-		ban := s.reportMember(addedForbiddenArg, at(rankAddedForbiddenArg, name), memberOf(s.root, name), "argument %s is newly forbidden")
+		banned := at(rankAddedForbiddenArg, name)
+		ban := s.reportMember(addedForbiddenArg, banned, memberOf(s.root, name), "argument %s is newly forbidden")
 		argument := s.propertySite(s.root, name)
 		s.gone[argument.path.String()] = []*change{ban}
 		goal := canon.All(s.schemas.old, canon.Having(name, canon.Anything()))
@@ -140,7 +146,8 @@ func (s *sideDiff) compareArgumentLists() {
 	if s.contracts.new.IsContract() {
 		for _, name := range without(forbidden.old, forbidden.new) {
 			lifted := at(rankRemovedForbiddenArg, name)
-			s.reportMember(removedForbiddenArg, lifted, memberOf(s.root, name), "argument %s is no longer forbidden").gone()
+			s.reportMember(removedForbiddenArg, lifted, memberOf(s.root, name), "argument %s is no longer forbidden").
+				gone()
 		}
 	}
 }

@@ -61,7 +61,8 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 
 // silentLoss words the edit for which a value no longer fits its own alternative, and so loses the property name.
 func (s *sideDiff) silentLoss(name string, value any, own pair[*shape.Variant]) phrase {
-	fate := bySide(s, "some calls pass only as another alternative", "some results pass only as another of the old alternatives")
+	fate := bySide(s,
+		"some calls pass only as another alternative", "some results pass only as another of the old alternatives")
 	fate += ", which ignores their properties"
 	what := vague(fate, "ignored", name)
 	_, reader := roles(s, own)
@@ -97,7 +98,8 @@ func (s *sideDiff) editBehind(problem validate.Problem, own pair[*shape.Variant]
 		edit.parts = append(edit.parts, problem.Path...)
 		return edit
 	}
-	return say(bySide(s, "now ", "before, ")+problem.Brief().WithoutValue(), append(problem.Identity(), problem.Path...)...)
+	text := bySide(s, "now ", "before, ") + problem.Brief().WithoutValue()
+	return say(text, append(problem.Identity(), problem.Path...)...)
 }
 
 // partOf follows one token of a path in a value, through the first variant that has such a part.

@@ -104,7 +104,7 @@ func (s site) at(pos pair[source.Span]) site {
 	return s
 }
 
-// within notes the alternative v of the object that holds a property, if v declares that itself and does not inherit it.
+// within notes the alternative v of the object that holds a property, if v declares that and does not inherit it.
 func (d *toolDiff) within(at site, v *shape.Variant, siblings []*shape.Variant, property string) site {
 	if len(siblings) > 1 && v.Declares(property) && !shape.Common(siblings).Declares(property) {
 		return d.in(at, v, siblings)
@@ -209,6 +209,11 @@ func keywordAt(v *shape.Variant, keywords ...string) source.Span {
 		}
 	}
 	return source.Span{}
+}
+
+// keywordsAt is keywordAt for both versions.
+func keywordsAt(variants pair[*shape.Variant], keywords ...string) pair[source.Span] {
+	return mapPair(variants, func(v *shape.Variant) source.Span { return keywordAt(v, keywords...) })
 }
 
 // declaredAt returns where a variant names a property, or the zero position.

@@ -57,7 +57,12 @@ func (d *toolDiff) site() site {
 
 // field returns the site of one of the tool's own keys.
 func (d *toolDiff) field(key string, r rank, name string) site {
-	return d.site().key(key, r, name).at(mapPair(d.tools, func(tool *model.Tool) source.Span { return tool.Source.Get(key).Span() }))
+	return d.site().key(key, r, name).at(d.spans(func(tool *source.Node) *source.Node { return tool.Get(key) }))
+}
+
+// spans locates the node that pick finds in each version of the tool.
+func (d *toolDiff) spans(pick func(tool *source.Node) *source.Node) pair[source.Span] {
+	return mapPair(d.tools, func(t *model.Tool) source.Span { return pick(t.Source).Span() })
 }
 
 func (d *toolDiff) compare() {
@@ -109,7 +114,8 @@ func (d *toolDiff) compareDescription(at site, text pair[string]) {
 func (d *toolDiff) compareHints() {
 	titles := mapPair(d.tools, func(t *model.Tool) string { return cmp.Or(t.Title, t.Annotations.Title) })
 	if titles.old != titles.new {
-		d.report(changedAnnotation, d.field("title", rankTool, ""), presence("title", titles.old != "", titles.new != ""))
+		what := presence("title", titles.old != "", titles.new != "")
+		d.report(changedAnnotation, d.field("title", rankTool, ""), what)
 	}
 	hint := func(pick func(*model.Tool) *bool, byDefault bool) pair[bool] {
 		return mapPair(d.tools, func(t *model.Tool) bool { return *cmp.Or(pick(t), &byDefault) })
@@ -131,12 +137,14 @@ func (d *toolDiff) compareHints() {
 			continue
 		}
 		at := d.field("annotations", rankTool, "").key(h.key, rankTool, "").
-			at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get("annotations").Get(h.key).Span() }))
-		what := say(fmt.Sprintf("%s changed from %t to %t", h.key, h.value.old, h.value.new), h.key, strconv.FormatBool(h.value.new))
+			at(d.spans(func(tool *source.Node) *source.Node { return tool.Get("annotations").Get(h.key) }))
+		text := fmt.Sprintf("%s changed from %t to %t", h.key, h.value.old, h.value.new)
+		what := say(text, h.key, strconv.FormatBool(h.value.new))
 		if h.risk == "" {
 			d.report(changedAnnotation, at, what)
 		} else {
-			d.report(lessSafeHint, at, what.after(h.risk+": ")).detail("clients may have been running it without asking the user")
+			d.report(lessSafeHint, at, what.after(h.risk+": ")).
+				detail("clients may have been running it without asking the user")
 		}
 	}
 }
@@ -150,7 +158,7 @@ func onlyIf(condition bool, text string) string {
 
 // listed returns the site of a text in one of the tool's lists.
 func (d *toolDiff) listed(key string, r rank, text string) site {
-	return d.field(key, r, text).at(mapPair(d.tools, func(t *model.Tool) source.Span { return t.Source.Get(key).Item(text).Span() }))
+	return d.field(key, r, text).at(d.spans(func(tool *source.Node) *source.Node { return tool.Get(key).Item(text) }))
 }
 
 func (d *toolDiff) compareTriggers() {
@@ -182,13 +190,15 @@ func (d *toolDiff) compareMocks() {
 
 func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	at := func(r rank, key string) site {
-		return d.field("mock_errors", r, name).at(mapPair(mock, func(m model.MockError) source.Span { return m.Source.SpanOf(key) }))
+		spans := mapPair(mock, func(m model.MockError) source.Span { return m.Source.SpanOf(key) })
+		return d.field("mock_errors", r, name).at(spans)
 	}
 	const recoveryKey = "expected_recovery_contains"
 	quoted, recovery := spell.Quote(name), mapPair(mock, model.MockError.RecoveryText)
 	switch {
 	case recovery.old != "" && recovery.new == "":
-		d.report(removedRecovery, at(rankRemovedRecovery, recoveryKey), say("recovery expectation for "+quoted+" was removed", name)).gone()
+		what := say("recovery expectation for "+quoted+" was removed", name)
+		d.report(removedRecovery, at(rankRemovedRecovery, recoveryKey), what).gone()
 	case recovery.old != "" && recovery.old != recovery.new:
 		where := at(rankChangedRecovery, recoveryKey)
 		where.path = where.path.Name(name)
@@ -197,6 +207,7 @@ func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
 	case mock.new.Source == nil:
 		d.report(removedMockError, at(rankMocks, "name"), say("mock error "+quoted+" was removed", name)).gone()
 	case mock.old.Source == nil || recovery.old != recovery.new || !jsonvalue.Equal(mock.old.Response, mock.new.Response):
-		d.report(changedMock, at(rankMocks, "name"), presence(quoted, mock.old.Source != nil, true).after("mock error "))
+		what := presence(quoted, mock.old.Source != nil, true).after("mock error ")
+		d.report(changedMock, at(rankMocks, "name"), what)
 	}
 }

@@ -34,7 +34,8 @@ func (b *breakSearch) lostPhrase(at probe, lost []any) phrase {
 	switch {
 	case listed && len(read) == 1 && len(written) == 1:
 		constants := mapPair(versions(b.sideDiff, written[0], read[0]), jsonvalue.Brief)
-		return say("the only value changed from "+constants.old+" to "+constants.new, append(parts, jsonvalue.String(read))...)
+		parts = append(parts, jsonvalue.String(read))
+		return say("the only value changed from "+constants.old+" to "+constants.new, parts...)
 	case b.isArgs():
 		return say(valuesPhrase(lost, "is", "are")+" no longer accepted", parts...)
 	}

@@ -19,7 +19,9 @@ const (
 
 // prove makes a witness from a value that the engine found for goal.
 // Without the validator's word on both versions there is none, but a reason.
-func (s *sideDiff) prove(goal *canon.Schema, found subset.Result, focus []sample.Hop, care finish) (proof, subset.Doubt) {
+func (s *sideDiff) prove(
+	goal *canon.Schema, found subset.Result, focus []sample.Hop, care finish,
+) (proof, subset.Doubt) {
 	writer, reader := roles(s, s.schemas)
 	if found.Status == subset.Found {
 		if err := s.validator.KeepsOverrunning(); err != nil {
@@ -35,7 +37,8 @@ func (s *sideDiff) prove(goal *canon.Schema, found subset.Result, focus []sample
 		return proof{}, found.Doubt
 	}
 	ordered := s.views.Of(writer).InOrder(found.Value, &s.validator)
-	return proof{&diag.Witness{Side: s.side, Value: jsonvalue.Append(nil, ordered)}, sample.Abridge(ordered, focus)}, subset.Doubt{}
+	witness := &diag.Witness{Side: s.side, Value: jsonvalue.Append(nil, ordered)}
+	return proof{witness, sample.Abridge(ordered, focus)}, subset.Doubt{}
 }
 
 // A proof is a confirmed witness with its form for people, or the zero value.
@@ -79,10 +82,12 @@ func (s *sideDiff) withNewRequired(value any) any {
 		if len(written.Sure) > 0 && !written.IsAnything() || found.Status != subset.Found {
 			continue
 		}
-		fitter := sample.Fitter{Validator: &s.validator, Fits: func(v any) bool { return s.spareSolver.Fits(v, read.Schema()) }}
+		fits := func(v any) bool { return s.spareSolver.Fits(v, read.Schema()) }
+		fitter := sample.Fitter{Validator: &s.validator, Fits: fits}
 		fuller := sample.With(value, problem.Path, fitter.Dress(found.Value, read))
 		left, err := s.validator.Problems(reader, fuller)
-		if isTolerated, _ := s.validator.Accepts(writer, fuller); isTolerated && err == nil && len(left) > 0 && len(left) < len(problems) {
+		isTolerated, _ := s.validator.Accepts(writer, fuller)
+		if isTolerated && err == nil && len(left) > 0 && len(left) < len(problems) {
 			value = fuller
 		}
 	}

@@ -91,7 +91,8 @@ func limitChange(variants pair[*shape.Variant], bound canon.Bound) (_ phrase, di
 	case old.Bound != now.Bound:
 		text = fmt.Sprintf("%s %s became %s %s", old.Bound, old.Value, now.Bound, now.Value)
 	default:
-		text = fmt.Sprintf("%s %s from %s to %s", old.Bound, direction(bound, old.Value, now.Value), old.Value, now.Value)
+		moved := direction(bound, old.Value, now.Value)
+		text = fmt.Sprintf("%s %s from %s to %s", old.Bound, moved, old.Value, now.Value)
 	}
 	return say(text, string(old.Bound), string(old.Value), string(now.Bound), string(now.Value)), true
 }
@@ -139,10 +140,12 @@ func keywordChanges(places pair[*shape.Place]) (changes []phrase) {
 	news, isListed := places.new.Values()
 	if wasListed && isListed {
 		if added := missingFrom(news, olds); len(added) > 0 {
-			changes = append(changes, say(valuesPhrase(added, "was added", "were added"), "added", jsonvalue.String(added)))
+			text := valuesPhrase(added, "was added", "were added")
+			changes = append(changes, say(text, "added", jsonvalue.String(added)))
 		}
 		if removed := missingFrom(olds, news); len(removed) > 0 {
-			changes = append(changes, say(valuesPhrase(removed, "was removed", "were removed"), "removed", jsonvalue.String(removed)))
+			text := valuesPhrase(removed, "was removed", "were removed")
+			changes = append(changes, say(text, "removed", jsonvalue.String(removed)))
 		}
 		return changes
 	}
@@ -151,14 +154,17 @@ func keywordChanges(places pair[*shape.Place]) (changes []phrase) {
 	}
 	switch {
 	case wasListed:
-		changes = append(changes, say("no longer limited to "+jsonvalue.BriefList(olds), "unlisted", jsonvalue.String(olds)))
+		text := "no longer limited to " + jsonvalue.BriefList(olds)
+		changes = append(changes, say(text, "unlisted", jsonvalue.String(olds)))
 	case isListed:
-		changes = append(changes, say("now limited to "+jsonvalue.BriefList(news), "listed", jsonvalue.String(news)))
+		text := "now limited to " + jsonvalue.BriefList(news)
+		changes = append(changes, say(text, "listed", jsonvalue.String(news)))
 	}
 	for _, t := range []canon.Types{canon.String, canon.Number, canon.Object, canon.Array} {
 		for variants := range matched(places, t) {
 			for _, p := range variantChanges(variants) {
-				if !slices.ContainsFunc(changes, func(known phrase) bool { return slices.Equal(known.parts, p.parts) }) {
+				isSame := func(known phrase) bool { return slices.Equal(known.parts, p.parts) }
+				if !slices.ContainsFunc(changes, isSame) {
 					changes = append(changes, p)
 				}
 			}
@@ -222,7 +228,8 @@ func (d *toolDiff) label(v *shape.Variant, siblings []*shape.Variant) phrase {
 	case reference >= 0:
 		text = "the alternative " + spell.Quote(v.Branches[reference].Ref.Name)
 	case len(names) > 0:
-		text = "the alternative with " + spell.QuoteAll(names[:min(len(names), mostNames)]) + onlyIf(len(names) > mostNames, ", …")
+		shown := names[:min(len(names), mostNames)]
+		text = "the alternative with " + spell.QuoteAll(shown) + onlyIf(len(names) > mostNames, ", …")
 	case len(innerNames) > 0 && contents.Resolved().Schema().Name != "":
 		text = "the " + kind + " of " + spell.Quote(contents.Resolved().Schema().Name)
 	case len(innerNames) > 0:

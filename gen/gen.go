@@ -45,7 +45,8 @@ func checked(contract *compile.Contract) (*model.Contract, error) {
 	return c, refusal(c, findings)
 }
 
-// refusal returns a *[LintError] if some of faults stop the work. It has the warnings too, which may explain the errors.
+// refusal returns a *[LintError] if some of faults stop the work.
+// It has the warnings too, which may explain the errors.
 func refusal(c *model.Contract, faults []diag.Finding) error {
 	obstacles, err := sound.Obstacles(c, faults, sound.Building)
 	if len(obstacles) == 0 {

@@ -68,7 +68,9 @@ func fullyRead(c *model.Contract) error {
 			for _, s := range root.Reachable() {
 				if s.Unread != nil {
 					keyword := s.Unread[0].Keyword
-					return source.Errorf(c.File, s.At(keyword).Pos, "this %s cannot be checked, so nothing generated could hold it; 'toolprobe lint' says why", keyword)
+					return source.Errorf(c.File, s.At(keyword).Pos,
+						"this %s cannot be checked, so nothing generated could hold it; 'toolprobe lint' says why",
+						keyword)
 				}
 			}
 		}

@@ -110,7 +110,8 @@ func (d *decoder) required(r record, key, remedy string) *source.Node {
 	}
 	for _, member := range r.Each {
 		if _, near := spell.Closest(member.Key, []string{key}); near {
-			d.Addf(member.Span().Pos, "%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
+			d.Addf(member.Span().Pos,
+				"%s is missing; is %s a misspelling of it?", r.pathOf(key), spell.Quote(member.Key))
 			return nil
 		}
 	}

@@ -30,8 +30,9 @@ FILE is toolprobe.yaml unless named.`,
 	addTargets(cmd, "also report what these providers newly reject")
 	logs := cmd.Flags().StringArray("calls", nil, "count the calls in this `LOG` that would fail")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		comparison := gate.Comparison{From: args[0], File: fileArg(args, 1), IsFileNamed: len(args) > 1, Logs: *logs}
 		return flags.run(func(opts gate.Options) (*report.Report, error) {
-			return gate.Diff(cmd.Context(), opts, gate.Comparison{From: args[0], File: fileArg(args, 1), IsFileNamed: len(args) > 1, Logs: *logs})
+			return gate.Diff(cmd.Context(), opts, comparison)
 		})
 	}
 	return cmd

@@ -24,17 +24,21 @@ type gateFlags struct {
 func addGate(cmd *cobra.Command) *gateFlags {
 	g := &gateFlags{reporting: addReporting(cmd), cmd: cmd}
 	addConfig(cmd)
-	cmd.Flags().StringVar(&g.approval.Reason, "accept", "", "approve what fails now, for this `REASON`, in the configuration file")
-	cmd.Flags().StringArrayVar(&g.approval.Only, "only", nil, "with --accept, approve just the findings with this `PATH|CODE|ID`; may be repeated")
-	cmd.Flags().StringVar(&g.approval.Expires, "expires", "", "with --accept, the last `DATE` of the approval, as YYYY-MM-DD")
+	flags := cmd.Flags()
+	flags.StringVar(&g.approval.Reason, "accept", "",
+		"approve what fails now, for this `REASON`, in the configuration file")
+	flags.StringArrayVar(&g.approval.Only, "only", nil,
+		"with --accept, approve just the findings with this `PATH|CODE|ID`; may be repeated")
+	flags.StringVar(&g.approval.Expires, "expires", "", "with --accept, the last `DATE` of the approval, as YYYY-MM-DD")
 	return g
 }
 
 func addConfig(cmd *cobra.Command) {
-	cmd.Flags().String("config", "", "the configuration `FILE`; by default "+gate.ConfigName+" beside the contract, or else here")
+	const usage = "the configuration `FILE`; by default " + gate.ConfigName + " beside the contract, or else here"
+	cmd.Flags().String("config", "", usage)
 }
 
-// run does a check with the options that the flags give, writes its report, and returns the exit status that it calls for.
+// run does a check with the flags' options, writes its report, and returns the exit status that it calls for.
 func (g *gateFlags) run(check func(gate.Options) (*report.Report, error)) error {
 	opts, err := gateOptions(g.cmd)
 	if err != nil {

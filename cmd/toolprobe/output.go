@@ -37,7 +37,9 @@ func warn(cmd *cobra.Command, message string) {
 
 func refusalReport(refusal *gen.LintError) *report.Report {
 	const hint = "nothing was written; mend the errors, or approve them with 'toolprobe lint --accept'"
-	return &report.Report{Title: "ToolProbe lint", Findings: refusal.Findings, FailOn: diag.SeverityError, Hints: []string{hint}}
+	return &report.Report{
+		Title: "ToolProbe lint", Findings: refusal.Findings, FailOn: diag.SeverityError, Hints: []string{hint},
+	}
 }
 
 // reportLintError shows the findings that kept a command from generating anything. It passes other errors on.

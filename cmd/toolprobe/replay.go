@@ -23,7 +23,9 @@ OpenTelemetry. Logs hold private data, so it shows no value unless asked.`,
 	file := cmd.Flags().String("contract", defaultFile, "the contract or tool list, `FILE`")
 	showValues := cmd.Flags().Bool("show-values", false, "quote the first faulty value of each finding")
 	cmd.RunE = func(_ *cobra.Command, logs []string) error {
-		return flags.run(func(opts gate.Options) (*report.Report, error) { return gate.Replay(opts, *file, logs, *showValues) })
+		return flags.run(func(opts gate.Options) (*report.Report, error) {
+			return gate.Replay(opts, *file, logs, *showValues)
+		})
 	}
 	return cmd
 }

@@ -58,7 +58,9 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	captured, err := client.ListTools(ctx, client.Server{Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString()})
+	captured, err := client.ListTools(ctx, client.Server{
+		Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString(),
+	})
 	if err != nil && captured.Warnings != nil {
 		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])
 	}
@@ -87,7 +89,8 @@ func parseHeaders(given []string) (headers http.Header, err error) {
 			}
 			return setting
 		})
-		if value = strings.TrimSpace(value); strings.ContainsAny(value, "\r\n") {
+		value = strings.TrimSpace(value)
+		if strings.ContainsAny(value, "\r\n") {
 			return nil, fmt.Errorf("the header %s has a line break in its value", name)
 		}
 		headers.Add(name, value)

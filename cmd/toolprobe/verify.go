@@ -29,8 +29,9 @@ With --fail-on info, it pins a server: a changed description fails too.`,
 		if server.url == "" && len(command) > 0 {
 			name = command[0] // Its arguments may hold a secret.
 		}
+		capture := func() (*compile.Contract, error) { return server.capture(cmd, command) }
 		return flags.run(func(opts gate.Options) (*report.Report, error) {
-			return gate.Verify(opts, fileArg(args, 0), name, func() (*compile.Contract, error) { return server.capture(cmd, command) })
+			return gate.Verify(opts, fileArg(args, 0), name, capture)
 		})
 	}
 	return cmd

@@ -35,7 +35,10 @@ func argsSide(tool *model.Tool) side {
 }
 
 func (p *pass) outputSide() side {
-	s := side{doc: p.tool.Result(), path: top.Key("output_schema").Pointer, invalid: invalidOutputSchema, message: "output_schema is not a supported schema"}
+	s := side{
+		doc: p.tool.Result(), path: top.Key("output_schema").Pointer, invalid: invalidOutputSchema,
+		message: "output_schema is not a supported schema",
+	}
 	if p.contract.IsContract() {
 		s.rootTypes = canon.Object
 	}
@@ -49,7 +52,10 @@ func sharedSide(shared *canon.Document) side {
 		}
 		return top.Pointer(tokens)
 	}
-	return side{doc: shared, path: path, invalid: invalidDefinition, unit: "$defs", unitMessage: "definition %s has an invalid schema"}
+	return side{
+		doc: shared, path: path, invalid: invalidDefinition,
+		unit: "$defs", unitMessage: "definition %s has an invalid schema",
+	}
 }
 
 func (p *pass) checkSchemaFaults(s side) {
@@ -75,7 +81,8 @@ func (p *pass) checkSchemaFaults(s side) {
 			f.Unusable = s.rootTypeFault() != nil || p.leavesUnread(s)
 			reported[path.String()] = f
 		} else {
-			f.detailKnownAs(fmt.Sprintf("also at %d:%d: %s", found.Span.Line, found.Span.Column, found.Message), found.Message)
+			also := fmt.Sprintf("also at %d:%d: %s", found.Span.Line, found.Span.Column, found.Message)
+			f.detailKnownAs(also, found.Message)
 			f.Related = append(f.Related, diag.Related{Span: p.contract.Span(found.Span), Message: found.Message})
 		}
 		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
@@ -84,7 +91,9 @@ func (p *pass) checkSchemaFaults(s side) {
 }
 
 // reportIn is reportf for the part of a schema that a JSON Pointer leads to.
-func (p *pass) reportIn(s side, rule finding.Rule, pointer []string, at source.Span, format string, args ...any) *fault {
+func (p *pass) reportIn(
+	s side, rule finding.Rule, pointer []string, at source.Span, format string, args ...any,
+) *fault {
 	return p.reportf(rule, s.path(pointer), at, format, args...).about(p.definitions.On(s.doc.Root.Source, pointer)...)
 }
 
@@ -110,7 +119,8 @@ func (p *pass) leavesUnread(s side) bool {
 	if p.unread == nil {
 		p.unread = map[*canon.Document]bool{}
 	}
-	p.unread[s.doc] = slices.ContainsFunc(canon.All(roots...).Reachable(), func(part *canon.Schema) bool { return part.Unread != nil })
+	isUnread := func(part *canon.Schema) bool { return part.Unread != nil }
+	p.unread[s.doc] = slices.ContainsFunc(canon.All(roots...).Reachable(), isUnread)
 	return p.unread[s.doc]
 }
 
@@ -161,7 +171,8 @@ func (s side) rootTypeFault() []canon.Fault {
 	for part := s.doc.Root; part != nil && s.rootTypes != 0; part = part.Ref {
 		if part.Types != 0 && (!part.Types.Has(canon.Object) || part.Types&^s.rootTypes != 0) {
 			message := "the root must be an object, not " + part.Types.String() + "; wrap the value in a property"
-			return []canon.Fault{{Kind: canon.Invalid, Node: part.Source.Get("type"), Span: part.At("type"), Message: message}}
+			node := part.Source.Get("type")
+			return []canon.Fault{{Kind: canon.Invalid, Node: node, Span: part.At("type"), Message: message}}
 		}
 	}
 	return nil

@@ -16,7 +16,8 @@ func (p *pass) respell(at source.Span, word, meant string) []diag.Fix {
 	switch int(at.Width) - utf8.RuneCountInString(word) {
 	case 0:
 		// A name such as "null" or "a, b" needs quotes that the slip did not.
-		if list, err := source.Parse("", []byte("["+meant+"]")); err == nil && jsonvalue.Equal(list.Value(), []any{meant}) {
+		list, err := source.Parse("", []byte("["+meant+"]"))
+		if err == nil && jsonvalue.Equal(list.Value(), []any{meant}) {
 			fix.Text = meant
 		}
 	case quotes:

@@ -44,16 +44,16 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 		if slices.Contains(known, member.Key) || strings.HasPrefix(member.Key, "x-") {
 			continue
 		}
-		path, key := holder.Key(member.Key), spell.Quote(member.Key)
+		path, at, key := holder.Key(member.Key), member.Span(), spell.Quote(member.Key)
 		if meant, ok := spell.Closest(member.Key, known); ok {
-			f := p.reportf(misspeltKey, path, member.Span(), "unknown key %s; did you mean %s?", key, spell.Quote(meant))
+			f := p.reportf(misspeltKey, path, at, "unknown key %s; did you mean %s?", key, spell.Quote(meant))
 			if n.Get(meant) == nil {
 				f.Fixes = p.respell(member.KeySpan(), member.Key, meant)
 			}
 		} else if ours := namesElsewhere[member.Key]; slices.Contains(known, ours) {
-			p.reportf(unknownKey, path, member.Span(), "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
+			p.reportf(unknownKey, path, at, "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
 		} else {
-			p.reportf(unknownKey, path, member.Span(), "unknown key %s is ignored; start it with x- if it is yours", key)
+			p.reportf(unknownKey, path, at, "unknown key %s is ignored; start it with x- if it is yours", key)
 		}
 	}
 }
@@ -114,7 +114,8 @@ func (p *pass) checkDeprecation(n *source.Node) {
 	for _, tool := range p.contract.Tools {
 		names = append(names, tool.Name)
 	}
+	hint := spell.Hint(successor.Text, names)
 	p.reportf(invalidDeprecation, path.Key("replaced_by"), successor.Span(),
-		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), spell.Hint(successor.Text, names)).
+		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), hint).
 		about(successor.Text)
 }

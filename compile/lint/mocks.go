@@ -75,14 +75,17 @@ func (p *pass) checkMockErrors() {
 		}
 		path, name := top.Key("mock_errors").Index(i), spell.Quote(mock.Name)
 		if seen[mock.Name] {
-			p.reportf(duplicateMockError, path, mock.Source.SpanOf("name"), "mock error %s is defined more than once", name).about(mock.Name)
+			at := mock.Source.SpanOf("name")
+			p.reportf(duplicateMockError, path, at, "mock error %s is defined more than once", name).about(mock.Name)
 		}
 		seen[mock.Name] = true
 		if len(mock.Response) == 0 && !p.isMalformed(mock.Source.Get("response"), source.Mapping) {
-			p.reportf(emptyMockErrorResponse, path, mock.Source.SpanOf("response"), "mock error %s has an empty response", name).about(mock.Name)
+			at := mock.Source.SpanOf("response")
+			p.reportf(emptyMockErrorResponse, path, at, "mock error %s has an empty response", name).about(mock.Name)
 		}
 		if mock.Recovery == nil && !p.isMalformed(mock.Source.Get("expected_recovery_contains"), source.String) {
-			p.reportf(missingRecovery, path, mock.Source.Span(), "mock error %s has no expected recovery text", name).about(mock.Name)
+			at := mock.Source.Span()
+			p.reportf(missingRecovery, path, at, "mock error %s has no expected recovery text", name).about(mock.Name)
 		}
 	}
 }

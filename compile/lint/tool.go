@@ -15,7 +15,8 @@ import (
 
 func (p *pass) checkDuplicate() {
 	if first := p.firstNamed[p.tool.Name]; first.Source != p.tool.Source {
-		f := p.reportf(duplicateTool, top, p.tool.Source.SpanOf("name"), "tool %s is defined more than once", spell.Quote(p.tool.Name))
+		at := p.tool.Source.SpanOf("name")
+		f := p.reportf(duplicateTool, top, at, "tool %s is defined more than once", spell.Quote(p.tool.Name))
 		earlier := p.contract.Span(first.Source.SpanOf("name"))
 		f.detailKnownAs(fmt.Sprintf("it is first defined on line %d", earlier.Line), "")
 		f.Related = []diag.Related{{Span: earlier, Message: "it is first defined here"}}
@@ -25,7 +26,8 @@ func (p *pass) checkDuplicate() {
 
 func (p *pass) checkDescription() {
 	if written := p.tool.Source.Get("description"); written.Is(source.String) && strings.TrimSpace(written.Text) == "" {
-		p.reportf(emptyDescription, top.Key("description"), written.Span(), "the description is blank, and a model chooses tools by it")
+		p.reportf(emptyDescription, top.Key("description"), written.Span(),
+			"the description is blank, and a model chooses tools by it")
 	}
 }
 
@@ -35,7 +37,8 @@ func (p *pass) checkArgumentsExist() {
 		p.reportf(missingArgs, top.Key("args"), tool.SpanOf("args"), "tool has no argument schema")
 	}
 	if input := tool.Get("input_schema"); p.contract.IsContract() && input.Is(source.Mapping) && input != p.tool.Input().Root.Source {
-		p.reportf(invalidArgSchema, top.Key("input_schema"), input.Span(), "input_schema takes the place of args and required_args; keep one or the other")
+		p.reportf(invalidArgSchema, top.Key("input_schema"), input.Span(),
+			"input_schema takes the place of args and required_args; keep one or the other")
 	}
 }
 
@@ -54,7 +57,8 @@ func (p *pass) checkRequiredArguments() {
 	for _, name := range required {
 		if !slices.ContainsFunc(variants, func(v *shape.Variant) bool { return describes(v, name) }) {
 			at := listing(name).Span()
-			f := p.reportf(requiredArgMissing, top.Key("required_args"), at, "required arg %s is not declared in args", spell.Quote(name)).about(name)
+			f := p.reportf(requiredArgMissing, top.Key("required_args"), at,
+				"required arg %s is not declared in args", spell.Quote(name)).about(name)
 			if meant, ok := spell.Closest(name, common.Names()); ok {
 				f.detail(didYouMean(meant))
 				if !common.Requires(meant) {
@@ -66,7 +70,8 @@ func (p *pass) checkRequiredArguments() {
 	for _, name := range slices.Sorted(slices.Values(required)) {
 		if slices.Contains(p.tool.Forbidden, name) {
 			at := p.tool.Source.Get("forbidden_args").Item(name).Span()
-			f := p.reportf(requiredForbiddenOverlap, top.Key("forbidden_args"), at, "arg %s is both required and forbidden", spell.Quote(name))
+			f := p.reportf(requiredForbiddenOverlap, top.Key("forbidden_args"), at,
+				"arg %s is both required and forbidden", spell.Quote(name))
 			f.about(name).Unusable = true // No call is valid.
 		}
 	}
@@ -91,7 +96,8 @@ func (p *pass) checkTriggers() {
 			if !reaches(p.views.Of(p.tool.Input().Root), match[1], &near) {
 				at := p.tool.Source.Get("triggers").Items[i].Span()
 				f := p.reportf(unknownTriggerField, top.Key("triggers").Index(i), at,
-					"trigger references %s, but args does not define it", spell.Quote(match[1])).about(trigger, match[1])
+					"trigger references %s, but args does not define it", spell.Quote(match[1]))
+				f.about(trigger, match[1])
 				if near != "" {
 					f.detail(didYouMean(near))
 				}

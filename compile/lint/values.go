@@ -39,7 +39,8 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 		return foundEmpty
 	}
 	if schema.Ref == nil || schema.Ref.IsNothing() || p.solver.Find(schema.Ref).Status != subset.Empty {
-		p.reportIn(s, unsatisfiableSchema, path, schema.Source.Span(), "no value can satisfy this schema").about(p.digests.Of(schema))
+		p.reportIn(s, unsatisfiableSchema, path, schema.Source.Span(), "no value can satisfy this schema").
+			about(p.digests.Of(schema))
 	}
 	return true
 }
@@ -47,7 +48,8 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 func (p *pass) checkKeywordsSuitType(s side, schema *canon.Schema, path []string) {
 	needs := func(keyword string, types canon.Types) {
 		if !schema.Types.Has(types) {
-			p.reportIn(s, ignoredValue, path, schema.At(keyword), "%s has no effect on type %s; it is for type %s", keyword, schema.Types, types).about(keyword)
+			p.reportIn(s, ignoredValue, path, schema.At(keyword),
+				"%s has no effect on type %s; it is for type %s", keyword, schema.Types, types).about(keyword)
 		}
 	}
 	for _, limit := range schema.Limits {
@@ -57,10 +59,13 @@ func (p *pass) checkKeywordsSuitType(s side, schema *canon.Schema, path []string
 		needs("pattern", canon.String)
 	}
 	isDead := func(value any) bool { return value != nil && !schema.Types.Has(canon.TypeOf(value)) }
-	// When all of them are, the schema accepts nothing, which has its own finding.
-	if first := slices.IndexFunc(schema.Enum, isDead); first >= 0 && slices.ContainsFunc(schema.Enum, func(value any) bool { return !isDead(value) }) {
-		p.reportIn(s, ignoredValue, path, schema.At("enum"), "enum lists %s, which is not of type %s and so can never be sent",
-			jsonvalue.Brief(schema.Enum[first]), schema.Types).about("enum", jsonvalue.String(schema.Enum[first]))
+	isAlive := func(value any) bool { return !isDead(value) }
+	// When all of them are dead, the schema accepts nothing, which has its own finding.
+	if first := slices.IndexFunc(schema.Enum, isDead); first >= 0 && slices.ContainsFunc(schema.Enum, isAlive) {
+		dead := schema.Enum[first]
+		p.reportIn(s, ignoredValue, path, schema.At("enum"),
+			"enum lists %s, which is not of type %s and so can never be sent", jsonvalue.Brief(dead), schema.Types).
+			about("enum", jsonvalue.String(dead))
 	}
 }
 
@@ -101,7 +106,8 @@ func limitsMayClash(s *canon.Schema) bool {
 func (p *pass) checkOwnValues(s side, schema *canon.Schema, path []string) {
 	check := func(rule finding.Rule, what string, value any, written *source.Node) {
 		if problems, err := p.validator.Problems(schema, value); problems != nil || err != nil {
-			p.reportIn(s, rule, path, written.Span(), "%s %s does not fit its own schema", what, jsonvalue.Brief(value)).
+			brief := jsonvalue.Brief(value)
+			p.reportIn(s, rule, path, written.Span(), "%s %s does not fit its own schema", what, brief).
 				about(jsonvalue.String(value)).explain(problems, err)
 		}
 	}

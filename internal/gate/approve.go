@@ -38,7 +38,8 @@ func (a *Approval) validate(today string) error {
 func selecting(name string) func(diag.Finding) bool {
 	pattern := facts.NewPattern(name)
 	return func(f diag.Finding) bool {
-		return slices.Contains([]string{f.Code, f.ID, f.Fingerprint, f.Cause}, name) || pattern.Covers(finding.Facts(f).Path)
+		isNamed := slices.Contains([]string{f.Code, f.ID, f.Fingerprint, f.Cause}, name)
+		return isNamed || pattern.Covers(finding.Facts(f).Path)
 	}
 }
 
@@ -57,7 +58,8 @@ func (a *Approval) checkSelectors(checks []*check) error {
 	}
 	for _, name := range a.Only {
 		if !slices.ContainsFunc(findings, selecting(name)) {
-			return fmt.Errorf("--only %s is no path, code or id of a finding, so nothing was accepted%s", spell.Quote(name), spell.Hint(name, known))
+			return fmt.Errorf("--only %s is no path, code or id of a finding, so nothing was accepted%s",
+				spell.Quote(name), spell.Hint(name, known))
 		}
 	}
 	return nil
@@ -100,6 +102,7 @@ func (c *check) approve(outcome *report.Report, checks []*check) error {
 			other.config = updated
 		}
 	}
-	outcome.Hints = append(outcome.Hints, fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(chosen), updated.Path))
+	hint := fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(chosen), updated.Path)
+	outcome.Hints = append(outcome.Hints, hint)
 	return nil
 }

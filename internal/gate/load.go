@@ -75,11 +75,13 @@ func withLintFaults(first *diag.Error, rest *compile.Contract) error {
 	}
 	for _, f := range lint.Check(rest, lint.Options{}) {
 		f, _ = modelOf(rest).Review(f) // A faulty configuration can wait its turn.
-		if told[f.Position] || f.Accepted != nil || !slices.Contains([]diag.Severity{diag.SeverityError, diag.SeverityWarning}, f.Severity) {
+		isSerious := f.Severity == diag.SeverityError || f.Severity == diag.SeverityWarning
+		if told[f.Position] || f.Accepted != nil || !isSerious {
 			continue
 		}
-		cause := strings.Join(append([]string{f.Message}, f.Details...), "; ")
-		faults = append(faults, diag.Error{Position: f.Position, Cause: fmt.Sprintf("%s (%s %s)", cause, f.Severity, f.Code)})
+		text := strings.Join(append([]string{f.Message}, f.Details...), "; ")
+		cause := fmt.Sprintf("%s (%s %s)", text, f.Severity, f.Code)
+		faults = append(faults, diag.Error{Position: f.Position, Cause: cause})
 	}
 	return source.Chain(faults)
 }

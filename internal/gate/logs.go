@@ -76,7 +76,8 @@ func (opts Options) readLogs(files []string, reader logReader) error {
 	return nil
 }
 
-// addImpact tells, under each tool's first break, how many recorded calls would fail. It returns the line that sums them up.
+// addImpact tells, under each tool's first break, how many recorded calls would fail.
+// It returns the line that sums them up.
 func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string) ([]string, error) {
 	impact := replay.NewImpact(modelOf(v.before), modelOf(v.after))
 	impact.Progress = opts.Progress
@@ -88,13 +89,15 @@ func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string)
 		total += n
 	}
 	for i, f := range changes {
-		if known := finding.Facts(f); known.OnCalls && !known.Edit.Follows && f.Severity != diag.SeverityInfo && !told[f.Tool] {
+		known := finding.Facts(f)
+		if known.OnCalls && !known.Edit.Follows && f.Severity != diag.SeverityInfo && !told[f.Tool] {
 			told[f.Tool] = true
-			changes[i].Details = append(slices.Clip(f.Details), fmt.Sprintf("%s of this tool's %s recorded calls would fail",
-				spell.Thousands(impact.Failing[f.Tool]), spell.Thousands(impact.Recorded[f.Tool])))
+			detail := fmt.Sprintf("%s of this tool's %s recorded calls would fail",
+				spell.Thousands(impact.Failing[f.Tool]), spell.Thousands(impact.Recorded[f.Tool]))
+			changes[i].Details = append(slices.Clip(f.Details), detail)
 		}
 	}
-	summary := fmt.Sprintf("%s of %s recorded calls would fail", spell.Thousands(total), spell.Thousands(impact.Calls()))
+	summary := spell.Thousands(total) + " of " + spell.Thousands(impact.Calls()) + " recorded calls would fail"
 	if impact.Unchecked > 0 {
 		summary += "; " + spell.Thousands(impact.Unchecked) + " could not be checked within the limits"
 	}

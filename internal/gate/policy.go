@@ -99,8 +99,10 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 			outcome.Faults, outcome.Bump, outcome.Layout = len(outcome.Findings), c.bump, report.WorstFirst
 		}
 		c.addFindings(outcome, c.own)
-		if c.bump != "" && c.Accept == nil && slices.ContainsFunc(outcome.Findings[outcome.Faults:], outcome.IsFailing) {
-			outcome.Hints = append(outcome.Hints, `if this is intended, run the same command with --accept "the reason", and commit `+c.config.Path)
+		changes := outcome.Findings[outcome.Faults:]
+		if c.bump != "" && c.Accept == nil && slices.ContainsFunc(changes, outcome.IsFailing) {
+			hint := `if this is intended, run the same command with --accept "the reason", and commit ` + c.config.Path
+			outcome.Hints = append(outcome.Hints, hint)
 		}
 		if c.bump != "" || c.command != "diff" { // A new file was compared with nothing.
 			outcome.Hints = append(outcome.Hints, c.config.Stale(c.file, c.command, c.own)...)

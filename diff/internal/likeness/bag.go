@@ -23,7 +23,9 @@ func bagOf(weights map[string]float64) (b bag) {
 }
 
 func (b bag) has(term string) bool {
-	_, found := slices.BinarySearchFunc(b, term, func(w weighted, term string) int { return strings.Compare(w.term, term) })
+	_, found := slices.BinarySearchFunc(b, term, func(w weighted, term string) int {
+		return strings.Compare(w.term, term)
+	})
 	return found
 }
 

@@ -76,7 +76,8 @@ func (s Search) Successors() (renamed, merged map[string]string) {
 	var swaps []swap
 	for _, old := range removed {
 		if i := slices.IndexFunc(added, func(now profile) bool { return now.Name == renamed[old.Name] }); i >= 0 {
-			if seen := swapBetween(old, added[i]); len(seen.out) > 0 && len(seen.in) > 0 && !slices.ContainsFunc(swaps, seen.isWithin) {
+			seen := swapBetween(old, added[i])
+			if len(seen.out) > 0 && len(seen.in) > 0 && !slices.ContainsFunc(swaps, seen.isWithin) {
 				swaps = append(swaps, seen)
 			}
 		}
@@ -198,16 +199,19 @@ func nameEvidence(old, now profile) float64 {
 	if old.spelling == now.spelling && old.spelling != "" {
 		return 2
 	}
-	if _, isSlip := spell.Closest(now.Name, []string{old.Name}); isSlip && !strings.ContainsAny(old.Name+now.Name, "0123456789") {
+	_, isSlip := spell.Closest(now.Name, []string{old.Name})
+	if isSlip && !strings.ContainsAny(old.Name+now.Name, "0123456789") {
 		return 1
 	}
 	shared := old.name.shared(now.name)
-	if smaller := min(old.name.weight(), now.name.weight()); min(len(old.name), len(now.name)) > 1 && shared == smaller && shared > 1 {
+	smaller := min(old.name.weight(), now.name.weight())
+	if min(len(old.name), len(now.name)) > 1 && shared == smaller && shared > 1 {
 		return 1 // One is the other with more words.
 	}
 	for _, a := range old.name {
 		// "data" is most of "database", and "file" of "filename".
-		if !now.name.has(a.term) && slices.ContainsFunc(now.name, func(b weighted) bool { return !old.name.has(b.term) && startAlike(a.term, b.term) }) {
+		replaces := func(b weighted) bool { return !old.name.has(b.term) && startAlike(a.term, b.term) }
+		if !now.name.has(a.term) && slices.ContainsFunc(now.name, replaces) {
 			shared += 0.6 * a.weight
 		}
 	}
@@ -219,8 +223,8 @@ func startAlike(a, b string) bool {
 	return min(len(a), len(b)) >= shortest && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
-// Swap is equal for renames that exchange the same words, as those of "ref" and "startRef" to "target" and "startTarget" do.
-// It is also equal for all that change the spelling alone.
+// Swap is equal for renames that exchange the same words, as those of "ref" and "startRef" to "target" and
+// "startTarget" do. It is also equal for all that change the spelling alone.
 func Swap(old, now string) string {
 	if Spelling(old) == Spelling(now) {
 		return ""
@@ -242,11 +246,11 @@ func textEvidence(old, now profile) float64 {
 	if shared == 0 {
 		return -0.2
 	}
-	rest := func(text bag) bag {
-		return slices.DeleteFunc(slices.Clone(text), func(w weighted) bool { return old.name.has(w.term) || now.name.has(w.term) })
-	}
+	isInName := func(w weighted) bool { return old.name.has(w.term) || now.name.has(w.term) }
+	rest := func(text bag) bag { return slices.DeleteFunc(slices.Clone(text), isInName) }
 	evidence := agreement(rest(old.text), rest(now.text))
-	if old.Description == now.Description || (len(old.text) > 3 && strings.HasPrefix(now.Description, strings.TrimRight(old.Description, ". "))) {
+	isExtended := len(old.text) > 3 && strings.HasPrefix(now.Description, strings.TrimRight(old.Description, ". "))
+	if old.Description == now.Description || isExtended {
 		return max(evidence, 0.9*min(shared, 1))
 	}
 	return evidence

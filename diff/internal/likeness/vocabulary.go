@@ -79,7 +79,9 @@ const opposites = `include allow enable permit whitelist allowlist with keep / e
 
 // negations turn the rest of a name round. negatingPrefixes do so to one word.
 var (
-	negations        = []string{"no", "not", "non", "never", "without", "skip", "disable", "exclude", "ignore", "omit", "hide"}
+	negations = []string{
+		"no", "not", "non", "never", "without", "skip", "disable", "exclude", "ignore", "omit", "hide",
+	}
 	negatingPrefixes = []string{"un", "non", "no", "dis", "de", "in", "a"}
 )
 
@@ -127,7 +129,8 @@ func stem(word string) string {
 		return root + "y"
 	}
 	for _, ending := range []string{"s", "ing", "ed", "e"} {
-		if root, ok := strings.CutSuffix(word, ending); ok && !strings.HasSuffix(word, "ss") && (len(root) >= shortest || word == "ids") {
+		root, ok := strings.CutSuffix(word, ending)
+		if ok && !strings.HasSuffix(word, "ss") && (len(root) >= shortest || word == "ids") {
 			word = root
 		}
 	}
@@ -173,7 +176,9 @@ func areOpposite(a, b []string) bool {
 		return true
 	}
 	return slices.ContainsFunc(onlyA, func(x string) bool {
-		return slices.ContainsFunc(onlyB, func(y string) bool { return negates(x, y) || negates(y, x) || haveOppositeSenses(x, y) })
+		return slices.ContainsFunc(onlyB, func(y string) bool {
+			return negates(x, y) || negates(y, x) || haveOppositeSenses(x, y)
+		})
 	})
 }
 

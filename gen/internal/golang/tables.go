@@ -27,12 +27,17 @@ func (e *emitter) jsonFile() *jen.File {
 		}
 		table := jen.Id(constructors[t.Kind]).Add(onePerLine("(", ")", members...))
 		if named.rest != nil {
-			table.Dot(map[bool]string{true: "withPartialRest", false: "withRest"}[t.RestIsPartial]).Call(jen.Op("&").Id("x").Dot(named.rest.Name))
+			method := "withRest"
+			if t.RestIsPartial {
+				method = "withPartialRest"
+			}
+			table.Dot(method).Call(jen.Op("&").Id("x").Dot(named.rest.Name))
 		}
 		receiver := jen.Id("x").Op("*").Id(named.Name)
 		f.Func().Params(receiver).Id("jsonTable").Params().Id("jsonTable").Block(jen.Return(table)).Line()
 		f.Add(comment("MarshalJSON implements json.Marshaler.")).
-			Func().Params(jen.Id("x").Id(named.Name)).Id("MarshalJSON").Params().Params(jen.Index().Byte(), jen.Error()).
+			Func().Params(jen.Id("x").Id(named.Name)).Id("MarshalJSON").Params().
+			Params(jen.Index().Byte(), jen.Error()).
 			Block(jen.Return(jen.Id("marshalValue").Call(jen.Op("&").Id("x")))).Line()
 		f.Add(comment("UnmarshalJSON implements json.Unmarshaler.")).
 			Func().Params(receiver).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().

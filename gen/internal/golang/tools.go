@@ -50,9 +50,12 @@ func (e *emitter) toolsFile() *jen.File {
 	for _, tool := range e.model.Tools {
 		named := e.names.tools[tool.Name]
 		constants = append(constants, jen.Id(named.constant.Name).Op("=").Lit(tool.Name))
-		methods = append(methods, introduce(named.method.Name+" handles "+plain(tool.Name)+".", tool.Description, e.toolDeprecation(tool)).Add(e.signature(tool, "ctx")))
-		cases = append(cases, jen.Case(jen.Id(named.constant.Name)).Block(
-			jen.Return(jen.Id("serveTool").Call(jen.Id("ctx"), e.specName(tool), jen.Id("args"), jen.Id("h").Dot(named.method.Name)))))
+		summary := named.method.Name + " handles " + plain(tool.Name) + "."
+		methodDoc := introduce(summary, tool.Description, e.toolDeprecation(tool))
+		methods = append(methods, methodDoc.Add(e.signature(tool, "ctx")))
+		handler := jen.Id("h").Dot(named.method.Name)
+		serve := jen.Id("serveTool").Call(jen.Id("ctx"), e.specName(tool), jen.Id("args"), handler)
+		cases = append(cases, jen.Case(jen.Id(named.constant.Name)).Block(jen.Return(serve)))
 		if named.args != nil {
 			doc := introduce(introduction(named.args.Name, originOf(tool, typemodel.Args)))
 			f.Add(doc).Type().Id(named.args.Name).Op("=").Add(e.typeName(tool.ArgsType)).Line()

@@ -149,7 +149,8 @@ func (e *emitter) getters(f *jen.File, t *typemodel.Type) {
 			ifSet = jen.If(value.Clone().Op("!=").Nil()).Block(jen.Return(jen.Op("*").Add(value)))
 		}
 		getter := named.getters[i].Name
-		f.Add(comment(getter+" returns "+named.fields[i].Name+", or its default when it is "+unset+".", deprecation(field.Doc))).
+		summary := getter + " returns " + named.fields[i].Name + ", or its default when it is " + unset + "."
+		f.Add(comment(summary, deprecation(field.Doc))).
 			Func().Params(jen.Id("x").Id(named.Name)).Id(getter).Params().Add(e.typeName(field.Type)).
 			Block(ifSet, jen.Return(e.valueOf(field.Default, field.Type))).Line()
 	}

@@ -35,7 +35,9 @@ func Accept(path, file, command string, findings []diag.Finding, approval diag.A
 	return accepted, err
 }
 
-func (f *File) withEntries(content []byte, file, command string, findings []diag.Finding, approval diag.Acceptance) ([]byte, error) {
+func (f *File) withEntries(
+	content []byte, file, command string, findings []diag.Finding, approval diag.Acceptance,
+) ([]byte, error) {
 	editor, err := yamlout.Edit(f.Path, content)
 	if err != nil {
 		return nil, err
@@ -55,8 +57,11 @@ func (f *File) withEntries(content []byte, file, command string, findings []diag
 			index = expired[0]
 		} else {
 			editor.Append(list, jsonvalue.Object{
-				{Key: "code", Value: found.Code}, {Key: "path", Value: found.Path}, {Key: "message", Value: found.Message},
-				{Key: "file", Value: f.relative(file)}, {Key: "command", Value: command},
+				{Key: "code", Value: found.Code},
+				{Key: "path", Value: found.Path},
+				{Key: "message", Value: found.Message},
+				{Key: "file", Value: f.relative(file)},
+				{Key: "command", Value: command},
 			})
 		}
 		entry := editor.OwnItem(list, index)

@@ -31,7 +31,8 @@ func (f *File) level(found diag.Finding) string {
 }
 
 func (o Override) covers(f diag.Finding) bool {
-	return (o.Tool == "" || (f.Tool != "" && o.tool.Matches(f.Tool))) && (o.Path == "" || o.path.Covers(finding.Facts(f).Path))
+	coversTool := o.Tool == "" || (f.Tool != "" && o.tool.Matches(f.Tool))
+	return coversTool && (o.Path == "" || o.path.Covers(finding.Facts(f).Path))
 }
 
 // Review returns a finding with its configured severity, which is empty when it is turned off, and its approval.

@@ -91,7 +91,8 @@ func (p *parser) oneOf(n *source.Node, what string, allowed ...string) string {
 
 func (p *parser) code(code string, at source.Pos) {
 	if !slices.Contains(rulebook.Codes(), code) {
-		p.Addf(at, "unknown rule %s%s ('toolprobe rules' lists them)", spell.Quote(code), spell.Hint(code, rulebook.Codes()))
+		hint := spell.Hint(code, rulebook.Codes())
+		p.Addf(at, "unknown rule %s%s ('toolprobe rules' lists them)", spell.Quote(code), hint)
 	}
 }
 
@@ -149,10 +150,15 @@ func (p *parser) override(n *source.Node) Override {
 		p.Addf(n.Pos, "an override needs a tool or a path")
 	case n.Get("rules").Absent():
 		p.Addf(n.Pos, "an override needs rules")
-	case o.Path != "" && !slices.ContainsFunc([]string{"tools", "$defs", "*"}, func(start string) bool { return strings.HasPrefix(o.Path, start) }):
-		p.Addf(n.Get("path").Pos, "a path starts as in reports, such as tools.NAME.args; for any tool, write tools.*.%s", o.Path)
+	case o.Path != "" && !startsAsInReports(o.Path):
+		p.Addf(n.Get("path").Pos,
+			"a path starts as in reports, such as tools.NAME.args; for any tool, write tools.*.%s", o.Path)
 	}
 	return o
+}
+
+func startsAsInReports(path string) bool {
+	return strings.HasPrefix(path, "tools") || strings.HasPrefix(path, "$defs") || strings.HasPrefix(path, "*")
 }
 
 func (p *parser) entry(n *source.Node) Entry {

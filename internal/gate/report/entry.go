@@ -72,10 +72,12 @@ func (e *entry) speaksFor(f diag.Finding) bool {
 	if finding.Facts(first).Edit.Follows {
 		return false
 	}
-	return f.Severity == diag.SeverityInfo || ((first.Accepted == nil) == (f.Accepted == nil) && first.Severity.AtLeast(f.Severity))
+	isApprovedAlike := (first.Accepted == nil) == (f.Accepted == nil)
+	return f.Severity == diag.SeverityInfo || (isApprovedAlike && first.Severity.AtLeast(f.Severity))
 }
 
-// sortWorstFirst orders by severity, and then by how many tools a change touches. The file's own faults lead their severity.
+// sortWorstFirst orders by severity, and then by how many tools a change touches.
+// The file's own faults lead their severity.
 func sortWorstFirst(entries []*entry) {
 	reach := map[*entry]int{}
 	for _, e := range entries {
@@ -94,7 +96,8 @@ func (e *entry) all() []diag.Finding { return slices.Concat(e.leads, e.followers
 // isSingle reports whether one finding's own message says it all.
 func (e *entry) isSingle() bool { return len(e.leads) == 1 && e.leads[0].RenamedTo == "" }
 
-// example returns the finding whose place, details and witness are shown: a lead, with a witness of the entry if it has one.
+// example returns the finding whose place, details and witness are shown:
+// a lead, with a witness of the entry if it has one.
 func (e *entry) example() (shown diag.Finding, proved *diag.Finding) {
 	all := e.all()
 	i := slices.IndexFunc(all, func(f diag.Finding) bool { return f.Witness != nil })

@@ -140,7 +140,8 @@ func (e *entry) toolsInBrief() string {
 // extent says in how many tools the edits were made.
 func (e *entry) extent(areTheSame bool) string {
 	preposition, same := " in ", ""
-	if known := finding.Facts(e.leads[0]); known.Gone && known.Edit.Item != "" && known.Path.Field() != "forbidden_args" {
+	known := finding.Facts(e.leads[0])
+	if known.Gone && known.Edit.Item != "" && known.Path.Field() != "forbidden_args" {
 		preposition = " from "
 	}
 	if areTheSame {
@@ -152,7 +153,9 @@ func (e *entry) extent(areTheSame bool) string {
 // folding names the tools that have taken over removed ones.
 func (e *entry) folding() string {
 	targets := e.distinct(func(_ diag.Finding, known facts.Facts) string { return known.Edit.Into })
-	folded := slices.DeleteFunc(slices.Clone(e.leads), func(f diag.Finding) bool { return finding.Facts(f).Edit.Into == "" })
+	folded := slices.DeleteFunc(slices.Clone(e.leads), func(f diag.Finding) bool {
+		return finding.Facts(f).Edit.Into == ""
+	})
 	switch len(folded) {
 	case 0:
 		return ""
@@ -172,7 +175,8 @@ func withDetails(edits []*entry, withTools bool) (lines []string) {
 			line += ", in " + tools[0]
 		}
 		shared := slices.DeleteFunc(unsaid(edit.leads[0]), func(detail string) bool {
-			return slices.ContainsFunc(edit.leads, func(f diag.Finding) bool { return !slices.Contains(f.Details, detail) })
+			lacksIt := func(f diag.Finding) bool { return !slices.Contains(f.Details, detail) }
+			return slices.ContainsFunc(edit.leads, lacksIt)
 		})
 		if len(shared) > 0 {
 			line += " (" + strings.Join(shared, "; ") + ")"

@@ -49,7 +49,8 @@ func writeJUnit(w io.Writer, r *Report) error {
 		suite.Cases = append(suite.Cases, test)
 	}
 	for _, line := range r.mutedLines(r.Verbose) {
-		suite.Cases = append(suite.Cases, junitCase{Name: OneLine(line), Class: "toolprobe", Skipped: &junitOutcome{Message: OneLine(line)}})
+		skipped := &junitOutcome{Message: OneLine(line)}
+		suite.Cases = append(suite.Cases, junitCase{Name: OneLine(line), Class: "toolprobe", Skipped: skipped})
 		suite.Skipped++
 	}
 	if suite.Cases == nil { // Some services take an empty suite for a failure.

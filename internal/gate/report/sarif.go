@@ -27,7 +27,8 @@ func writeSARIF(w io.Writer, r *Report) error {
 			rules = append(rules, sarifRule(f.Code))
 		}
 		result := sarifResult(f)
-		result["ruleIndex"], result["partialFingerprints"] = jsonvalue.Int(indexes[f.Code]), object{"toolprobe/v1": unique.of(f)}
+		result["ruleIndex"] = jsonvalue.Int(indexes[f.Code])
+		result["partialFingerprints"] = object{"toolprobe/v1": unique.of(f)}
 		results = append(results, result)
 	}
 	for _, line := range r.mutedLines(r.Verbose) {
@@ -49,7 +50,9 @@ func sarifMessage(text string) object { return object{"text": sarifText.Replace(
 func sarifRule(code string) object {
 	rule, _ := rulebook.Find(code)
 	return object{
-		"id": code, "shortDescription": object{"text": rule.Summary}, "fullDescription": object{"text": rule.Summary + " " + rule.Why},
+		"id":                   code,
+		"shortDescription":     object{"text": rule.Summary},
+		"fullDescription":      object{"text": rule.Summary + " " + rule.Why},
 		"help":                 object{"text": rule.Text(), "markdown": rule.Markdown()},
 		"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 	}
@@ -76,7 +79,8 @@ func sarifResult(f diag.Finding) object {
 	for _, fix := range f.Fixes {
 		replacement := object{"deletedRegion": sarifRegion(fix.Span), "insertedContent": object{"text": fix.Text}}
 		change := object{"artifactLocation": object{"uri": fileURI(fix.File)}, "replacements": []any{replacement}}
-		fixes = append(fixes, object{"description": sarifMessage(OneLine(fix.Message)), "artifactChanges": []any{change}})
+		description := sarifMessage(OneLine(fix.Message))
+		fixes = append(fixes, object{"description": description, "artifactChanges": []any{change}})
 	}
 	if related != nil {
 		result["relatedLocations"] = related
@@ -88,7 +92,8 @@ func sarifResult(f diag.Finding) object {
 }
 
 func sarifLocation(span diag.Span) object {
-	return object{"physicalLocation": object{"artifactLocation": object{"uri": fileURI(span.File)}, "region": sarifRegion(span)}}
+	artifact := object{"uri": fileURI(span.File)}
+	return object{"physicalLocation": object{"artifactLocation": artifact, "region": sarifRegion(span)}}
 }
 
 func sarifRegion(span diag.Span) object {

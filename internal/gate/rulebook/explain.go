@@ -15,7 +15,8 @@ func (e Entry) listings() (all []listing) {
 	for _, given := range example.Given {
 		all = append(all, listing{"Given " + given.Name + ":", given.Data})
 	}
-	failing := listing{"'toolprobe " + example.Run + "' reports this " + example.Failing.Name + ":", example.Failing.Data}
+	caption := "'toolprobe " + example.Run + "' reports this " + example.Failing.Name + ":"
+	failing := listing{caption, example.Failing.Data}
 	return append(all, failing, listing{"It does not report this one:", example.Mended.Data})
 }
 
@@ -58,7 +59,8 @@ func (e Entry) Markdown() string {
 // Reference returns the whole of docs/rules.md.
 func Reference() string {
 	var index, pages strings.Builder
-	index.WriteString("<!-- Generated from the rules' txtar files by: go test ./cmd/toolprobe -update -->\n\n# Rules\n\n" +
+	index.WriteString("<!-- Generated from the rules' txtar files by: go test ./cmd/toolprobe -update -->\n\n" +
+		"# Rules\n\n" +
 		"`toolprobe rules CODE` prints the same explanations. " +
 		"[Configuration](gate.md#configuration) can change a rule's severity and options.\n\n" +
 		"| Code | Command | Severity | Version bump |\n|---|---|---|---|\n")

@@ -38,7 +38,8 @@ func Obstacles(contract *model.Contract, faults []diag.Finding, use Use) (obstac
 		case reviewed.Severity == diag.SeverityError && reviewed.Accepted == nil:
 			obstacles = append(obstacles, reviewed)
 		case use == Building && finding.Facts(fault).Unusable:
-			fault.Details = append(slices.Clip(fault.Details), "the configuration lets this pass, but it leaves no usable schema")
+			const why = "the configuration lets this pass, but it leaves no usable schema"
+			fault.Details = append(slices.Clip(fault.Details), why)
 			obstacles = append(obstacles, fault)
 		}
 	}

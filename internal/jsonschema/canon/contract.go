@@ -31,8 +31,10 @@ func (r *reader) implyType(s *Schema, in scope) {
 		return
 	}
 	if s.Source.Get("type") == nil && (!in.draft.refHidesSiblings() || s.Source.Get("$ref") == nil) {
-		if s.Types = implied; implied == Object|Array {
-			r.fault(Invalid, s.Source.Get("items"), "items belongs to an array, but its neighbours describe an object; give a type")
+		s.Types = implied
+		if implied == Object|Array {
+			r.fault(Invalid, s.Source.Get("items"),
+				"items belongs to an array, but its neighbours describe an object; give a type")
 		}
 	}
 	if !r.Arguments || s.Source != r.root {
@@ -49,7 +51,8 @@ func (r *reader) checkRequiredAreDeclared(s *Schema) {
 	for _, name := range s.Required {
 		if s.Property(name) == nil {
 			hint := spell.Hint(name, s.Source.Get("properties").Keys())
-			r.fault(Invalid, s.Source.Get("required"), "required names %s, which is not in properties%s", spell.Quote(name), hint)
+			r.fault(Invalid, s.Source.Get("required"),
+				"required names %s, which is not in properties%s", spell.Quote(name), hint)
 		}
 	}
 }

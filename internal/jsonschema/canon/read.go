@@ -151,7 +151,8 @@ func (r *reader) finish() {
 
 // fault returns the fault that it records, which is valid until the next one.
 func (r *reader) fault(kind FaultKind, n *source.Node, format string, args ...any) *Fault {
-	fault := Fault{Kind: kind, Node: n, Span: n.Span(), Path: slices.Clone(r.path), Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	fault := Fault{Kind: kind, Node: n, Span: n.Span(), Path: slices.Clone(r.path), Message: message}
 	r.doc.Faults = append(r.doc.Faults, fault)
 	return &r.doc.Faults[len(r.doc.Faults)-1]
 }
@@ -253,13 +254,14 @@ func (r *reader) unknownKeyword(s *Schema, member *source.Node, in scope) {
 	if strings.HasPrefix(member.Key, "x-") || r.Dialect == Standard {
 		return
 	}
+	key := spell.Quote(member.Key)
 	if meant := r.Hints.of(member.Key); meant != "" {
-		fault := r.fault(Misspelt, member, "unknown keyword %s; did you mean %s?", spell.Quote(member.Key), spell.Quote(meant))
+		fault := r.fault(Misspelt, member, "unknown keyword %s; did you mean %s?", key, spell.Quote(meant))
 		if s.Source.Get(meant) == nil {
 			fault.Meant = meant
 		}
 	} else if r.Dialect == Contract {
-		r.fault(Unknown, member, "unknown keyword %s is ignored; start it with x- if it is yours", spell.Quote(member.Key))
+		r.fault(Unknown, member, "unknown keyword %s is ignored; start it with x- if it is yours", key)
 	}
 }
 

@@ -157,7 +157,8 @@ func (r *reader) cut(ref reference, problem string) {
 	ref.from.Ref = nil
 	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, address})
 	message := fmt.Sprintf("%s %s %s", ref.member.Key, spell.Quote(ref.member.Text), problem)
-	r.doc.Faults = append(r.doc.Faults, Fault{Kind: Unresolved, Node: ref.member, Span: ref.member.Span(), Path: ref.path, Message: message})
+	fault := Fault{Kind: Unresolved, Node: ref.member, Span: ref.member.Span(), Path: ref.path, Message: message}
+	r.doc.Faults = append(r.doc.Faults, fault)
 }
 
 func (r *reader) resolve(ref *reference) (target *Schema, problem string) {

@@ -73,7 +73,8 @@ func (s *roundSpeller) spell(n *node, around surroundings) *node {
 
 func (s *roundSpeller) spellLoop(loop *node, around surroundings) *node {
 	captured := s.referencedIn(loop)
-	emptyRoundCounts := loop.max != loop.min && (captured != nil || around.firstMatchCounts) && loop.subs[0].mayBeEmpty()
+	roundsMatter := captured != nil || around.firstMatchCounts
+	emptyRoundCounts := loop.max != loop.min && roundsMatter && loop.subs[0].mayBeEmpty()
 	if emptyRoundCounts && loop.min > 0 {
 		around.doublings++
 		s.tooDeep = s.tooDeep || around.doublings > maxDoublings

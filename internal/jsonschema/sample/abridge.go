@@ -45,7 +45,8 @@ func abridge(v any, focus []Hop) string {
 		return abridgeArray(v, focus)
 	case string:
 		if runes := []rune(v); len(runes) > longestBystander {
-			return fmt.Sprintf("%s…(%d characters in all)", jsonvalue.String(string(runes[:longestBystander])), len(runes))
+			start := string(runes[:longestBystander])
+			return fmt.Sprintf("%s…(%d characters in all)", jsonvalue.String(start), len(runes))
 		}
 	}
 	return whole

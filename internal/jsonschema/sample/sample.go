@@ -88,7 +88,9 @@ func (f *Fitter) dressObject(object map[string]any, variant *shape.Variant, mock
 				inner = append(inner, fields[key])
 			}
 		}
-		object[key] = f.dress(object[key], key, variant.Property(key), inner, func(part any) any { return whole(withKey(object, key, part)) })
+		object[key] = f.dress(object[key], key, variant.Property(key), inner, func(part any) any {
+			return whole(withKey(object, key, part))
+		})
 	}
 	return object
 }
@@ -122,7 +124,9 @@ func (f *Fitter) dressArray(array []any, name string, variant *shape.Variant, mo
 				inner = append(inner, items[i%len(items)])
 			}
 		}
-		array[i] = f.dress(array[i], name, variant.Item(i), inner, func(part any) any { return whole(withItem(array, i, part)) })
+		array[i] = f.dress(array[i], name, variant.Item(i), inner, func(part any) any {
+			return whole(withItem(array, i, part))
+		})
 	}
 	return array
 }

@@ -17,7 +17,9 @@ func typical(format string) []string {
 	case "date":
 		return []string{"2030-01-31", "1999-12-31"}
 	case "date-time":
-		return []string{"2030-01-31T09:00:00Z", "2030-01-31T09:00:00+02:00", "2030-01-31T09:00:00.5Z", "1999-12-31T09:00:00Z"}
+		return []string{
+			"2030-01-31T09:00:00Z", "2030-01-31T09:00:00+02:00", "2030-01-31T09:00:00.5Z", "1999-12-31T09:00:00Z",
+		}
 	case "time":
 		return []string{"09:00:00Z", "09:00:00+02:00"}
 	case "duration":

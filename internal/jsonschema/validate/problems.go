@@ -165,7 +165,10 @@ func (c *Validator) explainUnion(failure *jsonschema.ValidationError, root any, 
 }
 
 func wrongType(wanted canon.Types, path []string, value any) Problem {
-	return Problem{Path: path, Keyword: "type", demand: strings.Join(wanted.Names(), " "), Rule: "must be of type " + wanted.String(), Value: value, HasValue: true, wanted: wanted}
+	return Problem{
+		Path: path, Keyword: "type", demand: strings.Join(wanted.Names(), " "),
+		Rule: "must be of type " + wanted.String(), Value: value, HasValue: true, wanted: wanted,
+	}
 }
 
 func notListed(listed []any, path []string, value any) Problem {
@@ -223,7 +226,8 @@ func missing(s *canon.Schema, path []string, value any) []Problem {
 	check := func(names []string, with, rule string) {
 		for _, name := range names {
 			if _, ok := object[name]; !ok {
-				problems = append(problems, Problem{Path: append(slices.Clip(path), name), Keyword: "required", demand: with, Rule: rule})
+				missing := append(slices.Clip(path), name)
+				problems = append(problems, Problem{Path: missing, Keyword: "required", demand: with, Rule: rule})
 			}
 		}
 	}

@@ -35,14 +35,20 @@ func NewChecker(contract *model.Contract, showValues bool) *Checker {
 
 func newCallChecker() calls.Checker { return calls.Checker{DeclaredArgs: true, MaxOverruns: 3} }
 
+// note counts a fault that its kind tells from the others of its rule and path.
+func (c *Checker) note(at diag.Position, rule finding.Rule, path facts.Path, kind, message, value string) {
+	c.tally.add(at, fault{rule: rule, path: path, identity: []string{kind}, message: message, value: value})
+}
+
 func (c *Checker) damage(at diag.Position, kind, message string) {
-	c.tally.add(at, fault{rule: damagedRecord, path: facts.Path{}.Name(at.File), identity: []string{kind}, message: message})
+	c.note(at, damagedRecord, facts.Path{}.Name(at.File), kind, message, "")
 }
 
 func (c *Checker) call(at diag.Position, e event) {
 	tool := c.tools[e.name]
 	if tool == nil {
-		c.tally.add(at, fault{rule: unknownTool, path: facts.OfTool(e.name), message: "tool " + spell.Quote(e.name) + " is not in the contract"})
+		message := "tool " + spell.Quote(e.name) + " is not in the contract"
+		c.tally.add(at, fault{rule: unknownTool, path: facts.OfTool(e.name), message: message})
 		return
 	}
 	c.exercised[[2]string{tool.Name}] = true
@@ -50,7 +56,7 @@ func (c *Checker) call(at diag.Position, e event) {
 		return
 	}
 	whole := func(kind, message, value string) {
-		c.tally.add(at, fault{rule: invalidCall, path: facts.OfTool(tool.Name).Key("args"), identity: []string{kind}, message: message, value: value})
+		c.note(at, invalidCall, facts.OfTool(tool.Name).Key("args"), kind, message, value)
 	}
 	if canon.TypeOf(e.content) != canon.Object {
 		whole("type", "the arguments are not a JSON object", c.shown(e.value.Value()))
@@ -80,7 +86,10 @@ func (c *Checker) shown(v any) string {
 }
 
 func (c *Checker) report(at diag.Position, rule finding.Rule, root facts.Path, problem calls.Problem) {
-	f := fault{rule: rule, path: root.Then(problem.SchemaPath...), identity: problem.Identity(), message: problem.Brief().Rule, released: problem.Rule}
+	f := fault{
+		rule: rule, path: root.Then(problem.SchemaPath...), identity: problem.Identity(),
+		message: problem.Brief().Rule, released: problem.Rule,
+	}
 	if problem.HasValue {
 		f.value = c.shown(problem.Value)
 	}
@@ -94,7 +103,8 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 	}
 	for _, mock := range tool.MockErrors {
 		if mock.Name == e.text || isMockError(mock, e.content, e.value.Str()) {
-			if c.exercised[[2]string{tool.Name, mock.Name}] = true; mock.RecoveryText() == "" {
+			c.exercised[[2]string{tool.Name, mock.Name}] = true
+			if mock.RecoveryText() == "" {
 				return nil
 			}
 			return &expectation{mock.Name, mock.RecoveryText()}
@@ -108,9 +118,7 @@ func (c *Checker) result(at diag.Position, name string, e event) *expectation {
 
 func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 	path, value := facts.OfTool(tool.Name).Key("output_schema"), e.content
-	whole := func(kind, message, value string) {
-		c.tally.add(at, fault{rule: invalidResult, path: path, identity: []string{kind}, message: message, value: value})
-	}
+	whole := func(kind, message, value string) { c.note(at, invalidResult, path, kind, message, value) }
 	switch {
 	case e.unstructured:
 		whole("unstructured", "the result has no structuredContent", "")
@@ -166,7 +174,7 @@ func (c *Checker) reply(at diag.Position, tool string, owed expectation, text st
 	if !strings.Contains(text, owed.text) {
 		message := fmt.Sprintf("the reply after %s does not contain %s", spell.Quote(owed.mockError), spell.Quote(owed.text))
 		path := facts.OfTool(tool).Key("mock_errors").Name(owed.mockError)
-		c.tally.add(at, fault{rule: failedRecovery, path: path, identity: []string{owed.text}, message: message, value: c.shown(text)})
+		c.note(at, failedRecovery, path, owed.text, message, c.shown(text))
 	}
 }
 
@@ -176,7 +184,8 @@ func (c *Checker) Findings() []diag.Finding { return c.tally.findings() }
 // Unexercised returns a finding for each tool and mock error that the logs never had.
 func (c *Checker) Unexercised() (findings []diag.Finding) {
 	add := func(rule finding.Rule, path facts.Path, at source.Span, message string) {
-		d := finding.Draft{Rule: rule, Span: c.contract.Span(at), Message: message, Fingerprint: finding.Hash(rule.Code, path.String())}
+		fingerprint := finding.Hash(rule.Code, path.String())
+		d := finding.Draft{Rule: rule, Span: c.contract.Span(at), Message: message, Fingerprint: fingerprint}
 		d.Path = path
 		if rule == unexercisedTool {
 			tool, _ := path.Split()
@@ -191,7 +200,8 @@ func (c *Checker) Unexercised() (findings []diag.Finding) {
 		}
 		for _, mock := range tool.MockErrors {
 			if !c.exercised[[2]string{tool.Name, mock.Name}] {
-				add(unexercisedMockError, path.Key("mock_errors").Name(mock.Name), mock.Source.Span(), "the log never has this failure")
+				mockPath := path.Key("mock_errors").Name(mock.Name)
+				add(unexercisedMockError, mockPath, mock.Source.Span(), "the log never has this failure")
 			}
 		}
 	}

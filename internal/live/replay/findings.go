@@ -74,8 +74,9 @@ func (t *tally) add(at diag.Position, f fault) {
 }
 
 func (f fault) draft(at diag.Position) *finding.Draft {
+	span := diag.Span{Position: at, EndLine: at.Line, EndColumn: at.Column}
 	d := &finding.Draft{
-		Rule: f.rule, Span: diag.Span{Position: at, EndLine: at.Line, EndColumn: at.Column}, Identity: f.identity, Message: f.message,
+		Rule: f.rule, Span: span, Identity: f.identity, Message: f.message,
 		Fingerprint: finding.Hash(f.rule.Code, f.path.String(), cmp.Or(f.released, f.message)),
 	}
 	for _, step := range f.path {

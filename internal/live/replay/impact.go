@@ -55,7 +55,8 @@ func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
 	}
 	after, err := im.judge.Call(now, e.content)
 	return slices.ContainsFunc(after, func(p calls.Problem) bool {
-		return !p.Ignored || !slices.ContainsFunc(before, func(q calls.Problem) bool { return slices.Equal(p.Path, q.Path) })
+		isAtSamePath := func(q calls.Problem) bool { return slices.Equal(p.Path, q.Path) }
+		return !p.Ignored || !slices.ContainsFunc(before, isAtSamePath)
 	}), err
 }
 

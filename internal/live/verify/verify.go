@@ -67,10 +67,14 @@ func unlisted(added diag.Finding) diag.Finding {
 func inContract(f diag.Finding, contract *model.Contract) diag.Finding {
 	span := contract.Span(contract.Source.SpanOf("tools"))
 	if f.Before.Line > 0 {
-		span = diag.Span{Position: f.Before, EndLine: f.Before.Line, EndColumn: f.Before.Column + finding.Facts(f).BeforeWidth}
+		end := f.Before.Column + finding.Facts(f).BeforeWidth
+		span = diag.Span{Position: f.Before, EndLine: f.Before.Line, EndColumn: end}
 	}
-	f.Position, f.EndLine, f.EndColumn, f.Before, f.Fixes = span.Position, span.EndLine, span.EndColumn, diag.Position{}, nil
-	f.Related = slices.DeleteFunc(f.Related, func(r diag.Related) bool { return r.File != contract.File || r.Span == span })
+	f.Position, f.EndLine, f.EndColumn = span.Position, span.EndLine, span.EndColumn
+	f.Before, f.Fixes = diag.Position{}, nil
+	f.Related = slices.DeleteFunc(f.Related, func(r diag.Related) bool {
+		return r.File != contract.File || r.Span == span
+	})
 	return f
 }
 
@@ -90,6 +94,7 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 	}
 	remaining := diff.Compare(contract, normalised, diff.Options{})
 	return slices.DeleteFunc(changes, func(f diag.Finding) bool {
-		return isRespelling(f) && !slices.ContainsFunc(remaining, func(other diag.Finding) bool { return other.ID == f.ID })
+		isSame := func(other diag.Finding) bool { return other.ID == f.ID }
+		return isRespelling(f) && !slices.ContainsFunc(remaining, isSame)
 	})
 }

@@ -33,7 +33,8 @@ func loadInHalves(text string) *yaml.Node {
 	cut := middle + distance + 1
 	rest := strings.Repeat("\n", strings.Count(text[:cut], "\n")-1) + "tools:\n" + text[cut:]
 	halves := parallel.Map([]string{text[:cut], rest}, func(half string) *yaml.Node {
-		if root, err := loadDocument("", half); err == nil && root != nil && isBlock(root, yaml.MappingNode) && root.Column == 1 {
+		root, err := loadDocument("", half)
+		if err == nil && root != nil && isBlock(root, yaml.MappingNode) && root.Column == 1 {
 			return root
 		}
 		return nil

@@ -20,7 +20,8 @@ import (
 type Checker struct {
 	// DeclaredArgs applies what diff assumes of callers: they send only what is declared.
 	DeclaredArgs bool
-	// DeclaredFields refuses a result's key where an object has "properties" that lack it, as ToolProbe 0.1.0 does for mocks.
+	// DeclaredFields refuses a result's key where an object has "properties" that lack it,
+	// as ToolProbe 0.1.0 does for mocks.
 	DeclaredFields bool
 	// MaxOverruns, when set, bounds how often one schema may run into a limit, since each time costs a second or more.
 	MaxOverruns int
@@ -84,7 +85,8 @@ func (c *Checker) Result(tool *model.Tool, result any) ([]Problem, error) {
 
 // Returns reports whether some result of a tool that has an output schema declares a field.
 func (c *Checker) Returns(tool *model.Tool, field string) bool {
-	return slices.ContainsFunc(c.views.Of(tool.Output()).Variants(), func(v *shape.Variant) bool { return v.Declares(field) })
+	variants := c.views.Of(tool.Output()).Variants()
+	return slices.ContainsFunc(variants, func(v *shape.Variant) bool { return v.Declares(field) })
 }
 
 func (c *Checker) forbids(tool *model.Tool, name string) bool {
@@ -105,14 +107,16 @@ func (c *Checker) check(root *canon.Schema, value any, closed shape.Closed) (pro
 		return problems, nil
 	}
 	for _, p := range c.views.Of(root).Undeclared(value, closed, &c.validator) {
-		problems = append(problems, Problem{Problem: p, Kind: Undeclared, Ignored: true, SchemaPath: c.schemaPath(p, root, value)})
+		schemaPath := c.schemaPath(p, root, value)
+		problems = append(problems, Problem{Problem: p, Kind: Undeclared, Ignored: true, SchemaPath: schemaPath})
 	}
 	return problems, nil
 }
 
 func (c *Checker) validate(root *canon.Schema, value any) ([]validate.Problem, error) {
 	if c.MaxOverruns > 0 && c.overruns[root] >= c.MaxOverruns {
-		return nil, fmt.Errorf("the schema was given up, at the limit of %d checks that could not finish", c.MaxOverruns)
+		const format = "the schema was given up, at the limit of %d checks that could not finish"
+		return nil, fmt.Errorf(format, c.MaxOverruns)
 	}
 	problems, err := c.validator.Problems(root, value)
 	if err != nil {

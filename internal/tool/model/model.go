@@ -24,7 +24,8 @@ type Contract struct {
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
 	Skipped []Skipped
-	// Review, when set, returns a finding as the user's configuration has it. Its severity is empty if it is turned off.
+	// Review, when set, returns a finding as the user's configuration has it.
+	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)
 }
 

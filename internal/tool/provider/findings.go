@@ -39,9 +39,10 @@ func (r Rejection) Message() string {
 
 // Draft returns the rejection as lint reports it.
 func (r Rejection) Draft(c *model.Contract) *finding.Draft {
+	evidence := fmt.Sprintf("%s, checked %s: %s", r.Limit.Evidence, r.Limit.Checked, r.Limit.Source)
 	d := &finding.Draft{
 		Rule: r.Limit.Topic, Span: c.Span(r.Pos), Message: r.Message(),
-		Details:  []string{r.Limit.Remedy, fmt.Sprintf("%s, checked %s: %s", r.Limit.Evidence, r.Limit.Checked, r.Limit.Source)},
+		Details:  []string{r.Limit.Remedy, evidence},
 		Identity: slices.Concat([]string{r.Target, strconv.FormatBool(r.Limit.Certain())}, r.written, r.data),
 		Cause:    r.Kind(),
 	}

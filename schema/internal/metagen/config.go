@@ -46,11 +46,14 @@ func configSchema() (*jsonschema.Schema, error) {
 
 // setting is a severity, or a mapping of that and a rule's options.
 func setting(options []finding.Option) *jsonschema.Schema {
-	mapping := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	mapping := &jsonschema.Schema{
+		Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema,
+	}
 	mapping.Properties.Set("severity", ref("Level"))
 	for _, o := range options {
 		mapping.Properties.Set(o.Name, &jsonschema.Schema{
-			Type: "integer", Description: o.Meaning, Default: o.Default, Minimum: jsonvalue.Int(o.Least), Maximum: jsonvalue.Int(o.Most),
+			Type: "integer", Description: o.Meaning, Default: o.Default,
+			Minimum: jsonvalue.Int(o.Least), Maximum: jsonvalue.Int(o.Most),
 		})
 	}
 	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{ref("Level"), mapping}}

@@ -38,8 +38,12 @@ func generate() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	schemas := map[string]*jsonschema.Schema{
+		"toolprobe.schema.json":                                contract,
+		"../internal/gate/config/toolprobe.config.schema.json": settings,
+	}
 	files := map[string][]byte{}
-	for path, meta := range map[string]*jsonschema.Schema{"toolprobe.schema.json": contract, "../internal/gate/config/toolprobe.config.schema.json": settings} {
+	for path, meta := range schemas {
 		text, err := json.MarshalIndent(meta, "", "  ")
 		if err != nil {
 			return nil, err
