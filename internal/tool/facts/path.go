@@ -111,16 +111,6 @@ func (p Path) Field() string {
 	return ""
 }
 
-// LastName returns the innermost name, or "".
-func (p Path) LastName() string {
-	for _, step := range slices.Backward(p) {
-		if step.Kind == Name {
-			return step.Text
-		}
-	}
-	return ""
-}
-
 // HasPrefix reports whether p is outer, or lies inside it.
 func (p Path) HasPrefix(outer Path) bool {
 	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)

@@ -68,14 +68,6 @@ func New(d *Draft) diag.Finding {
 	}
 }
 
-// All makes a finding of each draft.
-func All(drafts []*Draft) (findings []diag.Finding) {
-	for _, d := range drafts {
-		findings = append(findings, New(d))
-	}
-	return findings
-}
-
 // Facts returns what is known of a finding beyond its fields: nothing, unless [New] made it.
 func Facts(f diag.Finding) facts.Facts {
 	if known := opaque.Open(f.Facts); known != nil {
