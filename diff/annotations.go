@@ -130,7 +130,8 @@ func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
 			continue
 		}
 		variants := versions(s, writer, candidates[0])
-		s.report(changedFormat, at.at(keywordsAt(variants, "format")), textChange("format", mapPair(variants, formatOf)))
+		what := textChange("format", mapPair(variants, formatOf))
+		s.report(changedFormat, at.at(keywordsAt(variants, "format")), what)
 	}
 }
 

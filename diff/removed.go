@@ -111,7 +111,7 @@ func (s *sideDiff) noteOtherChange(rename *change, places pair[*shape.Place]) {
 	if digests.old != digests.new {
 		edits := joined(keywordChanges(places))
 		rename.detail("its schema changed too" + onlyIf(edits.text != "", ": "+edits.text))
-		rename.alsoChanged = append(edits.parts, "changed")
+		rename.alsoChanged = append(slices.Clip(edits.parts), "changed")
 	}
 }
 
