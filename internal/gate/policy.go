@@ -47,11 +47,12 @@ func (opts Options) configFor(file string) (*config.File, error) {
 		candidates = []string{opts.Config}
 	}
 	for _, path := range candidates {
+		wasThere := source.Exists(path) // Asked first, since a parallel run may create it.
 		_, content, err := opts.Read(path)
 		if err == nil {
 			return config.Parse(path, content)
 		}
-		if source.Exists(path) || (opts.Config != "" && opts.Accept == nil) {
+		if wasThere || (opts.Config != "" && opts.Accept == nil) {
 			return nil, err
 		}
 	}
