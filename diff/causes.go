@@ -58,12 +58,11 @@ func findCauses(changes []*change) {
 		edits[c.Edit.Key] = append(edits[c.Edit.Key], c)
 		c.wordEdit()
 	}
-	causes, firstWith := partition{}, map[string]string{}
+	causes := newPartition()
 	trends := trendsOf(leaders)
 	for key, made := range edits {
 		for _, bond := range bonds(made, trends) {
-			firstWith[bond] = cmp.Or(firstWith[bond], key)
-			causes.join(key, firstWith[bond])
+			causes.bind(key, bond)
 		}
 	}
 	for _, c := range changes {
@@ -98,17 +97,13 @@ func (c *change) sameness() string {
 // or to many things at once.
 func keyEdits(changes []*change) {
 	subjects := map[string]map[string]bool{}
-	edits, firstWith := partition{}, map[string]string{}
-	join := func(c *change, bond string) {
-		firstWith[bond] = cmp.Or(firstWith[bond], c.Edit.Key)
-		edits.join(c.Edit.Key, firstWith[bond])
-	}
+	edits := newPartition()
 	for _, c := range changes {
 		sameness := c.sameness()
 		if c.member.name != "" {
 			c.Edit.Key = sameness
 			if c.Before.Line > 0 { // A definition may serve both sides.
-				join(c, fmt.Sprint(c.Rule.Code, c.member.name, c.RenamedTo, c.at.pos))
+				edits.bind(c.Edit.Key, fmt.Sprint(c.Rule.Code, c.member.name, c.RenamedTo, c.at.pos))
 			}
 			continue
 		}
@@ -118,8 +113,8 @@ func keyEdits(changes []*change) {
 		}
 		subjects[sameness][c.Edit.Key] = true
 		tool, _ := c.Path.Split()
-		join(c, fmt.Sprint(sameness, c.at.pos))
-		join(c, sameness+" in "+tool)
+		edits.bind(c.Edit.Key, fmt.Sprint(sameness, c.at.pos))
+		edits.bind(c.Edit.Key, sameness+" in "+tool)
 	}
 	for sameness, keys := range subjects {
 		for key := range keys {
@@ -203,17 +198,22 @@ func (c *change) wordEdit() {
 	}
 }
 
-// A partition puts keys into classes. It maps a key to a lesser one of its class.
-type partition map[string]string
+// A partition puts keys into classes, each of which is known by its least key.
+type partition struct {
+	// lesser maps a key to a lesser one of its class, and firstWith a bond to the first key that had it.
+	lesser, firstWith map[string]string
+}
+
+func newPartition() partition { return partition{map[string]string{}, map[string]string{}} }
 
 func (p partition) least(key string) string {
 	root := key
-	for p[root] != "" {
-		root = p[root]
+	for p.lesser[root] != "" {
+		root = p.lesser[root]
 	}
 	for key != root {
-		next := p[key]
-		p[key], key = root, next
+		next := p.lesser[key]
+		p.lesser[key], key = root, next
 	}
 	return root
 }
@@ -221,6 +221,12 @@ func (p partition) least(key string) string {
 func (p partition) join(a, b string) {
 	a, b = p.least(a), p.least(b)
 	if a != b {
-		p[max(a, b)] = min(a, b)
+		p.lesser[max(a, b)] = min(a, b)
 	}
+}
+
+// bind joins a key to every other that has the same bond.
+func (p partition) bind(key, bond string) {
+	p.firstWith[bond] = cmp.Or(p.firstWith[bond], key)
+	p.join(key, p.firstWith[bond])
 }

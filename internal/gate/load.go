@@ -79,8 +79,7 @@ func withLintFaults(first *diag.Error, rest *compile.Contract) error {
 		if told[f.Position] || f.Accepted != nil || !isSerious {
 			continue
 		}
-		text := strings.Join(append([]string{f.Message}, f.Details...), "; ")
-		cause := fmt.Sprintf("%s (%s %s)", text, f.Severity, f.Code)
+		cause := fmt.Sprintf("%s (%s %s)", inOneLine(f), f.Severity, f.Code)
 		faults = append(faults, diag.Error{Position: f.Position, Cause: cause})
 	}
 	return source.Chain(faults)
@@ -101,8 +100,12 @@ func refuseUnsound(contract *compile.Contract, use sound.Use) error {
 		return err
 	}
 	first := obstacles[0]
-	cause := strings.Join(append([]string{first.Message}, first.Details...), "; ")
-	return &diag.Error{Position: first.Position, Cause: cause + "; run 'toolprobe lint' and mend its errors first"}
+	cause := inOneLine(first) + "; run 'toolprobe lint' and mend its errors first"
+	return &diag.Error{Position: first.Position, Cause: cause}
+}
+
+func inOneLine(f diag.Finding) string {
+	return strings.Join(append([]string{f.Message}, f.Details...), "; ")
 }
 
 // Failures are the errors of several files that did not load.

@@ -101,18 +101,24 @@ func (p *parser) rules(n *source.Node, options map[string]map[string]int) map[st
 	levels := map[string]string{}
 	for _, setting := range p.ofKind(n, source.Mapping).Each {
 		p.code(setting.Key, setting.KeyPos)
-		level := setting
-		if rule, known := rulebook.Find(setting.Key); known && setting.Kind == source.Mapping {
-			if options == nil {
-				p.Addf(setting.Pos, "an override takes a severity alone; options go under the top-level rules")
-				continue
-			}
-			level, options[rule.Code] = setting.Get("severity"), p.options(setting, rule.Options)
+		if setting.Kind != source.Mapping {
+			levels[setting.Key] = p.oneOf(setting, "severity", Levels()...)
+			continue
 		}
-		if level != nil && level.Kind != source.Mapping {
-			levels[setting.Key] = p.oneOf(level, "severity", Levels()...)
-		} else if level != setting {
+		// Only here is the rule's file needed.
+		rule, known := rulebook.Find(setting.Key)
+		if !known {
+			continue
+		}
+		if options == nil {
+			p.Addf(setting.Pos, "an override takes a severity alone; options go under the top-level rules")
+			continue
+		}
+		options[rule.Code] = p.options(setting, rule.Options)
+		if level := setting.Get("severity"); level.Is(source.Mapping) {
 			p.ofKind(level, source.String)
+		} else if level != nil {
+			levels[rule.Code] = p.oneOf(level, "severity", Levels()...)
 		}
 	}
 	return levels
