@@ -15,6 +15,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/gate/git"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
@@ -24,6 +25,8 @@ type versions struct {
 	// before is nil when the file is new, which newFileNote then says.
 	before, after *compile.Contract
 	newFileNote   string
+	// baseline says where before was read.
+	baseline report.Baseline
 	// hints, when set, says why errors might not be the user's own.
 	hints func() []string
 }
@@ -75,7 +78,7 @@ func (opts Options) loadFiles(old, now string) (versions, error) {
 		}
 		return l
 	})
-	v := versions{before: both[0].contract, after: both[1].contract}
+	v := versions{before: both[0].contract, after: both[1].contract, baseline: report.Baseline{File: shownName(old)}}
 	if old == now {
 		return v, both[1].err
 	}
@@ -149,6 +152,7 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 		}
 		return []string{fmt.Sprintf("%s has commits that this branch lacks; to see only the branch's own changes, use '%s...'", spec, spec)}
 	}
+	v.baseline = report.Baseline{File: version.Path, Ref: span.from.Name, Commit: history.Hash(span.from)}
 	v.before, err = compile.Bytes(span.from.Name+":"+version.Path, version.Content)
 	return v, err
 }

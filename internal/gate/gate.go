@@ -75,10 +75,12 @@ func Lint(opts Options, files ...string) (*report.Report, error) {
 	if err := allOf(failures...); err != nil {
 		return nil, err
 	}
+	var contracts []*compile.Contract
 	for _, c := range checks {
 		c.own = lint.Check(c.contract, lint.Options{Targets: c.targets()})
+		contracts = append(contracts, c.contract)
 	}
-	return opts.conclude(&report.Report{Title: "ToolProbe lint"}, checks...)
+	return opts.conclude(&report.Report{Title: "ToolProbe lint", Coverage: coverageOf(contracts...)}, checks...)
 }
 
 // A Comparison names two versions of a file.
@@ -104,12 +106,15 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	c.contract = v.after
 	outcome := &report.Report{Title: "ToolProbe diff against " + what.From}
 	if v.before == nil {
+		outcome.Coverage = coverageOf(v.after)
+		outcome.Coverage.IsNew = true
 		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
 		if outcome, err = opts.conclude(outcome, c); err == nil && outcome.Summary().Errors == 0 {
 			outcome.Notes = []string{v.newFileNote}
 		}
 		return outcome, err
 	}
+	outcome.Coverage = coverageOfComparison(v.baseline, v.before, v.after)
 	c.faults = lint.Check(v.after, lint.Options{})
 	c.compared(diff.Compare(v.before, v.after, c.diffOptions()))
 	if what.Logs != nil {
@@ -171,7 +176,8 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 	faults, changes := verify.Check(c.contract, offered, c.diffOptions())
 	c.faults = faults
 	c.compared(changes)
-	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server}, c)
+	coverage := coverageOfComparison(report.Baseline{File: shownName(file)}, c.contract, offered)
+	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server, Coverage: coverage}, c)
 }
 
 func modelOf(contract *compile.Contract) *model.Contract { return opaque.Open(*contract) }

@@ -35,8 +35,8 @@ func Replay(opts Options, file string, logs []string, showValues bool) (*report.
 	unexercised := checker.Unexercised()
 	c.own = append(checker.Findings(), unexercised...)
 	checked := spell.Thousands(checker.Calls()) + " call(s) checked"
-	outcome, err := opts.conclude(&report.Report{Title: "ToolProbe replay", Hints: []string{checked}}, c)
-	if err != nil {
+	outcome := &report.Report{Title: "ToolProbe replay", Hints: []string{checked}, Coverage: coverageOf(c.contract)}
+	if outcome, err = opts.conclude(outcome, c); err != nil {
 		return nil, err
 	}
 	var names []string

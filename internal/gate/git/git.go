@@ -67,6 +67,14 @@ func (r *Repo) Resolve(ref string) (Commit, error) {
 	return Commit{ref, id}, nil
 }
 
+// Hash returns the full hash of a commit, also when it was named by an annotated tag.
+func (r *Repo) Hash(c Commit) string {
+	if id, err := r.line("rev-parse", "--verify", "--quiet", c.id+"^{commit}"); err == nil {
+		return id
+	}
+	return c.id // A tree.
+}
+
 func (r *Repo) isShallow() bool {
 	answer, _ := r.line("rev-parse", "--is-shallow-repository")
 	return answer == "true"

@@ -27,7 +27,7 @@ func writeGitHub(w io.Writer, r *Report) error {
 			level, commandProperty.Replace(OneLine(f.File)), f.Line, f.Column, f.Code, commandData.Replace(describe(f)))
 	}
 	fmt.Fprintf(out, "%s: %s\n", OneLine(r.Title), r.counts(r.Verbose))
-	for _, note := range slices.Concat(r.hints(r.Verbose), r.Notes) {
+	for _, note := range slices.Concat(r.hints(r.Verbose), r.Notes, r.coverageLines()) {
 		fmt.Fprintf(out, "Note: %s\n", OneLine(note))
 	}
 	return out.Flush()

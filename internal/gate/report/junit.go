@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -14,6 +15,7 @@ type junitSuite struct {
 	Failures int         `xml:"failures,attr"`
 	Skipped  int         `xml:"skipped,attr"`
 	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -56,6 +58,7 @@ func writeJUnit(w io.Writer, r *Report) error {
 	if suite.Cases == nil { // Some services take an empty suite for a failure.
 		suite.Cases = []junitCase{{Name: "no issues found", Class: "toolprobe"}}
 	}
+	suite.Output = OneLine(strings.Join(r.coverageLines(), "; "))
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`

@@ -25,6 +25,11 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		kept := text[:strings.LastIndex(text[:commentBudget], "\n- ")+1]
 		text = kept + fmt.Sprintf("\n**%d more entries do not fit in a comment.** `--format json` has them all.\n", strings.Count(text[len(kept)-1:], "\n- "))
 	}
+	brief := *r
+	brief.Verbose = false // One line, which always fits.
+	for _, line := range brief.coverageLines() {
+		text = strings.TrimRight(text, "\n") + "\n\n> " + prose(line) + "\n"
+	}
 	_, err := io.WriteString(w, text)
 	return err
 }

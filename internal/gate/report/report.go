@@ -25,6 +25,8 @@ type Report struct {
 	Faults int
 	// Notes close a report, such as that a file is new.
 	Notes []string
+	// Coverage is nil for a report that is about no check of tools.
+	Coverage *Coverage
 	// Hints suggest what to do about the errors.
 	Hints []string
 	// Verbose shows infos in the formats that otherwise hide them: all but JSON and Markdown.
@@ -169,7 +171,8 @@ func writeJSON(w io.Writer, r *Report) error {
 		Summary  Summary        `json:"summary"`
 		Bump     string         `json:"bump,omitempty"`
 		Notes    []string       `json:"notes,omitempty"`
-	}{append([]diag.Finding{}, r.Findings...), r.Summary(), r.Bump, slices.Concat(r.Notes, r.hints(true))})
+		Coverage *Coverage      `json:"coverage,omitempty"`
+	}{append([]diag.Finding{}, r.Findings...), r.Summary(), r.Bump, slices.Concat(r.Notes, r.hints(true)), r.Coverage})
 }
 
 // EncodeJSON writes a document of any Go type as indented JSON.

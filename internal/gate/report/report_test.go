@@ -78,6 +78,7 @@ func TestNoFormatPassesAnEscapeThrough(t *testing.T) {
 	findings[0].Accepted = &diag.Acceptance{Reason: hostile}
 	for _, format := range Formats() {
 		r := &Report{Title: hostile, Findings: findings, Notes: []string{hostile}, Muted: []Setting{{File: hostile}}, Verbose: true}
+		r.Coverage = &Coverage{Baseline: &Baseline{File: hostile}, LeftOut: []Omission{{What: hostile}}}
 		text := written(t, format, r)
 		for line := range strings.Lines(text) {
 			hides := (format.Name == "text" || format.Name == "markdown") && strings.ContainsAny(line, "\u200b\U000e0041")

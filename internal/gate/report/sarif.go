@@ -34,11 +34,16 @@ func writeSARIF(w io.Writer, r *Report) error {
 	for _, line := range r.mutedLines(r.Verbose) {
 		notifications = append(notifications, object{"level": "note", "message": sarifMessage(OneLine(line))})
 	}
+	invocation := object{"executionSuccessful": true, "toolConfigurationNotifications": notifications}
+	if lines := r.coverageLines(); lines != nil {
+		covered := sarifMessage(OneLine(strings.Join(lines, "; ")))
+		invocation["toolExecutionNotifications"] = []any{object{"level": "note", "message": covered}}
+	}
 	_, err := w.Write(jsonvalue.Indent(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
 		"runs": []any{object{
 			"tool":        object{"driver": object{"name": "toolprobe", "version": r.Version, "rules": rules}},
-			"invocations": []any{object{"executionSuccessful": true, "toolConfigurationNotifications": notifications}},
+			"invocations": []any{invocation},
 			"columnKind":  "unicodeCodePoints", "results": results,
 		}},
 	}))

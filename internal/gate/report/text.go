@@ -58,6 +58,7 @@ func WriteText(w io.Writer, r *Report) error {
 	for _, note := range r.Notes {
 		fmt.Fprintf(out, "Note: %s\n", OneLine(note))
 	}
+	out.indent(r.coverageLines()...)
 	return out.Flush()
 }
 

@@ -48,7 +48,8 @@ type Skipped struct {
 	Entry *source.Node
 	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
 	BuiltIn bool
-	Reason  string
+	// Name is what a built-in tool goes by.
+	Name, Reason string
 }
 
 // A Definition is a tool as a provider's format has it. Any node but Source may be nil.

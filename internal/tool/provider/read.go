@@ -130,6 +130,7 @@ func (r *listReader) skip(entry *source.Node, builtIn bool, reason string) {
 
 func (r *listReader) skipBuiltIn(entry *source.Node, name string) {
 	r.skip(entry, true, spell.Quote(name)+" is the provider's own kind of tool, with no schema to check")
+	r.Skipped[len(r.Skipped)-1].Name = name
 }
 
 func (r *listReader) entry(entry *source.Node, in listContext) {

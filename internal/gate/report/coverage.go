@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/schema/diag"
+)
+
+// Coverage says what a check looked at, so that a report without findings claims no more than that.
+type Coverage struct {
+	// Baseline is nil unless two versions were compared.
+	Baseline *Baseline `json:"baseline,omitempty"`
+	// IsNew is set when a comparison found no baseline, and could only lint.
+	IsNew bool `json:"new,omitempty"`
+	// Tools counts those that were checked. In a comparison, those are the ones that both versions have.
+	Tools   int        `json:"tools"`
+	Added   int        `json:"added,omitempty"`
+	Removed int        `json:"removed,omitempty"`
+	LeftOut []Omission `json:"left_out"`
+}
+
+// A Baseline is the older version, as it was really read.
+type Baseline struct {
+	// File is the path at Commit, when there is one.
+	File   string `json:"file"`
+	Ref    string `json:"ref,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// An Omission is something that a check did not look at. Its position is nil when it is no one part of a file.
+type Omission struct {
+	What string `json:"what"`
+	*diag.Position
+}
+
+func (b *Baseline) String() string {
+	const shortHash = 7
+	commit := b.Commit[:min(len(b.Commit), shortHash)]
+	switch {
+	case commit == "":
+		return b.File
+	case strings.HasPrefix(b.Commit, b.Ref):
+		return b.File + " at " + b.Ref
+	}
+	return fmt.Sprintf("%s at %s (%s)", b.File, b.Ref, commit)
+}
+
+// coverageLines returns the line that closes a report. With --verbose, a line follows for each omission.
+func (r *Report) coverageLines() []string {
+	const mostNamed = 3
+	c := r.Coverage
+	if c == nil {
+		return nil
+	}
+	line := "covered: " + c.extent()
+	if len(c.LeftOut) == 0 {
+		return []string{line + "; nothing left out"}
+	}
+	if r.Verbose {
+		return append([]string{line}, c.omissionLines()...)
+	}
+	var names []string
+	seen := map[string]bool{} // Both versions may have the same part.
+	for _, omission := range c.LeftOut {
+		if !seen[omission.What] {
+			names, seen[omission.What] = append(names, omission.What), true
+		}
+	}
+	return []string{line + "; left out: " + firstOf(names, mostNamed)}
+}
+
+func (c *Coverage) extent() string {
+	tools := spell.Thousands(c.Tools) + " tool(s)"
+	if c.Tools == 0 {
+		tools = "no tools"
+	}
+	switch {
+	case c.IsNew:
+		return tools + " linted, and none compared, for want of a baseline"
+	case c.Baseline == nil:
+		return tools
+	}
+	parts := []string{tools + " compared with " + c.Baseline.String()}
+	if c.Added > 0 {
+		parts = append(parts, spell.Thousands(c.Added)+" added")
+	}
+	if c.Removed > 0 {
+		parts = append(parts, spell.Thousands(c.Removed)+" removed")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (c *Coverage) omissionLines() (lines []string) {
+	for _, omission := range c.LeftOut {
+		line := "left out: " + omission.What
+		if omission.Position != nil {
+			line += ", at " + omission.Position.String()
+		}
+		lines = append(lines, line)
+	}
+	return slices.Compact(lines)
+}
