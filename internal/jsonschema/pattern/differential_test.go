@@ -222,6 +222,7 @@ func TestGeneratedPatternsAgreeWithNode(t *testing.T) {
 	}{
 		{"structures", structures, []string{"u"}, 400},
 		{"back-references", backReferences, []string{"u"}, 800},
+		{"small captures", smallCaptures, []string{"u"}, 600},
 		{"empty loops", emptyLoops, []string{"u"}, 400},
 		{"characters", characters, []string{"u"}, 200},
 		{"modifiers", characters, []string{"iu", "iu", "mu", "su", "imsu"}, 200},

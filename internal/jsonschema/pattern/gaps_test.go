@@ -13,7 +13,6 @@ func TestKnownGapsFromNode(t *testing.T) {
 		accepted = "only Node refuses it"
 
 		otherDialect = "Annex B reads the escape as plain text, which an author from another dialect never means"
-		noTable      = "Go has no table for it, so the pattern is reported as one that cannot be checked"
 		released     = "its meaning is plain, and contracts that hold it must still open"
 	)
 	gaps := []struct{ source, flags, text, want, reason string }{
@@ -24,9 +23,6 @@ func TestKnownGapsFromNode(t *testing.T) {
 		{`a\1`, "", "", refused, "Annex B reads an octal escape, but a group was most likely forgotten"},
 		{`[\1]`, "", "", refused, "Annex B reads an octal escape, but a class holds no back-reference"},
 
-		{`\p{Emoji}`, "u", "", refused, noTable},
-		{`\p{sc=Grek}`, "u", "", refused, noTable},
-		{`\p{scx=Greek}`, "u", "", refused, noTable},
 		{`(a)\1`, "iu", "", refused, "regexp2 folds case in its own way, so it cannot be checked"},
 		{`a{3000000000}`, "u", "", refused, "regexp2 counts in 32 bits, so it cannot be checked"},
 		{`(((((((a?)+)+)+)+)+)+)+\7`, "u", "", refused, "each such loop doubles the translation"},

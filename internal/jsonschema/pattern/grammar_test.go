@@ -32,6 +32,12 @@ var (
 		assertions: []string{"^", "$"}, openings: strings.Fields(`( ( ( ( (?: (?= (?! (?<=`), quantifiers: quantifiers,
 		runes: "aab", groups: 2,
 	}
+	// smallCaptures has groups with few texts, whose back-references the automaton writes out.
+	smallCaptures = grammar{
+		atoms:      strings.Fields(`a b ([ab]) ([ab]) (a|bb) (a?) ([ab]b?) \1 \1 \2`),
+		assertions: []string{"^", "$"}, openings: strings.Fields(`( (?: (?= (?! (?<=`), quantifiers: strings.Fields(`? ? * {2}`),
+		runes: "aab", groups: 2,
+	}
 	// emptyLoops repeats what can match nothing, where backtracking matchers have rules of their own.
 	emptyLoops = grammar{
 		atoms:      strings.Fields(`a b (?:) (?:a|) (?:|b) (a*) (?:b??) (?:^|a) (?:(?=a)) (?:(?<!b))`),

@@ -8,206 +8,145 @@ import (
 // A Language is the texts that some automata accept and some others reject.
 // Lengths stay outside its states, so a bound such as 65535 costs little.
 type Language struct {
-	automata []*Automaton
-	// accepting counts the automata, from the first, that must accept.
-	accepting int
-	letters   []letter
-	spend     func(int)
-
-	states []productState
-	ids    map[string]stateID
-	// layers[n] holds the states that texts of length n reach. Past its end
-	// the layers repeat from cycleStart, once that is known.
-	layers     [][]stateID
-	layerIndex map[string]int
-	cycleStart int
+	*machine
+	proofs   inclusion
+	letters  []letter
+	start    state
+	edges    map[state][]edge
+	searches map[state]*search
 }
 
-type productState struct {
-	parts   []stateID
-	accepts bool
-	// next is indexed by letter, and nil until the state is expanded.
-	next []stateID
+// A state is the texts that may still follow: those of wanted that are not of unwanted.
+type state struct {
+	wanted, unwanted termID
+	past             pastID
 }
 
-const deadState stateID = -1
+type edge struct {
+	letter int
+	to     state
+}
 
 // NewLanguage intersects the automata of accept with the complements of those of reject.
 func NewLanguage(accept, reject []*Automaton, spend func(steps int)) *Language {
+	m := newMachine(slices.Concat(accept, reject), spend)
+	start := state{wanted: everyText, unwanted: m.any(m.starts[len(accept):]...), past: atStart}
+	for _, id := range m.starts[:len(accept)] {
+		start.wanted = m.both(start.wanted, id)
+	}
 	l := &Language{
-		automata: slices.Concat(accept, reject), accepting: len(accept), spend: spend,
-		ids: map[string]stateID{}, layerIndex: map[string]int{}, cycleStart: -1,
+		machine: m,
+		proofs:  inclusion{terms: &m.terms, known: map[[2]termID]bool{}, allowance: firstAllowance},
+		letters: alphabet(m.sets, spend),
+		edges:   map[state][]edge{}, searches: map[state]*search{},
 	}
-	var sets []runeSet
-	for _, a := range l.automata {
-		sets = append(sets, a.sets...)
-	}
-	l.letters = alphabet(sets, spend)
-	l.layers = [][]stateID{nil}
-	if start := l.intern(make([]stateID, len(l.automata))); start != deadState {
-		l.layers[0] = []stateID{start}
-	}
+	l.start = l.simplified(start)
 	return l
 }
 
 // Lengths yields, from least to most, each length that some text of the language has.
 func (l *Language) Lengths(least, most int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		// Once a run of layers without acceptance adds no state, none ever will.
-		barren := map[stateID]bool{}
-		for n := least; n <= most; n++ {
-			layer := l.layers[l.layerAt(n)]
-			l.spend(1 + len(layer)/4)
-			if slices.ContainsFunc(layer, func(id stateID) bool { return l.states[id].accepts }) {
-				if !yield(n) {
-					return
-				}
-				clear(barren)
-				continue
-			}
-			before := len(barren)
-			for _, id := range layer {
-				barren[id] = true
-			}
-			if len(barren) == before {
+		for from := least; from <= most; {
+			length, found := l.searchFrom(l.start).shortest(from, most)
+			if !found || !yield(length) || length == most {
 				return
 			}
+			from = length + 1
 		}
 	}
 }
 
-// Texts yields the texts of a length that [Language.Lengths] gave, the most legible first.
+// Texts yields the texts of a length, the most legible first.
 func (l *Language) Texts(length int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		viable := l.viableStates(length)
-		path := make([]stateID, length+1)
-		letters := make([]int, length)
-		text := make([]rune, length)
-		// pick sets position i to the first letter from the given one that can still end well.
-		pick := func(i, from int) bool {
-			for letter := from; letter < len(l.letters); letter++ {
-				to := l.states[path[i]].next[letter]
-				if _, ok := slices.BinarySearch(viable[i+1], to); ok {
-					path[i+1], letters[i], text[i] = to, letter, l.letters[letter].first()
-					return true
-				}
-			}
-			return false
-		}
-		for settled := 0; ; {
-			for i := settled; i < length; i++ {
-				pick(i, 0)
-			}
+		w := word{Language: l, letters: make([]int, length), runes: make([]rune, length), path: []state{l.start}}
+		for more := w.finish(0, l.start); more; more = w.advance() {
 			l.spend(1 + length/16)
-			if !yield(string(text)) {
-				return
-			}
-			for settled = length; settled > 0; settled-- {
-				i := settled - 1
-				if r, ok := l.letters[letters[i]].after(text[i]); ok {
-					text[i] = r
-					break
-				}
-				if pick(i, letters[i]+1) {
-					break
-				}
-			}
-			if settled == 0 {
+			if !yield(string(w.runes)) {
 				return
 			}
 		}
 	}
 }
 
-// viableStates gives, for each position, the states from which a text of this length is accepted.
-func (l *Language) viableStates(length int) [][]stateID {
-	type step struct {
-		layer int
-		goal  string
-	}
-	type result struct {
-		states []stateID
-		key    string
-	}
-	keep := func(layer int, ok func(productState) bool) result {
-		l.spend(len(l.layers[layer]))
-		states := slices.DeleteFunc(slices.Clone(l.layers[layer]), func(id stateID) bool { return !ok(l.states[id]) })
-		return result{states, packIDs(states)}
-	}
-	viable := make([][]stateID, length+1)
-	goal := keep(l.layerAt(length), func(s productState) bool { return s.accepts })
-	viable[length] = goal.states
-	known := map[step]result{}
-	for i := length - 1; i >= 0; i-- {
-		at := step{l.layerAt(i), goal.key}
-		if _, ok := known[at]; !ok {
-			known[at] = keep(at.layer, func(s productState) bool {
-				return slices.ContainsFunc(s.next, func(to stateID) bool {
-					_, ok := slices.BinarySearch(goal.states, to)
-					return ok
-				})
-			})
-		}
-		goal = known[at]
-		viable[i] = goal.states
-	}
-	return viable
+// A word is one text of a language, which can turn into the next of its length.
+type word struct {
+	*Language
+	letters []int
+	runes   []rune
+	// path holds the state before each letter, as far as that was needed.
+	path []state
 }
 
-func (l *Language) layerAt(n int) int {
-	for n >= len(l.layers) && l.cycleStart < 0 {
-		var layer []stateID
-		for _, id := range l.layers[len(l.layers)-1] {
-			layer = append(layer, l.expand(id)...)
-		}
-		l.spend(1 + len(layer)/8)
-		slices.Sort(layer)
-		layer = slices.DeleteFunc(slices.Compact(layer), func(id stateID) bool { return id == deadState })
-		key := packIDs(layer)
-		if earlier, ok := l.layerIndex[key]; ok {
-			l.cycleStart = earlier
-		} else {
-			l.layerIndex[key] = len(l.layers)
-			l.layers = append(l.layers, slices.Clone(layer))
-		}
+// finish puts the first text of a state from position i on, if it has one of the right length.
+func (w *word) finish(i int, from state) bool {
+	if !w.searchFrom(from).spell(w.letters[i:]) {
+		return false
 	}
-	if n < len(l.layers) {
-		return n
+	for ; i < len(w.runes); i++ {
+		w.runes[i] = w.Language.letters[w.letters[i]].first()
 	}
-	return l.cycleStart + (n-l.cycleStart)%(len(l.layers)-l.cycleStart)
+	return true
 }
 
-func (l *Language) expand(id stateID) []stateID {
-	if l.states[id].next == nil {
-		l.spend(len(l.letters))
-		next := make([]stateID, len(l.letters))
-		for i, letter := range l.letters {
-			parts := make([]stateID, len(l.automata))
-			for j, a := range l.automata {
-				parts[j] = a.next(l.states[id].parts[j], letter.first())
+func (w *word) advance() bool {
+	alphabet := w.Language.letters
+	for i := len(w.path) - 1; i < len(w.runes); i++ {
+		w.path = append(w.path, w.step(w.path[i], w.letters[i]))
+	}
+	for i := len(w.runes) - 1; i >= 0; i-- {
+		if r, ok := alphabet[w.letters[i]].after(w.runes[i]); ok && w.finish(i+1, w.path[i+1]) {
+			w.runes[i], w.path = r, w.path[:i+1]
+			return true
+		}
+		for letter := w.letters[i] + 1; letter < len(alphabet); letter++ {
+			if w.finish(i+1, w.step(w.path[i], letter)) {
+				w.letters[i], w.runes[i], w.path = letter, alphabet[letter].first(), w.path[:i+1]
+				return true
 			}
-			next[i] = l.intern(parts)
 		}
-		l.states[id].next = next
 	}
-	return l.states[id].next
+	return false
 }
 
-func (l *Language) intern(parts []stateID) stateID {
-	accepts := true
-	for i, a := range l.automata {
-		part, wanted := a.states[parts[i]], i < l.accepting
-		if part.rest[0] <= everyText && part.accepts != wanted {
-			return deadState
+func (l *Language) accepts(s state) bool {
+	return l.after(s.wanted, s.past, endOfText) == everyText && l.after(s.unwanted, s.past, endOfText) == noText
+}
+
+// step returns the zero state when no text can follow.
+func (l *Language) step(from state, letter int) state {
+	r := l.letters[letter].first()
+	wanted := l.after(from.wanted, from.past, r)
+	if wanted == noText {
+		return state{}
+	}
+	return l.simplified(state{wanted, l.after(from.unwanted, from.past, r), l.pastAfter(from.past, r)})
+}
+
+// simplified drops the alternatives of wanted whose texts are all unwanted.
+func (l *Language) simplified(s state) state {
+	s.wanted = l.without(s.wanted, func(alternative termID) bool { return l.proofs.within(alternative, s.unwanted) })
+	if s.wanted == noText {
+		return state{}
+	}
+	return s
+}
+
+// edgesOf lists the states that follow from, each with the first letter that leads to it.
+func (l *Language) edgesOf(from state) []edge {
+	edges, known := l.edges[from]
+	if known {
+		return edges
+	}
+	l.spend(len(l.letters))
+	l.proofs.allowance += allowancePerState
+	for letter := range l.letters {
+		to := l.step(from, letter)
+		if to.wanted != noText && !slices.ContainsFunc(edges, func(e edge) bool { return e.to == to }) {
+			edges = append(edges, edge{letter, to})
 		}
-		accepts = accepts && part.accepts == wanted
 	}
-	key := packIDs(parts)
-	id, ok := l.ids[key]
-	if !ok {
-		id = stateID(len(l.states))
-		l.states = append(l.states, productState{parts: parts, accepts: accepts})
-		l.ids[key] = id
-	}
-	return id
+	l.edges[from] = edges
+	return edges
 }

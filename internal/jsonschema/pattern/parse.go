@@ -47,7 +47,7 @@ func Parse(source string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{Source: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
+	return &Pattern{Source: source, Whole: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
 }
 
 func (p *parser) whole() *node {
@@ -245,6 +245,7 @@ func (p *parser) groupOpening() *node {
 		}
 	}
 	p.groups = append(p.groups, group)
+	group.number = len(p.groups)
 	return group
 }
 

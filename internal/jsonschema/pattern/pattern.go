@@ -5,12 +5,18 @@
 // allows what Annex B allows and real schemas rely on: escaped punctuation,
 // and a lone "{", "}" or "]". An escaped letter with no meaning, such as
 // Python's \A, is an error rather than that letter.
+//
+// Matching is left to Go's regexp or to regexp2 (translate.go, rounds.go). Questions about
+// all texts are answered by derivatives (machine.go, derivation.go) over terms that two versions
+// of a pattern share (term.go). A search for a text (language.go, search.go) ends wherever
+// the form of the terms shows that none can follow (inclusion.go).
 package pattern
 
 import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +34,8 @@ var ErrUnsupported = errors.New("not supported")
 type Pattern struct {
 	// Source is the pattern as written.
 	Source string
+	// Whole is Source, except in one of [Pattern.Factors]: there it is that of the pattern which was split.
+	Whole  string
 	root   *node
 	groups []*node
 	// forMatchers is root with the rules of its loops spelt out, where a back-reference needs that.
@@ -68,21 +76,48 @@ func (p *Pattern) Translation() (expression string, linear bool) {
 // a text must all match, and others that it must not. Each is far smaller to decide.
 func (p *Pattern) Factors() (match, avoid []*Pattern) {
 	terms := p.root.subs
-	if p.root.op != opSequence || len(terms) < 2 || terms[0].op != opStart || terms[1].op != opAhead || p.root.has(opBackref) {
+	if p.root.op != opSequence || len(terms) < 2 || terms[0].op != opStart || terms[1].op != opAhead {
 		return []*Pattern{p}, nil
-	}
-	anchored := func(rest ...*node) *Pattern {
-		root := sequence(append([]*node{{op: opStart}}, rest...)...)
-		return &Pattern{Source: translate(root, false), root: root, forMatchers: root}
 	}
 	for terms = terms[1:]; len(terms) > 0 && terms[0].op == opAhead; terms = terms[1:] {
 		if terms[0].negated {
-			avoid = append(avoid, anchored(terms[0].subs...))
+			avoid = append(avoid, p.factor(terms[0].subs))
 		} else {
-			match = append(match, anchored(terms[0].subs...))
+			match = append(match, p.factor(terms[0].subs))
 		}
 	}
-	return append(match, anchored(terms...)), avoid
+	match = append(match, p.factor(terms))
+	if slices.Contains(match, nil) || slices.Contains(avoid, nil) {
+		return []*Pattern{p}, nil
+	}
+	return match, avoid
+}
+
+// factor anchors a part of p. It returns nil if the part refers to a group outside it.
+func (p *Pattern) factor(terms []*node) *Pattern {
+	root := sequence(append([]*node{{op: opStart}}, terms...)...).rewritten(func(*node) {})
+	var groups, backrefs []*node
+	numbers := map[int]int{}
+	root.walk(func(n *node) {
+		switch n.op {
+		case opGroup:
+			groups = append(groups, n)
+			numbers[n.number] = len(groups)
+		case opBackref:
+			backrefs = append(backrefs, n)
+		}
+	})
+	for _, ref := range backrefs {
+		ref.group = numbers[ref.group]
+		if ref.group == 0 {
+			return nil
+		}
+	}
+	forMatchers, err := spellRounds(root, groups, backrefs)
+	if err != nil {
+		return nil
+	}
+	return &Pattern{Source: translate(root, false), Whole: p.Whole, root: root, forMatchers: forMatchers, groups: groups}
 }
 
 func (p *Pattern) compile() {

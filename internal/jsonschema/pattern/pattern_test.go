@@ -66,7 +66,7 @@ func TestRefusesWhatIsNotECMA262(t *testing.T) {
 		}
 	}
 	deepLoops := strings.Repeat("(", 40) + "a?" + strings.Repeat(")+", 40) + `\40`
-	for _, source := range []string{deepLoops, `\p{Emoji}`, `(?:(?<q>a)|(?<q>b))\k<q>`} {
+	for _, source := range []string{deepLoops, `\p{RGI_Emoji}`, `(?:(?<q>a)|(?<q>b))\k<q>`} {
 		if _, err := pattern.Parse(source); !errors.Is(err, pattern.ErrUnsupported) {
 			t.Errorf("%s: got %v", source, err)
 		}

@@ -2,11 +2,60 @@ package pattern
 
 import (
 	"strings"
+	"sync"
 	"unicode"
+
+	"github.com/dlclark/regexp2/v2/syntax"
 )
 
-// unicodeProperty returns the runes of \p{name}, as far as Go's tables know them.
+// properties holds the sets that were asked for, each of which takes milliseconds to make.
+var properties sync.Map
+
+// unicodeProperty returns the runes of \p{name}.
 func unicodeProperty(name string) (runeSet, bool) {
+	if set, ok := properties.Load(name); ok {
+		return set.(runeSet), true
+	}
+	set, known := standardProperty(name)
+	if !known {
+		set, known = borrowedProperty(name)
+	}
+	if known {
+		properties.Store(name, set)
+	}
+	return set, known
+}
+
+// borrowedProperty asks regexp2, which has all of ECMA-262's names and tables but shows only whether a rune is in one.
+func borrowedProperty(name string) (set runeSet, known bool) {
+	tree, err := syntax.Parse(`\p{`+name+`}`, syntax.ParseOptions{RegexOptions: syntax.ECMAScript | syntax.Unicode})
+	if err != nil {
+		return nil, false
+	}
+	class := tree.Root.Children[0] // The root captures the whole match.
+	switch class.T {
+	case syntax.NtNothing:
+		return nil, true
+	case syntax.NtOne:
+		return single(class.Ch), true
+	}
+	if class.Set == nil {
+		return nil, false
+	}
+	for r := rune(0); r <= unicode.MaxRune; r++ {
+		first := r
+		for r <= unicode.MaxRune && class.Set.Contains(r) {
+			r++
+		}
+		if r > first {
+			set = append(set, runeRange{first, r - 1})
+		}
+	}
+	return set, true
+}
+
+// standardProperty knows the properties that Go has tables for.
+func standardProperty(name string) (runeSet, bool) {
 	key, value, qualified := strings.Cut(name, "=")
 	switch {
 	case !qualified:

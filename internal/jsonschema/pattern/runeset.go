@@ -83,3 +83,15 @@ func (s runeSet) caseless() runeSet {
 }
 
 func (s runeSet) without(other runeSet) runeSet { return union(s.complement(), other).complement() }
+
+func (s runeSet) within(other runeSet) bool {
+	for _, r := range s {
+		for len(other) > 0 && other[0].last < r.first {
+			other = other[1:]
+		}
+		if len(other) == 0 || r.first < other[0].first || other[0].last < r.last {
+			return false
+		}
+	}
+	return true
+}

@@ -28,6 +28,10 @@ type node struct {
 	min, max int
 	group    int
 	name     string
+	// number is that of a group in the pattern as written.
+	number int
+	// id numbers the nodes of a [machine].
+	id int32
 }
 
 func setNode(set runeSet) *node { return &node{op: opSet, set: set} }
@@ -97,4 +101,24 @@ func (n *node) walk(visit func(*node)) {
 	for _, sub := range n.subs {
 		sub.walk(visit)
 	}
+}
+
+func (n *node) count(wanted func(*node) bool) (total int) {
+	n.walk(func(inner *node) {
+		if wanted(inner) {
+			total++
+		}
+	})
+	return total
+}
+
+// rewritten returns a copy of n, in which change has seen each node.
+func (n *node) rewritten(change func(*node)) *node {
+	copied := *n
+	copied.subs = make([]*node, len(n.subs))
+	for i, sub := range n.subs {
+		copied.subs[i] = sub.rewritten(change)
+	}
+	change(&copied)
+	return &copied
 }

@@ -119,6 +119,6 @@ func (g *stringGoal) findOfLength(language *pattern.Language, length int) Result
 
 func (g *stringGoal) gaveUp() Result {
 	n := g.node(g.inexact[0])
-	reason := "the pattern " + jsonvalue.Brief(n.text) + " has a back-reference or a complex lookbehind, which no automaton decides"
+	reason := "the pattern " + jsonvalue.Brief(n.pattern.Whole) + " has a back-reference or a complex lookbehind, which no automaton decides"
 	return Result{Doubt: Doubt{reason, n.origin, "pattern"}}
 }

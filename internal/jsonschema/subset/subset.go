@@ -21,8 +21,8 @@
 //
 // The answer is unknown, with a reason, when it depends on:
 //   - a keyword that could not be read, such as a reference to another file;
-//   - a pattern with a back-reference, or with an assertion other than ^ inside
-//     a lookbehind, unless an approximation or a tried text settles it;
+//   - a pattern with a back-reference that cannot be written out, or with an assertion
+//     other than ^ inside a lookbehind, unless an approximation or a tried text settles it;
 //   - a value of more than [MaxWitnessSize] characters, items and properties;
 //   - more than [MaxSteps] steps. Steps are counted, not timed, so a verdict is
 //     the same on every machine.
