@@ -169,6 +169,29 @@ func TestRandomSchemas(t *testing.T) {
 	checkCalls(t, must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]"))), calls)
 }
 
+// The texts are labelled as Node's RegExp does.
+func TestPatternsMatchAsECMA262(t *testing.T) {
+	t.Parallel()
+	var tools []any
+	var calls []byte
+	for i, c := range []struct{ pattern, yes, no string }{
+		{`^(x\1){2}$`, "xx", "xxx"},
+		{`^(?:\1y(x))+$`, "yxyx", "yxxyx"},
+		{`^(x?)+\1$`, "xx", "x"},
+		{`^(?:(a)|b)*\1$`, "ab", "aba"},
+		{`^(\p{Extended_Pictographic}|\p{Emoji_Component})+$`, "👍🏽", "a"},
+	} {
+		name, text := fmt.Sprint("t", i), map[string]any{"type": "string", "pattern": c.pattern}
+		input := map[string]any{"type": "object", "properties": map[string]any{"x": text}}
+		tools = append(tools, map[string]any{"name": name, "inputSchema": input})
+		for _, x := range []string{c.yes, c.no} {
+			call := labelledCall{name, jsonvalue.String(map[string]any{"x": x}), x == c.yes}
+			calls = append(append(calls, must(json.Marshal(call))...), '\n')
+		}
+	}
+	checkCalls(t, must(compile.Bytes("tools.json", jsonvalue.Append(nil, tools))), calls)
+}
+
 func TestUsage(t *testing.T) {
 	t.Parallel()
 	dir := newModule(t, must(compile.File(ownCases+"/toolprobe.yaml")), map[string]string{"usage_test.go": "usage_test.go.txt"})

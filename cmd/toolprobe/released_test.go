@@ -56,6 +56,27 @@ func pinnedCases(t *testing.T) map[string]map[string]string {
 	return cases
 }
 
+// corrected names the cases whose released result was wrong, with the code that must be all that they now report.
+var corrected = map[string]string{
+	"unread-reference": "arg-type-changed", // \p{Emoji} is valid ECMA-262, so the change is a proved break.
+}
+
+// checkPinned takes lines that each hold a finding's identity and its code.
+func checkPinned(t *testing.T, name string, pinned, reported []string) {
+	t.Helper()
+	if code, isCorrected := corrected[name]; isCorrected {
+		if len(reported) != 1 || !strings.HasSuffix(reported[0], " "+code) {
+			t.Errorf("want only %s, got %q", code, reported)
+		}
+		return
+	}
+	for _, want := range pinned {
+		if !slices.Contains(reported, want) {
+			t.Errorf("an approval of %s no longer holds; now there are %q", want, reported)
+		}
+	}
+}
+
 func TestReleasedFingerprints(t *testing.T) {
 	for name, files := range pinnedCases(t) {
 		t.Run(name, func(t *testing.T) {
@@ -64,11 +85,7 @@ func TestReleasedFingerprints(t *testing.T) {
 			for _, f := range findingsOf(t, lines[0], files) {
 				reported = append(reported, f.Fingerprint+" "+f.Code)
 			}
-			for _, pinned := range lines[1:] {
-				if !slices.Contains(reported, pinned) {
-					t.Errorf("an approval of %s no longer holds; now there are %q", pinned, reported)
-				}
-			}
+			checkPinned(t, name, lines[1:], reported)
 		})
 	}
 }
@@ -94,11 +111,7 @@ func TestIDsStay(t *testing.T) {
 			if len(pinned[name]) == 0 {
 				t.Errorf("none of %q is pinned", reported)
 			}
-			for _, want := range pinned[name] {
-				if !slices.Contains(reported, want) {
-					t.Errorf("an approval of %s no longer holds; now there are %q", want, reported)
-				}
-			}
+			checkPinned(t, name, pinned[name], reported)
 		})
 	}
 }
