@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,16 +52,18 @@ func (p *pass) checkRequiredArguments() {
 	}
 	common := shape.Common(variants)
 	required := common.Required()
-	listing := func(name string) *source.Node {
-		part := common.Find(func(s *canon.Schema) bool { return slices.Contains(s.Required, name) })
-		return part.Source.Get("required").Item(name)
+	listings := map[string]*source.Node{}
+	for _, part := range slices.Backward(common.Parts) {
+		if part.Required != nil {
+			maps.Copy(listings, byText(part.Source.Get("required")))
+		}
 	}
 	for _, name := range required {
 		if !slices.ContainsFunc(variants, func(v *shape.Variant) bool { return describes(v, name) }) {
-			at := listing(name).Span()
+			at := listings[name].Span()
 			f := p.reportf(requiredArgMissing, top.Key("required_args"), at,
 				"required arg %s is not declared in args", spell.Quote(name)).about(name)
-			if meant, ok := spell.Closest(name, common.Names()); ok {
+			if meant, ok := common.ClosestName(name); ok {
 				f.detail(didYouMean(meant))
 				if !common.Requires(meant) {
 					f.Fixes = p.respell(at, name, meant)
@@ -67,14 +71,24 @@ func (p *pass) checkRequiredArguments() {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(slices.Values(required)) {
-		if slices.Contains(p.tool.Forbidden, name) {
-			at := p.tool.Source.Get("forbidden_args").Item(name).Span()
+	bans := byText(p.tool.Source.Get("forbidden_args"))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(p.tool.Forbidden))) {
+		if common.Requires(name) {
+			at := bans[name].Span()
 			f := p.reportf(requiredForbiddenOverlap, top.Key("forbidden_args"), at,
 				"arg %s is both required and forbidden", spell.Quote(name))
 			f.about(name).Unusable = true // No call is valid.
 		}
 	}
+}
+
+// byText finds the first item of a list that has each text.
+func byText(list *source.Node) map[string]*source.Node {
+	items := map[string]*source.Node{}
+	for _, item := range list.Each {
+		items[item.Text] = cmp.Or(items[item.Text], item)
+	}
+	return items
 }
 
 // describes reports whether some schema speaks of a key's value, or might if it could be read.
@@ -110,12 +124,12 @@ func (p *pass) checkTriggers() {
 func reaches(place *shape.Place, path string, near *string) bool {
 	name, rest, nested := strings.Cut(path, ".")
 	for _, v := range place.Admitting(canon.Object) {
-		declares := func(name string) bool { return v.Declares(name) || slices.Contains(v.Forbidden(), name) }
+		declares := func(name string) bool { return v.Declares(name) || v.Forbids(name) }
 		switch {
 		case declares(path):
 			return true
 		case !declares(name):
-			*near, _ = spell.Closest(name, v.Names())
+			*near, _ = v.ClosestName(name)
 		case nested && reaches(v.Property(name), rest, near):
 			return true
 		case nested && slices.ContainsFunc(v.Property(name).Admitting(canon.Array), func(list *shape.Variant) bool {

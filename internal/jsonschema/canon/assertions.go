@@ -238,6 +238,7 @@ func (r *reader) keyed(s *Schema, member *source.Node, in scope) {
 	}
 	if member.Key == "properties" {
 		s.Properties = make([]Property, 0, len(member.Items))
+		r.indexMapping(member)
 	}
 	for _, entry := range member.Each {
 		if member.Key == "dependentRequired" || (member.Key == "dependencies" && entry.Kind == source.List) {

@@ -50,7 +50,7 @@ func (r *reader) checkRequiredAreDeclared(s *Schema) {
 	}
 	for _, name := range s.Required {
 		if s.Property(name) == nil {
-			hint := spell.Hint(name, s.Source.Get("properties").Keys())
+			hint := r.hint(name, s.Source.Get("properties"))
 			r.fault(Invalid, s.Source.Get("required"),
 				"required names %s, which is not in properties%s", spell.Quote(name), hint)
 		}

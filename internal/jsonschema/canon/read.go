@@ -43,6 +43,7 @@ type Document struct {
 	Faults []Fault
 
 	bySource map[*source.Node]*Schema
+	wide     map[*source.Node]*mappingIndex
 }
 
 // A Definition is an entry of "$defs" or "definitions".
@@ -234,6 +235,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 			r.assertion(s, member, in)
 		}
 	}
+	s.index = indexProperties(s.Properties)
 	if r.Dialect == Contract {
 		if known == 0 && len(s.Source.Items) > 0 {
 			r.fieldsWithoutProperties(s, earlierFaults)
@@ -274,6 +276,7 @@ func (r *reader) definitions(member *source.Node, in scope) {
 		return
 	}
 	in.inPlace = false
+	r.indexMapping(member)
 	for _, entry := range member.Each {
 		s := r.child(entry, in, member.Key, entry.Key)
 		s.Name = entry.Key

@@ -77,9 +77,9 @@ func (r *reader) identify(s *Schema, in scope) scope {
 }
 
 // put keeps the first value given for a key.
-func put[V any](m *map[string]*V, key string, value *V) {
+func put[K comparable, V any](m *map[K]*V, key K, value *V) {
 	if *m == nil {
-		*m = map[string]*V{}
+		*m = map[K]*V{}
 	}
 	if (*m)[key] == nil {
 		(*m)[key] = value
@@ -201,20 +201,20 @@ func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, 
 			roots = append(roots, r.Shared.Root.Source)
 		}
 	}
-	var neighbours []string
+	var parents []*source.Node
 	for _, root := range roots {
 		n := root
 		for i, token := range tokens {
 			if i == len(tokens)-1 {
-				neighbours = append(neighbours, n.Keys()...)
+				parents = append(parents, n)
 			}
-			n = n.Step(token)
+			n = r.step(n, token)
 		}
 		if n != nil {
 			return r.schemaAt(n, in, tokens), ""
 		}
 	}
-	return nil, "points at nothing" + spell.Hint(tokens[len(tokens)-1], neighbours)
+	return nil, "points at nothing" + r.hint(tokens[len(tokens)-1], parents...)
 }
 
 func (r *reader) schemaAt(n *source.Node, in *resource, path []string) *Schema {

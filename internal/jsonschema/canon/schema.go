@@ -60,6 +60,8 @@ type Schema struct {
 	// Unread are the keywords that could not be understood. While there are
 	// any, what the schema accepts is not fully known.
 	Unread []Note
+
+	index *propertyIndex
 }
 
 // A Property is a name with its schema.
@@ -144,6 +146,9 @@ func (s *Schema) Limit(bound Bound) (json.Number, bool) {
 
 // Property returns the schema that s itself gives a property, or nil.
 func (s *Schema) Property(name string) *Schema {
+	if s.index.covers(s.Properties) {
+		return s.index.byName[name]
+	}
 	for _, property := range s.Properties {
 		if property.Name == name {
 			return property.Schema

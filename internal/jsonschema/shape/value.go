@@ -9,7 +9,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // Fitting returns the variants that v takes. If it fits none, those of its type stand in.
@@ -55,10 +54,11 @@ func (p *Place) undeclared(v any, path []string, closed Closed, validator *valid
 				problems = append(problems, variant.Item(index).undeclared(item, inside, closed, validator)...)
 			}
 		case map[string]any:
-			isClosed, keys := closed(variant, path == nil) && variant.SilentOnOtherKeys(), variant.Keys()
+			isClosed := closed(variant, path == nil) && variant.SilentOnOtherKeys()
 			for key, value := range v {
-				if isClosed && !slices.Contains(keys, key) && !slices.Contains(variant.Forbidden(), key) {
-					problems = append(problems, validate.Problem{Path: append(slices.Clip(path), key), Keyword: "undeclared", Rule: "is not declared" + spell.Hint(key, keys)})
+				if isClosed && !variant.HasKey(key) && !variant.Forbids(key) {
+					rule := "is not declared" + variant.keyNames().spelling().Hint(key)
+					problems = append(problems, validate.Problem{Path: append(slices.Clip(path), key), Keyword: "undeclared", Rule: rule})
 				} else if canon.TypeOf(value).Has(canon.Object | canon.Array) {
 					problems = append(problems, variant.Property(key).undeclared(value, append(slices.Clip(path), key), closed, validator)...)
 				}

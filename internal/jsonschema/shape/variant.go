@@ -25,12 +25,13 @@ type Variant struct {
 	// decided are the parts whose "if" has a known outcome in this variant.
 	decided []*canon.Schema
 
-	names    []string
+	names, forbidden, required, keys nameList
+
 	tags     []Tag
 	traits   map[string]bool
 	likeness map[*Variant]float64
-	// hasNames and hasTags say that names and tags are filled in.
-	hasNames, hasTags bool
+	// hasTags says that tags is filled in.
+	hasTags bool
 }
 
 func (v *Variant) add(s *canon.Schema) {

@@ -29,8 +29,10 @@ func Closest(word string, known []string) (string, bool) {
 }
 
 // Hint returns "; did you mean 'x'?", or "" when no known word is close.
-func Hint(word string, known []string) string {
-	if meant, ok := Closest(word, known); ok {
+func Hint(word string, known []string) string { return asHint(Closest(word, known)) }
+
+func asHint(meant string, ok bool) string {
+	if ok {
 		return "; did you mean " + Quote(meant) + "?"
 	}
 	return ""
@@ -48,7 +50,7 @@ func slipsAllowed(word string) int {
 	case length <= 8:
 		return 1
 	}
-	return 2
+	return mostSlips
 }
 
 // distance is the edit distance, with one swap of neighbours counted as one slip.

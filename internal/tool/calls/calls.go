@@ -91,7 +91,7 @@ func (c *Checker) Returns(tool *model.Tool, field string) bool {
 
 func (c *Checker) forbids(tool *model.Tool, name string) bool {
 	return slices.ContainsFunc(c.views.Of(tool.Args()).Variants(), func(v *shape.Variant) bool {
-		return slices.Contains(v.Forbidden(), name)
+		return v.Forbids(name)
 	})
 }
 
@@ -139,7 +139,7 @@ func (c *Checker) schemaPath(problem validate.Problem, root *canon.Schema, value
 			continue
 		}
 		isStray := namesStrayKey && i == len(problem.Path)-1 && !all.HasPatterns()
-		if isStray || slices.Contains(all.Keys(), token) {
+		if isStray || all.HasKey(token) {
 			path = path.Name(token)
 		} else {
 			path = path.Key("*")

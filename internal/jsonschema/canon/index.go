@@ -1,0 +1,75 @@
+package canon
+
+import (
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+)
+
+// fewNames is how many names are searched in turn, since an index would cost more.
+const fewNames = 16
+
+// A propertyIndex finds the properties of a wide schema by name.
+type propertyIndex struct {
+	// of is the list that was indexed. A copy of the schema that has other properties cannot use the index.
+	of     []Property
+	byName map[string]*Schema
+}
+
+func indexProperties(properties []Property) *propertyIndex {
+	if len(properties) <= fewNames {
+		return nil
+	}
+	index := &propertyIndex{properties, make(map[string]*Schema, len(properties))}
+	for _, p := range properties {
+		index.byName[p.Name] = p.Schema
+	}
+	return index
+}
+
+func (index *propertyIndex) covers(properties []Property) bool {
+	return index != nil && len(properties) == len(index.of) && &properties[0] == &index.of[0]
+}
+
+// A mappingIndex serves the references that lead through a wide mapping.
+type mappingIndex struct {
+	members map[string]*source.Node
+	keys    *spell.Dictionary
+}
+
+func (r *reader) indexMapping(n *source.Node) {
+	if len(n.Items) <= fewNames {
+		return
+	}
+	index := &mappingIndex{make(map[string]*source.Node, len(n.Items)), spell.NewDictionary(n.Keys())}
+	for _, member := range n.Each {
+		index.members[member.Key] = member
+	}
+	put(&r.doc.wide, n, index)
+}
+
+func (r *reader) indexOf(n *source.Node) *mappingIndex {
+	if r.Shared != nil && r.Shared.wide[n] != nil {
+		return r.Shared.wide[n]
+	}
+	return r.doc.wide[n]
+}
+
+func (r *reader) step(n *source.Node, token string) *source.Node {
+	if index := r.indexOf(n); index != nil {
+		return index.members[token]
+	}
+	return n.Step(token)
+}
+
+// hint suggests a key of one of the mappings for a word.
+func (r *reader) hint(word string, mappings ...*source.Node) string {
+	var candidates []string
+	for _, n := range mappings {
+		if index := r.indexOf(n); index == nil {
+			candidates = append(candidates, n.Keys()...)
+		} else if meant, ok := index.keys.Closest(word); ok {
+			candidates = append(candidates, meant)
+		}
+	}
+	return spell.Hint(word, candidates)
+}
