@@ -36,6 +36,7 @@ type Variant struct {
 
 func (v *Variant) add(s *canon.Schema) {
 	v.Parts = append(v.Parts, s)
+	v.required = nameList{} // Conditions ask for it while the variant grows.
 	v.narrowTypes(s)
 	v.addConsequences(s)
 }
