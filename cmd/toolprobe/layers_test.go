@@ -12,10 +12,10 @@ const module = "github.com/toolprobe/toolprobe/"
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
 	"internal/base/opaque internal/base/parallel internal/base/atomicfile internal/syntax/jsonvalue internal/syntax/spell",
-	"internal/jsonschema/pattern internal/tool/facts internal/gate/git gen/internal/support",
+	"internal/jsonschema/pattern internal/tool/facts gen/internal/support",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
-	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding",
+	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding internal/gate/git",
 	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
 	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls gen/internal/typemodel",

@@ -7,17 +7,17 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/gate/git"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // versions are the two sides of a diff.
@@ -27,6 +27,9 @@ type versions struct {
 	newFileNote   string
 	// baseline says where before was read.
 	baseline report.Baseline
+	// merged are the other files that tools have come from; unseen, the places where more could have been.
+	merged []origin
+	unseen []report.Omission
 	// hints, when set, says why errors might not be the user's own.
 	hints func() []string
 }
@@ -54,10 +57,11 @@ func namesFile(ctx context.Context, name, newFile string) bool {
 		return false
 	}
 	history, err := git.Open(ctx, newFile)
-	if err == nil {
-		_, err = history.Resolve(name)
+	if err != nil {
+		return true
 	}
-	return err != nil
+	_, err = history.Resolve(name)
+	return errors.Is(err, git.ErrUnknownRef)
 }
 
 func (opts Options) loadFiles(old, now string) (versions, error) {
@@ -127,24 +131,29 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 	// The working tree's file is the new version, or at least tells what the file is about.
 	v.after, err = opts.Load(file)
 	if span.to != nil {
-		var version git.Version
-		if version, err = history.At(*span.to, earlierSelfOf(v.after)); err == nil {
-			history = history.AsOf(*span.to, version.Path)
-			v.after, err = opts.compile(file, file, version.Content)
-		} else if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%s does not exist at %s", file, span.to.Name)
+		history, v.after, err = opts.loadAt(history, *span.to, file, v.after)
+	} else if err != nil {
+		if cause := history.WhyUnreadable(); cause != "" {
+			err = fmt.Errorf("%w; %s", err, cause)
 		}
 	}
 	if err != nil {
 		return v, err
 	}
-	version, err := history.At(span.from, earlierSelfOf(v.after))
-	if errors.Is(err, fs.ErrNotExist) {
-		v.newFileNote = fmt.Sprintf("%s does not exist at %s; treating this as a new contract.", file, span.from.Name)
-		return v, nil
-	}
+	origins, unseen, err := findOrigins(history, span.from, v.after)
 	if err != nil {
 		return v, err
+	}
+	v.unseen = unseen
+	if len(origins) == 0 {
+		v.newFileNote = fmt.Sprintf("%s does not exist at %s; treating this as a new contract.", file, span.from.Name)
+		return v, history.RefuseIgnored()
+	}
+	v.before, v.merged = origins[0].contract, origins[1:]
+	v.baseline = origins[0].baseline()
+	v.baseline.Ref, v.baseline.Commit = span.from.Name, history.Hash(span.from)
+	for _, merged := range v.merged {
+		v.baseline.Merged = append(v.baseline.Merged, merged.baseline())
 	}
 	v.hints = func() []string {
 		if strings.Contains(spec, "..") || !history.IsAhead(span.from) {
@@ -152,22 +161,51 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 		}
 		return []string{fmt.Sprintf("%s has commits that this branch lacks; to see only the branch's own changes, use '%s...'", spec, spec)}
 	}
-	v.baseline = report.Baseline{File: version.Path, Ref: span.from.Name, Commit: history.Hash(span.from)}
-	v.before, err = compile.Bytes(span.from.Name+":"+version.Path, version.Content)
-	return v, err
+	return v, nil
 }
 
-// earlierSelfOf recognises a deleted file by its base name or a shared tool. contract may be nil.
-func earlierSelfOf(contract *compile.Contract) func(git.Version) bool {
-	return func(candidate git.Version) bool {
-		earlier, err := compile.Bytes(candidate.Path, candidate.Content)
-		if err != nil || contract == nil {
-			return false
+// loadAt loads the new version of a range, and returns the history that leads back from it.
+// inWorkTree, which may be nil, finds a file that has another name at that commit.
+func (opts Options) loadAt(
+	history *git.File, commit git.Commit, file string, inWorkTree *compile.Contract,
+) (_ *git.File, contract *compile.Contract, _ error) {
+	version, err := history.At(commit)
+	if errors.Is(err, fs.ErrNotExist) {
+		var origins []origin
+		if origins, _, err = findOrigins(history, commit, inWorkTree); len(origins) > 0 {
+			version = origins[0].Version
+		} else if err == nil {
+			err = fmt.Errorf("%s does not exist at %s", file, commit.Name)
 		}
-		if modelOf(earlier).IsContract() && path.Base(candidate.Path) == filepath.Base(modelOf(contract).File) {
-			return true
-		}
-		tools := modelOf(contract).ByName()
-		return slices.ContainsFunc(modelOf(earlier).Tools, func(tool *model.Tool) bool { return tools[tool.Name] != nil })
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	err = version.Load(func(content []byte) (err error) {
+		contract, err = opts.compile(file, file, content)
+		return err
+	})
+	return history.AsOf(commit, version.Path), contract, err
+}
+
+// compare holds each tool to the file that it came from.
+func (v versions) compare(opts diff.Options) []diag.Finding {
+	var changes []diag.Finding
+	rest := v.after
+	for _, merged := range v.merged {
+		had := modelOf(merged.contract).ByName()
+		came := withTools(rest, func(name string) bool { return had[name] != nil })
+		rest = withTools(rest, func(name string) bool { return had[name] == nil })
+		changes = append(changes, diff.Compare(merged.contract, came, opts)...)
+	}
+	return append(diff.Compare(v.before, rest, opts), changes...)
+}
+
+// allBefore returns the old version with the tools that were merged into it, for counting.
+func (v versions) allBefore() *compile.Contract {
+	all := *modelOf(v.before)
+	for _, merged := range v.merged {
+		all.Tools = slices.Concat(all.Tools, modelOf(merged.contract).Tools)
+	}
+	return new(compile.Contract(opaque.Wrap(&all)))
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
-	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
@@ -108,15 +107,17 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	if v.before == nil {
 		outcome.Coverage = coverageOf(v.after)
 		outcome.Coverage.IsNew = true
+		outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
 		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
 		if outcome, err = opts.conclude(outcome, c); err == nil && outcome.Summary().Errors == 0 {
 			outcome.Notes = []string{v.newFileNote}
 		}
 		return outcome, err
 	}
-	outcome.Coverage = coverageOfComparison(v.baseline, v.before, v.after)
+	outcome.Coverage = coverageOfComparison(v.baseline, v.allBefore(), v.after)
+	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
 	c.faults = lint.Check(v.after, lint.Options{})
-	c.compared(diff.Compare(v.before, v.after, c.diffOptions()))
+	c.compared(v.compare(c.diffOptions()))
 	if what.Logs != nil {
 		if outcome.Hints, err = opts.addImpact(c.own, v, what.Logs); err != nil {
 			return nil, err

@@ -1,8 +1,11 @@
 package gate
 
 import (
+	"bufio"
+	"compress/gzip"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,27 +62,43 @@ type logReader interface {
 // readLogs fails when there is no call at all, which is more likely a wrong file than a clean one.
 func (opts Options) readLogs(files []string, reader logReader) error {
 	for _, file := range files {
-		log, err := opts.Open(file)
-		if err != nil {
-			return source.FileError(file, err)
-		}
-		err = reader.Read(shownName(file), log)
-		_ = log.Close() // It was only read.
-		if err != nil {
+		if err := opts.readLog(file, reader); err != nil {
 			return err
 		}
 	}
 	if reader.Calls() == 0 {
-		const expected = "JSON or JSON Lines from MCP, OpenAI, Anthropic, Gemini, Bedrock or OpenTelemetry"
+		const expected = "JSON or JSON Lines from MCP, OpenAI, Anthropic, Gemini, Bedrock or OpenTelemetry, " +
+			"as plain text or as gzip in a file named *.gz"
 		return fmt.Errorf("%s: no tool call found; expected %s", strings.Join(files, ", "), expected)
 	}
 	return nil
 }
 
+func (opts Options) readLog(file string, reader logReader) error {
+	opened, err := opts.Open(file)
+	if err != nil {
+		return source.FileError(file, err)
+	}
+	defer opened.Close()
+	log := bufio.NewReader(opened)
+	start, _ := log.Peek(len(source.PointerStart)) // Reading on meets the error again.
+	if err := source.RefusePointer(shownName(file), string(start)); err != nil {
+		return err
+	}
+	if !strings.EqualFold(filepath.Ext(file), ".gz") {
+		return reader.Read(shownName(file), log)
+	}
+	unpacked, err := gzip.NewReader(log)
+	if err != nil {
+		return source.FileError(file, fmt.Errorf("the file is named *.gz, but does not start as gzip: %w", err))
+	}
+	return reader.Read(file, unpacked)
+}
+
 // addImpact tells, under each tool's first break, how many recorded calls would fail.
 // It returns the line that sums them up.
 func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string) ([]string, error) {
-	impact := replay.NewImpact(modelOf(v.before), modelOf(v.after))
+	impact := replay.NewImpact(modelOf(v.allBefore()), modelOf(v.after))
 	impact.Progress = opts.Progress
 	if err := opts.readLogs(logs, impact); err != nil {
 		return nil, err

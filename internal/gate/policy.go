@@ -2,15 +2,12 @@ package gate
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/diff"
-	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -35,32 +32,6 @@ func (opts Options) begin(command, file string) (*check, error) {
 }
 
 func (opts Options) today() string { return opts.Now.Format(time.DateOnly) }
-
-// configFor looks beside the file, and then in the current folder. A new configuration goes beside the file.
-func (opts Options) configFor(file string) (*config.File, error) {
-	if opts.config != nil {
-		return opts.config, nil
-	}
-	beside := filepath.Join(filepath.Dir(file), config.FileName)
-	candidates := []string{beside, config.FileName}
-	if opts.Config != "" {
-		candidates = []string{opts.Config}
-	}
-	for _, path := range candidates {
-		wasThere := source.Exists(path) // Asked first, since a parallel run may create it.
-		_, content, err := opts.Read(path)
-		if err == nil {
-			return config.Parse(path, content)
-		}
-		if wasThere || (opts.Config != "" && opts.Accept == nil) {
-			return nil, err
-		}
-	}
-	if opts.Config == "" && !source.Exists(file) {
-		return &config.File{Path: config.FileName}, nil
-	}
-	return &config.File{Path: candidates[0]}, nil
-}
 
 func (c *check) targets() []string {
 	if len(c.Targets) > 0 {
@@ -94,6 +65,7 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 			return nil, err
 		}
 	}
+	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, misnamedConfigs(checks)...)
 	for _, c := range checks {
 		c.addFindings(outcome, c.faults)
 		if c.bump != "" {

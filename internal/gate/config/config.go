@@ -10,6 +10,9 @@ import (
 // FileName is the configuration's name when none is given.
 const FileName = "toolprobe.config.yaml"
 
+// FileNames lists the names that are looked for.
+func FileNames() []string { return []string{FileName, "toolprobe.config.yml", "toolprobe.config.json"} }
+
 // Version is the value of "config" that this package reads and writes.
 const Version = "v1"
 

@@ -18,6 +18,8 @@ import (
 type File struct {
 	Config
 	Path string
+	// Exists is false for the empty one that stands in where none was found.
+	Exists bool
 	// RuleOptions holds the options that are set, by rule and name.
 	RuleOptions map[string]map[string]int
 	// byName holds the indexes of the entries for each id and fingerprint.
@@ -27,7 +29,7 @@ type File struct {
 // Parse reads a configuration. Anything that it does not know is an error,
 // since a slip here would switch a check off or on in silence.
 func Parse(path string, content []byte) (*File, error) {
-	f := &File{Path: path, RuleOptions: map[string]map[string]int{}, byName: map[string][]int{}}
+	f := &File{Path: path, Exists: true, RuleOptions: map[string]map[string]int{}, byName: map[string][]int{}}
 	root, err := source.ParseOptional(path, content)
 	if root == nil && err == nil {
 		return f, nil

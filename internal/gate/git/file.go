@@ -1,13 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,36 +19,33 @@ type File struct {
 	names []string
 	// present is the commit that stands for today, or nil for the work tree.
 	present *Commit
-}
-
-// A Version is a file's content at a commit.
-type Version struct {
-	// Path is from the top of the work tree. It differs from today's after a rename.
-	Path    string
-	Content []byte
+	// innermost is the work tree that holds the file: Repo, or one of its submodules.
+	innermost *Repo
 }
 
 // Open finds the work tree of a path. The file itself need not exist.
+// For a file in a submodule, that is the superproject if the user stands there.
 func Open(ctx context.Context, file string) (*File, error) {
 	given, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
 	}
-	target := resolve(given)
+	here, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	target, inFolder := resolve(given), filepath.Join(resolve(filepath.Dir(given)), filepath.Base(given))
 	var failure error
 	for _, dir := range []string{filepath.Dir(target), filepath.Dir(given)} {
-		for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
-			dir = filepath.Dir(dir)
-		}
-		top, err := (&Repo{ctx, dir}).line("rev-parse", "--show-toplevel")
+		innermost, err := discover(ctx, dir)
 		if err != nil {
 			failure = err
 			continue
 		}
-		f := &File{Repo: &Repo{ctx, resolve(filepath.FromSlash(top))}}
-		for _, candidate := range []string{f.throughRoot(given), filepath.Join(resolve(filepath.Dir(given)), filepath.Base(given)), target} {
-			if name, err := filepath.Rel(f.root, candidate); err == nil && filepath.IsLocal(name) {
-				f.names = append(f.names, filepath.ToSlash(name))
+		f := &File{Repo: innermost.outTo(resolve(here), inFolder), innermost: innermost}
+		for _, candidate := range []string{f.throughRoot(given), inFolder, target} {
+			if name, ok := f.relative(candidate); ok {
+				f.names = append(f.names, name)
 			}
 		}
 		if f.names = slices.Compact(f.names); len(f.names) > 0 {
@@ -61,17 +56,6 @@ func Open(ctx context.Context, file string) (*File, error) {
 		failure = fmt.Errorf("%s is not in a git repository; to compare two files, name both", file)
 	}
 	return nil, failure
-}
-
-// resolve follows symbolic links as far as the path exists.
-func resolve(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(name); dir != name {
-		return filepath.Join(resolve(dir), filepath.Base(name))
-	}
-	return name
 }
 
 // throughRoot resolves the links that lead to the work tree, and keeps those inside it.
@@ -86,92 +70,68 @@ func (f *File) throughRoot(name string) string {
 	return filepath.Join(f.throughRoot(dir), filepath.Base(name))
 }
 
-// AsOf returns the file that a commit has under name, so that renames are followed back from there.
+// Path is where the file is today, with symbolic links resolved.
+func (f *File) Path() string { return f.names[len(f.names)-1] }
+
+// Resolve is [Repo.Resolve], which also points out a ref that only the file's submodule has.
+func (f *File) Resolve(ref string) (Commit, error) {
+	c, err := f.Repo.Resolve(ref)
+	if !errors.Is(err, ErrUnknownRef) || f.innermost == f.Repo {
+		return c, err
+	}
+	if _, inSubmodule := f.innermost.Resolve(ref); inSubmodule == nil {
+		submodule, _ := f.relative(f.innermost.root)
+		err = fmt.Errorf("%w; for the submodule's own %s, run toolprobe in %s", err, ref, submodule)
+	}
+	return c, err
+}
+
+// AsOf returns the file that a commit has under name, so that moves are followed back from there.
 func (f *File) AsOf(c Commit, name string) *File {
-	return &File{f.Repo, append([]string{name}, f.names...), &c}
+	return &File{f.Repo, append(slices.Clip(f.names), name), &c, f.innermost}
 }
 
-// At returns the file at a commit, following a rename. The error is
-// fs.ErrNotExist only when the file really is not there.
-//
-// Git misses a rename that is not staged or that came with many edits, so
-// isEarlierSelf is asked about the files that have since been deleted.
-func (f *File) At(c Commit, isEarlierSelf func(Version) bool) (Version, error) {
+// At returns what stood in the file's place at a commit. The error is fs.ErrNotExist only when nothing did.
+func (f *File) At(c Commit) (Version, error) {
 	for _, name := range f.names {
-		if version, err := f.read(c, name); !errors.Is(err, fs.ErrNotExist) {
-			return version, err
+		version, err := f.lookUp(c, name)
+		if err == nil {
+			err = f.refuseStaleCheckout(version)
 		}
-	}
-	renamed, deleted, err := f.vanished(c)
-	if err != nil {
-		return Version{}, err
-	}
-	if renamed != "" {
-		return f.read(c, renamed)
-	}
-	for _, name := range deleted {
-		version, err := f.read(c, name)
-		if err == nil && isEarlierSelf(version) || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if !errors.Is(err, fs.ErrNotExist) {
 			return version, err
-		}
-	}
-	if _, err := run(f.ctx, f.root, "", "--no-literal-pathspecs", "check-ignore", "--quiet", "--", f.names[len(f.names)-1]); err == nil {
-		return Version{}, fmt.Errorf("%s is ignored by git, so it has no history; commit it, or compare two files", f.names[0])
-	}
-	return Version{}, fs.ErrNotExist
-}
-
-func (f *File) read(c Commit, name string) (Version, error) {
-	if strings.Contains(name, "\n") {
-		return Version{}, fmt.Errorf("git cannot look up %q: its name has a line break", name)
-	}
-	out, err := run(f.ctx, f.root, c.id+":"+name+"\n", "cat-file", "--batch=%(objecttype)", "--follow-symlinks")
-	if err != nil {
-		return Version{}, err
-	}
-	header, content, _ := bytes.Cut(out, []byte("\n"))
-	switch kind, _, _ := strings.Cut(string(header), " "); {
-	case string(header) == "blob":
-		return Version{name, bytes.TrimSuffix(content, []byte("\n"))}, nil
-	case kind == "symlink":
-		return Version{}, fmt.Errorf("at %s, %s is a link to a file outside the repository, which has no history here", c.Name, name)
-	case strings.HasSuffix(string(header), " missing"):
-		// A partial clone gives the same answer for content that it has not fetched.
-		if entry, err := f.line("ls-tree", c.id, "--", name); err != nil || entry != "" {
-			return Version{}, fmt.Errorf("the content of %s at %s is not in this clone; fetch it with 'git fetch --refetch'", name, c.Name)
 		}
 	}
 	return Version{}, fs.ErrNotExist
 }
 
-// vanished compares a commit with the present. It returns the name that git
-// says the file had, and the deleted files that could be contracts, the likeliest first.
-func (f *File) vanished(c Commit) (renamed string, deleted []string, err error) {
-	args := []string{"diff", "--name-status", "-z", "--find-renames", "--diff-filter=DR", "--no-ext-diff", "--no-relative", c.id}
-	if f.present != nil {
-		args = append(args, f.present.id)
+// RefuseIgnored fails for a file that can have no history, and would so be new for ever.
+func (f *File) RefuseIgnored() error {
+	name, _ := f.innermost.relative(f.onDisk(f.Path()))
+	if _, err := f.innermost.line("--no-literal-pathspecs", "check-ignore", "--quiet", "--", name); err == nil {
+		return fmt.Errorf("%s is ignored by git, so it has no history; commit it, or compare two files", f.names[0])
 	}
-	out, err := f.line(append(args, "--")...)
-	if err != nil {
-		return "", nil, err
+	return nil
+}
+
+// WhyUnreadable says what git has to do with a file that does not load from the work tree, or returns "".
+func (f *File) WhyUnreadable() string {
+	place := f.onDisk(f.Path())
+	if target, err := os.Readlink(place); err == nil { // It leads nowhere, or Path would be its target.
+		place = filepath.Join(filepath.Dir(place), target)
 	}
-	for fields := strings.Split(out, "\x00"); len(fields) > 2; {
-		status, from := fields[0], fields[1]
-		if fields = fields[2:]; status[0] == 'R' {
-			if slices.Contains(f.names, fields[0]) {
-				return from, nil, nil
-			}
-			fields = fields[1:]
-		} else if slices.Contains([]string{".yaml", ".yml", ".json", path.Ext(f.names[0])}, path.Ext(from)) {
-			deleted = append(deleted, from)
+	name, _ := f.innermost.relative(place)
+	if _, err := os.Stat(place); err == nil {
+		return f.innermost.missingFilter(name)
+	}
+	for _, prefix := range prefixes(name) {
+		switch entry := f.innermost.staged(prefix); {
+		case entry.mode == submoduleMode:
+			submodule, _ := f.relative(f.innermost.onDisk(prefix))
+			return "it is in the submodule " + submodule + ", which is not checked out; " + updateAdvice
+		case entry.isSparse && prefix == name:
+			return "it is outside the sparse checkout; add its folder with 'git sparse-checkout add', or name two refs, as A..B"
 		}
 	}
-	unlike := func(name string) int {
-		if path.Base(name) == path.Base(f.names[0]) {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(deleted, func(a, b string) int { return unlike(a) - unlike(b) })
-	return "", deleted, nil
+	return ""
 }

@@ -1,6 +1,8 @@
 // Package git reads a file as it was at a commit, through the user's own git
 // program. It would rather fail than lose a baseline, because a diff without
 // one passes.
+//
+// Paths are from the top of the repository whose refs the user names, and may lead into its submodules.
 package git
 
 import (
@@ -10,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -19,23 +22,30 @@ type Repo struct {
 	ctx context.Context
 	// root is the top folder, with symbolic links resolved.
 	root string
+	// gitDir is set where git would not find it from root.
+	gitDir string
 }
 
-// A Commit is a resolved ref.
-type Commit struct {
-	// Name is the ref as the user gave it.
-	Name string
-	id   string
-}
+// locating are the variables that git sets for a hook. They hold for one folder of one repository, and would
+// mislead git in any other.
+var locating = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}
 
-func run(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, args...)...)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
-	if os.Getenv("GIT_WORK_TREE") == "" {
-		// Hooks get GIT_DIR alone, which would make git take any folder for the top of the work tree.
-		cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "GIT_DIR=") })
+func (r *Repo) command(input string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(r.ctx, "git", append([]string{"--literal-pathspecs"}, args...)...)
+	cmd.Dir, cmd.Stdin = r.root, strings.NewReader(input)
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(locating, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en") // One of its messages is looked for.
+	if r.gitDir != "" {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+r.gitDir, "GIT_WORK_TREE="+r.root)
 	}
-	out, err := cmd.Output()
+	return cmd
+}
+
+func (r *Repo) run(input string, args ...string) ([]byte, error) {
+	out, err := r.command(input, args...).Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		cause, _, _ := strings.Cut(strings.TrimSpace(string(failed.Stderr)), "\n")
 		return out, fmt.Errorf("git %s: %s", args[0], strings.TrimPrefix(cause, "fatal: "))
@@ -47,85 +57,65 @@ func run(ctx context.Context, dir, input string, args ...string) ([]byte, error)
 }
 
 func (r *Repo) line(args ...string) (string, error) {
-	out, err := run(r.ctx, r.root, "", args...)
+	out, err := r.run("", args...)
 	return string(bytes.TrimRight(out, "\r\n")), err
 }
 
-// Resolve looks a ref up. Its error says what to fetch.
-func (r *Repo) Resolve(ref string) (Commit, error) {
-	if strings.HasPrefix(ref, "-") {
-		return Commit{}, fmt.Errorf("unknown git ref %q: a ref cannot start with '-'", ref)
-	}
-	// A full hash passes the first check even when its commit was never fetched.
-	id, err := r.line("rev-parse", "--verify", "--quiet", ref)
-	if err == nil {
-		_, err = r.line("rev-parse", "--verify", "--quiet", id+"^{tree}")
-	}
-	if err != nil || strings.HasPrefix(id, "^") {
-		return Commit{}, fmt.Errorf("unknown git ref %q%s", ref, r.fetchAdvice(ref))
-	}
-	return Commit{ref, id}, nil
+// records runs a command that was given -z.
+func (r *Repo) records(input string, args ...string) ([]string, error) {
+	out, err := r.run(input, args...)
+	records := strings.Split(string(out), "\x00")
+	return records[:len(records)-1], err
 }
 
-// Hash returns the full hash of a commit, also when it was named by an annotated tag.
-func (r *Repo) Hash(c Commit) string {
-	if id, err := r.line("rev-parse", "--verify", "--quiet", c.id+"^{commit}"); err == nil {
-		return id
-	}
-	return c.id // A tree.
+// relative returns the path of a file from the top, if the work tree holds it.
+func (r *Repo) relative(file string) (string, bool) {
+	name, err := filepath.Rel(r.root, file)
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }
 
-func (r *Repo) isShallow() bool {
-	answer, _ := r.line("rev-parse", "--is-shallow-repository")
-	return answer == "true"
+func (r *Repo) holds(file string) bool {
+	_, ok := r.relative(file)
+	return ok
 }
 
-const deepenAdvice = "; this clone is shallow, so fetch its history with 'git fetch --unshallow' (in GitHub Actions, set fetch-depth: 0)"
+func (r *Repo) onDisk(name string) string { return filepath.Join(r.root, filepath.FromSlash(name)) }
 
-func (r *Repo) fetchAdvice(ref string) string {
-	base := ref
-	if i := strings.IndexAny(ref, "~^"); i >= 0 {
-		base = ref[:i]
+// discover returns the innermost work tree around a folder, which need not exist.
+func discover(ctx context.Context, dir string) (*Repo, error) {
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
 	}
-	exists := func(name string) bool {
-		_, err := r.line("rev-parse", "--verify", "--quiet", name+"^{commit}")
-		return err == nil
+	top, err := (&Repo{ctx: ctx, root: dir}).line("rev-parse", "--show-toplevel")
+	found := &Repo{ctx: ctx, root: resolve(filepath.FromSlash(top))}
+	// Hooks get GIT_DIR alone, which makes git take the current folder for the top. So that is the last resort.
+	if os.Getenv("GIT_WORK_TREE") == "" && (err == nil || os.Getenv("GIT_DIR") == "") {
+		return found, err
 	}
-	switch {
-	case exists(base) && r.isShallow():
-		return deepenAdvice
-	case exists(base):
-		return "; the history of " + base + " does not go back that far"
-	case base == "HEAD":
-		return "; the repository has no commits yet"
-	case exists("origin/" + base):
-		return "; did you mean origin/" + ref + "?"
-	case len(base) >= 7 && strings.Trim(base, "0123456789abcdef") == "":
-		return "; fetch the commit with 'git fetch origin " + base + "'"
+	named := fromEnvironment(ctx)
+	if named == nil || !named.holds(resolve(dir)) || (err == nil && !found.holds(named.root)) {
+		return found, err
 	}
-	advice := "; if it is a remote branch, fetch it with 'git fetch origin " + base + ":" + base + "'"
-	if branch, ok := strings.CutPrefix(base, "origin/"); ok {
-		advice = "; fetch it with 'git fetch origin " + branch + ":refs/remotes/" + base + "'"
-	}
-	return advice
+	return named, nil
 }
 
-// MergeBase returns the commit at which two histories parted, named by its short hash.
-func (r *Repo) MergeBase(a, b Commit) (Commit, error) {
-	id, err := r.line("merge-base", a.id, b.id)
+// fromEnvironment returns the work tree that GIT_DIR and GIT_WORK_TREE name, or nil.
+func fromEnvironment(ctx context.Context) *Repo {
+	out, err := exec.CommandContext(ctx, "git", "rev-parse", "--show-toplevel", "--absolute-git-dir").Output()
 	if err != nil {
-		advice := ""
-		if r.isShallow() {
-			advice = deepenAdvice
-		}
-		return Commit{}, fmt.Errorf("%s and %s have no common ancestor%s", a.Name, b.Name, advice)
+		return nil
 	}
-	return Commit{id[:min(len(id), 12)], id}, nil
+	top, gitDir, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	return &Repo{ctx, resolve(filepath.FromSlash(top)), gitDir}
 }
 
-// IsAhead reports whether c has commits that HEAD lacks, with a common history.
-func (r *Repo) IsAhead(c Commit) bool {
-	base, err := r.line("merge-base", c.id, "HEAD")
-	tip, _ := r.line("rev-parse", "--verify", "--quiet", c.id+"^{commit}")
-	return err == nil && base != tip
+// resolve follows symbolic links as far as the path exists.
+func resolve(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(name); dir != name {
+		return filepath.Join(resolve(dir), filepath.Base(name))
+	}
+	return name
 }

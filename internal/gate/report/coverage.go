@@ -28,6 +28,11 @@ type Baseline struct {
 	File   string `json:"file"`
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Submodule is the folder of the one that held File, and SubmoduleCommit what Commit records for it.
+	Submodule       string `json:"submodule,omitempty"`
+	SubmoduleCommit string `json:"submodule_commit,omitempty"`
+	// Merged are the other files at Commit whose tools the newer version has taken over.
+	Merged []Baseline `json:"merged,omitempty"`
 }
 
 // An Omission is something that a check did not look at. Its position is nil when it is no one part of a file.
@@ -38,14 +43,21 @@ type Omission struct {
 
 func (b *Baseline) String() string {
 	const shortHash = 7
-	commit := b.Commit[:min(len(b.Commit), shortHash)]
+	var paths []string
+	for _, one := range append([]Baseline{*b}, b.Merged...) {
+		if one.Submodule != "" {
+			one.File += fmt.Sprintf(" (submodule %s at %.*s)", one.Submodule, shortHash, one.SubmoduleCommit)
+		}
+		paths = append(paths, one.File)
+	}
+	files, commit := strings.Join(paths, " and "), b.Commit[:min(len(b.Commit), shortHash)]
 	switch {
 	case commit == "":
-		return b.File
+		return files
 	case strings.HasPrefix(b.Commit, b.Ref):
-		return b.File + " at " + b.Ref
+		return files + " at " + b.Ref
 	}
-	return fmt.Sprintf("%s at %s (%s)", b.File, b.Ref, commit)
+	return fmt.Sprintf("%s at %s (%s)", files, b.Ref, commit)
 }
 
 // coverageLines returns the line that closes a report. With --verbose, a line follows for each omission.

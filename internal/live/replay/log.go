@@ -4,6 +4,7 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 	"hash/maphash"
 	"io"
 	"slices"
@@ -104,6 +105,9 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 			r.Progress(r.calls)
 		}
 	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the compressed data ends early; the file was cut short, or is still being written")
+	}
 	if err != nil {
 		return source.FileError(file, err)
 	}
@@ -111,7 +115,7 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 	if line := cmp.Or(undecodableLine, lineWithNUL); line > 0 && r.calls == callsBefore {
 		return &diag.Error{
 			Position: diag.Position{File: file, Line: line, Column: 1},
-			Cause:    "the line is not UTF-8 text, and no call was read; save the log as UTF-8",
+			Cause:    "the line is not UTF-8 text, and no call was read; name a gzip file *.gz, or save the log as UTF-8",
 		}
 	}
 	return nil

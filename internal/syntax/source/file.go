@@ -9,7 +9,12 @@ import (
 
 // HasDataExtension reports whether a file is named as YAML or JSON.
 func HasDataExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonl"}, strings.ToLower(filepath.Ext(name)))
+	return HasJSONExtension(name) || slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// HasJSONExtension holds for ".json" and its kin, such as ".jsonl".
+func HasJSONExtension(name string) bool {
+	return strings.HasPrefix(strings.ToLower(filepath.Ext(name)), ".json")
 }
 
 // Exists also holds for a symbolic link that leads nowhere.

@@ -109,7 +109,7 @@ func (p *jsonParser) pastLimit(at Pos, limit string) error {
 func (p *jsonParser) expected(what string) error {
 	found := "the end of the file"
 	if rest := p.text[p.offset:]; strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") {
-		found = "a comment"
+		return Errorf(p.file, p.here(), "invalid JSON: expected %s, found a comment", what) // YAML would read it as text.
 	} else if rest != "" {
 		r, _ := utf8.DecodeRuneInString(rest)
 		found = fmt.Sprintf("%q", r)

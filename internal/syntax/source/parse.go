@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -91,7 +90,7 @@ func parseAny(file, text string) (*Node, error) {
 		return parseYAML(file, text)
 	}
 	root, why, err := parseJSON(file, text)
-	if why.notJSON && !strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".json") {
+	if why.notJSON && !HasJSONExtension(file) {
 		return parseYAML(file, text)
 	}
 	return root, err

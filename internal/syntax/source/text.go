@@ -28,6 +28,9 @@ func Text(file string, data []byte) (string, error) {
 		return "", FileError(file, err)
 	}
 	text := decoded.String()
+	if err := RefusePointer(file, text); err != nil {
+		return "", err
+	}
 	end := textLength(text)
 	switch rest := text[end:]; {
 	case rest == "":
@@ -39,6 +42,18 @@ func Text(file string, data []byte) (string, error) {
 		return "", Errorf(file, endOf(text[:end]), "the file holds half of a UTF-16 character; save it as UTF-8")
 	}
 	return "", Errorf(file, endOf(text[:end]), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[end])
+}
+
+// PointerStart is how the text starts that Git LFS keeps in the place of a file.
+const PointerStart = "version https://git-lfs.github.com/spec/"
+
+// RefusePointer fails for text that starts with [PointerStart].
+func RefusePointer(file, text string) error {
+	if !strings.HasPrefix(text, PointerStart) {
+		return nil
+	}
+	return Errorf(file, Pos{}, "the file is a Git LFS pointer, not its content; run 'git lfs install' and "+
+		"'git lfs pull' (in GitHub Actions, set lfs: true)")
 }
 
 // textLength counts the bytes before the first NUL or invalid UTF-8.

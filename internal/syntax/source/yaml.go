@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -40,8 +42,25 @@ func parseYAML(file, text string) (*Node, error) {
 	return convertDocument(file, text, content)
 }
 
+// directive finds the last digit of "%YAML 1.2" among the comments and directives that open a file.
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[ \t]*(?:[#%][^\r\n]*)?[\r\n])*%YAML[ \t]+1\.(2)\s`)
+})
+
+// ForYAMLLibrary turns the directive "%YAML 1.2", which the library refuses, into the one that it takes.
+// That changes no position and no meaning, since scalars are typed here.
+func ForYAMLLibrary(text string) string {
+	if !strings.Contains(text, "%YAML") {
+		return text
+	}
+	if at := directive().FindStringSubmatchIndex(text); at != nil {
+		return text[:at[2]] + "1" + text[at[3]:]
+	}
+	return text
+}
+
 func loadDocument(file, text string) (*yaml.Node, error) {
-	loader, err := yaml.NewLoader(strings.NewReader(text))
+	loader, err := yaml.NewLoader(strings.NewReader(ForYAMLLibrary(text)))
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +115,8 @@ func yamlError(file, text string, err error) error {
 	switch {
 	case strings.Contains(load.Message, "max depth"):
 		return tooDeep(file, at)
+	case strings.Contains(load.Message, "incompatible YAML"):
+		return Errorf(file, at, "the %%YAML directive names a version other than 1.1 and 1.2")
 	case indentedWithTab(text, int(at.Line)):
 		return Errorf(file, at, "invalid YAML: the line is indented with a tab; use spaces")
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
@@ -173,12 +194,24 @@ func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
 	if n.Kind == yaml.MappingNode {
 		readItems = r.mapping
 	}
+	if i := slices.IndexFunc(n.Content, holdsJSONComment); i >= 0 && n.Style&yaml.FlowStyle != 0 {
+		return Node{}, Errorf(r.file, posOf(n.Content[i]), "a comment with // or /* is neither JSON nor YAML; remove it, or quote the text")
+	}
 	bracketed := r.cursor.open(n)
 	collection, err := readItems(n, depth)
 	if bracketed {
 		collection.Width = r.cursor.close(n)
 	}
 	return collection, err
+}
+
+// jsonComment matches what YAML makes of a comment between brackets, where it joins the scalar before or after it.
+var jsonComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-+.\d]+|true|false|null)\s*/[/*]|^/[/*].*[\s"']`)
+})
+
+func holdsJSONComment(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.Style == 0 && strings.Contains(n.Value, "/") && jsonComment().MatchString(n.Value)
 }
 
 func (r *yamlReader) list(n *yaml.Node, depth int) (Node, error) {

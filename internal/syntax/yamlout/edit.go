@@ -3,6 +3,7 @@ package yamlout
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,10 @@ type Editor struct {
 	document *yaml.Node
 	original []byte
 	changed  bool
+	// isJSON marks a file that programs may read as JSON, which it must then stay.
+	isJSON bool
+	// directives are the lines before "---", where one of them is a directive. The library would drop them.
+	directives string
 }
 
 // Edit opens the content of a file whose top level is a mapping.
@@ -31,15 +36,29 @@ func Edit(file string, content []byte) (*Editor, error) {
 	if err != nil {
 		return nil, err
 	}
+	e := &Editor{original: content, isJSON: source.HasJSONExtension(file)}
+	if root, err := source.ParseJSON(file, text); err == nil && root.Is(source.Mapping) && len(root.Items) > 0 {
+		e.Root, e.isJSON = Node(root.Ordered()), true
+		e.document = &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{e.Root}}
+		return e, nil
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if start := regexp.MustCompile(prologue).FindString(text); start != "" {
+		e.directives, text = strings.TrimSpace(start)+"\n", text[len(start):]
+	}
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\r\n", "\n")), &document); err != nil {
+	if err := yaml.Unmarshal([]byte(source.ForYAMLLibrary(text)), &document); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode { // It holds only comments.
 		document = yaml.Node{Kind: yaml.DocumentNode, HeadComment: strings.TrimSpace(text), Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 	}
-	return &Editor{Root: document.Content[0], document: &document, original: content}, nil
+	e.Root, e.document = document.Content[0], &document
+	return e, nil
 }
+
+// prologue matches the start of a file from its comments to the "---" after its %YAML directive.
+const prologue = `^(?:[ \t]*(?:#.*)?\n)*%YAML.*\n(?:[ \t]*(?:#.*)?\n)*---\s`
 
 // Bytes returns the file, which is the very same when nothing was changed.
 func (e *Editor) Bytes() ([]byte, error) {
@@ -48,10 +67,19 @@ func (e *Editor) Bytes() ([]byte, error) {
 	}
 	restoreAnchors(e.document, map[*yaml.Node]bool{})
 	text, err := Document(e.document)
+	if err == nil && e.isJSON {
+		text, err = asJSON(text)
+	}
+	text = append([]byte(e.directives), text...)
 	if bytes.Contains(e.original, []byte("\r\n")) {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	return text, err
+}
+
+func asJSON(text []byte) ([]byte, error) {
+	root, err := source.Parse("output.yaml", text)
+	return jsonvalue.Indent(root.Ordered()), err
 }
 
 // restoreAnchors moves an anchored value that was replaced to its first alias.

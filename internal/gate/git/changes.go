@@ -1,0 +1,155 @@
+package git
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+)
+
+// A Change is a file of a commit that is no longer what it was.
+type Change struct {
+	Version
+	// IsGone is set unless a plain file still has its path.
+	IsGone bool
+	// RenamedTo is where git thinks that it went, or "".
+	RenamedTo string
+}
+
+// A Gap is a submodule that changed, but whose files at the commit cannot be listed.
+type Gap struct {
+	Err    error
+	IsGone bool
+}
+
+// A Search says which changes matter.
+type Search struct {
+	// FindsRenames has git guess them, for which it reads every file that came or went.
+	FindsRenames bool
+	// Wants picks by the name, and then Suits by the stored content. A file that is missing or has a filter suits.
+	Wants func(Change) bool
+	Suits func(Change, []byte) bool
+}
+
+// Changes compares a commit with the present, also inside submodules.
+func (f *File) Changes(c Commit, search Search) ([]Change, []Gap, error) {
+	s := searcher{Search: search}
+	now := ""
+	if f.present != nil {
+		now = f.present.id
+	}
+	err := s.compare(tree{repo: f.Repo, id: c.id, ref: c.Name}, now)
+	return s.found, s.gaps, err
+}
+
+type searcher struct {
+	Search
+	found []Change
+	gaps  []Gap
+}
+
+// compare takes the id of the present, or "" for the work tree.
+func (s *searcher) compare(old tree, now string) error {
+	args := []string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=untracked"}
+	if s.FindsRenames {
+		args = append(args, "--find-renames")
+	}
+	args = append(args, "--diff-filter=DMRT", old.id)
+	if now != "" {
+		args = append(args, now)
+	}
+	records, err := old.repo.records("", append(args, "--")...)
+	if err != nil {
+		return err
+	}
+	var wanted []Change
+	for len(records) > 1 {
+		fields := strings.Fields(records[0][1:]) // The old and the new mode, the old and the new id, and a letter.
+		was := entry{mode: fields[0], id: fields[2], name: records[1]}
+		change := Change{Version: old.version(was), IsGone: fields[4][0] != 'M'}
+		if records = records[2:]; fields[4][0] == 'R' {
+			change.RenamedTo, records = path.Join(old.folder, records[0]), records[1:]
+		}
+		if was.mode == submoduleMode {
+			s.compareSubmodule(change, fields[3], now == "")
+		} else if was.mode != linkMode && s.Wants(change) {
+			wanted = append(wanted, change)
+		}
+	}
+	s.found = append(s.found, s.suitable(old.repo, wanted)...)
+	return nil
+}
+
+func (s *searcher) compareSubmodule(change Change, now string, inWorkTree bool) {
+	old, err := change.in.enter(change.entry)
+	switch {
+	case err != nil:
+	case change.IsGone:
+		now, err = old.repo.line("hash-object", "-t", "tree", "--stdin") // The empty tree.
+	case inWorkTree && old.repo.gitDir == "" && old.repo != change.in.repo:
+		now = ""
+	}
+	if err == nil {
+		err = s.compare(old, now)
+	}
+	if err != nil {
+		s.gaps = append(s.gaps, Gap{err, change.IsGone})
+	}
+}
+
+func (s *searcher) suitable(repo *Repo, changes []Change) (suitable []Change) {
+	if len(changes) == 0 {
+		return nil
+	}
+	var entries []entry
+	var names []string
+	for _, change := range changes {
+		entries, names = append(entries, change.entry), append(names, change.entry.name)
+	}
+	converted, isRuledOut := repo.converted(names), make([]bool, len(changes))
+	repo.eachStored(entries, func(i int, content []byte) {
+		// A filter may fetch, so it is not run on every picture in Git LFS.
+		isOpaque := converted[names[i]] && source.HasDataExtension(names[i])
+		isRuledOut[i] = !isOpaque && !s.Suits(changes[i], content)
+	})
+	for i, change := range changes {
+		if !isRuledOut[i] {
+			suitable = append(suitable, change)
+		}
+	}
+	return suitable
+}
+
+// LoadPresent is [Version.Load] for what a changed file holds now. The error is fs.ErrNotExist when
+// its path leads nowhere, or to the file f itself.
+func (f *File) LoadPresent(change Change, load func(content []byte) error) error {
+	if change.IsGone {
+		return fs.ErrNotExist
+	}
+	if f.present != nil {
+		version, err := f.lookUp(*f.present, change.Path)
+		if err != nil {
+			return err
+		}
+		return version.Load(load)
+	}
+	info, err := os.Stat(f.onDisk(change.Path))
+	if err != nil { // It is not checked out.
+		return f.AsOf(Commit{"HEAD", "HEAD"}, change.Path).LoadPresent(change, load)
+	}
+	// Where the file system ignores case, git keeps the old spelling.
+	if own, err := os.Stat(f.onDisk(f.Path())); err == nil && os.SameFile(info, own) {
+		return fs.ErrNotExist
+	}
+	content, err := source.ReadFile(f.onDisk(change.Path))
+	if err != nil {
+		return err
+	}
+	return load(content)
+}
+
+// IsRenamedFrom reports whether git takes the file for the changed one under a new name.
+func (f *File) IsRenamedFrom(change Change) bool { return slices.Contains(f.names, change.RenamedTo) }

@@ -1,0 +1,129 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The modes of entries that are no plain files.
+const (
+	folderMode    = "040000"
+	linkMode      = "120000"
+	submoduleMode = "160000"
+)
+
+// A tree is the files of one commit, in the repository or in a submodule.
+type tree struct {
+	repo *Repo
+	id   string
+	// folder is the submodule's path, or "" at the top.
+	folder string
+	// ref is what the user called the commit at the top.
+	ref string
+	// through holds the commit of each submodule on the way here.
+	through []string
+}
+
+// An entry is a name in a tree or in the index.
+type entry struct {
+	mode, id, name string
+	// isSparse marks one of the index that is not checked out.
+	isSparse bool
+}
+
+// A Version is a file at a commit.
+type Version struct {
+	// Path is where its content was, which differs from today's after a move.
+	Path string
+
+	in    tree
+	entry entry
+}
+
+func (t tree) version(e entry) Version { return Version{path.Join(t.folder, e.name), t, e} }
+
+// Submodule returns the path and the commit of the submodule that held the version, or "" twice.
+func (v Version) Submodule() (folder, commit string) {
+	if v.in.folder == "" {
+		return "", ""
+	}
+	return v.in.folder, v.in.id
+}
+
+// prefixes returns "a", "a/b" and "a/b/c" for the last of them.
+func prefixes(name string) (all []string) {
+	for i, c := range name {
+		if c == '/' {
+			all = append(all, name[:i])
+		}
+	}
+	return append(all, name)
+}
+
+// firstOnTheWay returns the first entry on the way to name that is no folder, and the rest of the way.
+func (t tree) firstOnTheWay(name string) (_ entry, rest string, _ error) {
+	way := prefixes(name)
+	records, err := t.repo.records("", append([]string{"ls-tree", "-z", "--full-tree", t.id, "--"}, way...)...)
+	if err != nil {
+		return entry{}, "", fmt.Errorf("cannot list the files of %s: %w", t.ref, err)
+	}
+	for _, record := range records {
+		head, found, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(head)
+		if fields[0] != folderMode && slices.Contains(way, found) {
+			return entry{mode: fields[0], id: fields[2], name: found}, strings.TrimPrefix(name[len(found):], "/"), nil
+		}
+	}
+	return entry{}, "", fs.ErrNotExist
+}
+
+// lookUp follows a path through symbolic links and submodules, as they were at a commit.
+func (r *Repo) lookUp(c Commit, name string) (Version, error) {
+	const mostLinks = 40 // As in Linux.
+	top := tree{repo: r, id: c.id, ref: c.Name}
+	in, ahead := top, name
+	for links := 0; links < mostLinks; {
+		found, rest, err := in.firstOnTheWay(ahead)
+		switch {
+		case err != nil:
+			return Version{}, err
+		case found.mode == linkMode:
+			target, err := in.version(found).stored()
+			if err != nil {
+				return Version{}, err
+			}
+			ahead = path.Join(in.folder, path.Dir(found.name), string(target), rest)
+			if path.IsAbs(string(target)) || !fs.ValidPath(ahead) {
+				const format = "at %s, %s is a link to a file outside the repository, which has no history here"
+				return Version{}, fmt.Errorf(format, c.Name, name)
+			}
+			in, links = top, links+1
+		case found.mode == submoduleMode && rest != "":
+			if in, err = in.enter(found); err != nil {
+				return Version{}, err
+			}
+			ahead = rest
+		case found.mode == submoduleMode || rest != "":
+			return Version{}, fs.ErrNotExist
+		default:
+			return in.version(found), nil
+		}
+	}
+	return Version{}, errors.New("at " + c.Name + ", " + name + " is a loop of links")
+}
+
+// staged returns what the index has under a name, or the zero entry.
+func (r *Repo) staged(name string) entry {
+	records, _ := r.records("", "ls-files", "-z", "-t", "--stage", "--", name)
+	for _, record := range records {
+		if head, found, _ := strings.Cut(record, "\t"); found == name {
+			fields := strings.Fields(head)
+			return entry{mode: fields[1], id: fields[2], name: name, isSparse: fields[0] == "S"}
+		}
+	}
+	return entry{}
+}

@@ -1,0 +1,215 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/gate/git"
+	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// An origin is a file at the baseline, with those of its tools that the checked file answers for.
+type origin struct {
+	git.Version
+	contract *compile.Contract
+}
+
+func (o origin) baseline() report.Baseline {
+	baseline := report.Baseline{File: o.Path}
+	baseline.Submodule, baseline.SubmoduleCommit = o.Submodule()
+	return baseline
+}
+
+func withTools(contract *compile.Contract, keeps func(name string) bool) *compile.Contract {
+	part := *modelOf(contract)
+	part.Tools = slices.DeleteFunc(slices.Clone(part.Tools), func(tool *model.Tool) bool { return !keeps(tool.Name) })
+	return new(compile.Contract(opaque.Wrap(&part)))
+}
+
+func loadOrigin(version git.Version, commit git.Commit) (origin, error) {
+	o := origin{Version: version}
+	err := version.Load(func(content []byte) (err error) {
+		o.contract, err = compile.Bytes(commit.Name+":"+version.Path, content)
+		return err
+	})
+	return o, err
+}
+
+// A tracer follows the tools of a file back to a commit. One rule covers every way of moving them:
+// a tool that the file lacked then is not new if it has vanished from another file since.
+type tracer struct {
+	history *git.File
+	commit  git.Commit
+	// arrived holds the names of the tools that no origin has so far.
+	arrived map[string]bool
+	origins []origin
+	unseen  []report.Omission
+}
+
+// findOrigins returns the file itself at a commit, if it was there, and then the files that tools have come from.
+// It also says where it could not look. contract is today's version, and may be nil.
+func findOrigins(history *git.File, commit git.Commit, contract *compile.Contract) ([]origin, []report.Omission, error) {
+	t := tracer{history: history, commit: commit, arrived: map[string]bool{}}
+	if contract != nil {
+		for _, tool := range modelOf(contract).Tools {
+			t.arrived[tool.Name] = true
+		}
+	}
+	version, err := history.At(commit)
+	if err == nil {
+		var own origin
+		if own, err = loadOrigin(version, commit); err == nil {
+			t.take(own)
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.arrived) > 0) {
+		err = t.searchChanges()
+	}
+	return t.origins, t.unseen, err
+}
+
+func (t *tracer) take(o origin) {
+	t.origins = append(t.origins, o)
+	for _, tool := range modelOf(o.contract).Tools {
+		delete(t.arrived, tool.Name)
+	}
+}
+
+func (t *tracer) hasArrivals(contract *compile.Contract) bool {
+	return slices.ContainsFunc(modelOf(contract).Tools, func(tool *model.Tool) bool { return t.arrived[tool.Name] })
+}
+
+func (t *tracer) searchChanges() error {
+	isNew := len(t.origins) == 0
+	changes, gaps, err := t.history.Changes(t.commit, git.Search{FindsRenames: isNew, Wants: t.wants, Suits: t.suits})
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(changes, func(a, b git.Change) int { return cmp.Compare(t.kinship(b), t.kinship(a)) })
+	var namesake *origin
+	for _, change := range changes {
+		lost, err := t.lostBy(change)
+		switch {
+		case err != nil && len(t.origins) == 0 && t.history.IsRenamedFrom(change):
+			return err
+		case err != nil:
+			gaps = append(gaps, git.Gap{Err: err, IsGone: change.IsGone})
+		case t.hasArrivals(lost.contract) || t.history.IsRenamedFrom(change):
+			t.take(lost)
+		case namesake == nil && t.isNamesake(change, lost.contract):
+			namesake = &lost
+		}
+	}
+	if len(t.origins) == 0 && namesake != nil { // Every tool has another name now.
+		t.take(*namesake)
+	}
+	return t.account(gaps)
+}
+
+// account fails when a file seems new and something that could have been its earlier self cannot be read.
+func (t *tracer) account(gaps []git.Gap) error {
+	for _, gap := range gaps {
+		if gap.IsGone && len(t.origins) == 0 {
+			return fmt.Errorf("%w; it is gone now, so %s may be no new contract", gap.Err, t.history.Path())
+		}
+		if len(t.arrived) > 0 {
+			t.unseen = append(t.unseen, report.Omission{What: "where added tools may have come from (" + gap.Err.Error() + ")"})
+		}
+	}
+	return nil
+}
+
+// kinship ranks the files that hold the same tools, such as a contract and its export.
+func (t *tracer) kinship(change git.Change) int {
+	own, other := strings.ToLower(t.history.Path()), strings.ToLower(change.Path)
+	rank := 0
+	for _, isAlike := range []bool{
+		t.history.IsRenamedFrom(change), stemOf(own) == stemOf(other),
+		path.Ext(own) == path.Ext(other), path.Dir(own) == path.Dir(other),
+	} {
+		if rank *= 2; isAlike {
+			rank++
+		}
+	}
+	return rank
+}
+
+func stemOf(name string) string {
+	return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+}
+
+// wants spares a changed program or picture the reading. For a file that seems new, all that is gone is read.
+func (t *tracer) wants(change git.Change) bool {
+	if len(t.origins) > 0 && change.Path == t.origins[0].Path {
+		return false
+	}
+	own := t.history.Path()
+	isAlike := path.Ext(change.Path) == path.Ext(own) || stemOf(change.Path) == stemOf(own)
+	return isAlike || source.HasDataExtension(change.Path) || (change.IsGone && len(t.origins) == 0)
+}
+
+// toolName finds the names in a contract or a tool list that does not load.
+const toolName = `\bname["']?\s*:\s*["']?([\w.-]+)`
+
+// suits holds for a file that may have held the tools, whether or not it loads.
+func (t *tracer) suits(change git.Change, content []byte) bool {
+	hasOwnName := stemOf(change.Path) == stemOf(t.history.Path())
+	if t.history.IsRenamedFrom(change) {
+		return true
+	}
+	if contract, _ := compile.Partial(change.Path, content); contract != nil {
+		return hasOwnName || t.hasArrivals(contract)
+	}
+	if _, err := source.ParseOptional(change.Path, content); err == nil || !source.HasDataExtension(change.Path) {
+		return false // It is something else.
+	}
+	names := regexp.MustCompile(toolName).FindAllSubmatch(content, -1)
+	return hasOwnName || slices.ContainsFunc(names, func(match [][]byte) bool { return t.arrived[string(match[1])] })
+}
+
+// lostBy returns the tools that a changed file has lost. When it keeps others, it answers itself for those
+// that went nowhere.
+func (t *tracer) lostBy(change git.Change) (origin, error) {
+	lost, err := loadOrigin(change.Version, t.commit)
+	if err != nil {
+		return lost, err
+	}
+	var kept map[string]*model.Tool
+	_ = t.history.LoadPresent(change, func(content []byte) error { // What does not load holds no tools.
+		now, err := compile.Partial(change.Path, content)
+		if now == nil {
+			return err
+		}
+		kept = modelOf(now).ByName()
+		return nil
+	})
+	livesOn := slices.ContainsFunc(modelOf(lost.contract).Tools, func(tool *model.Tool) bool { return kept[tool.Name] != nil })
+	taken := map[string]bool{}
+	for _, o := range t.origins {
+		for _, tool := range modelOf(o.contract).Tools {
+			taken[tool.Name] = true
+		}
+	}
+	lost.contract = withTools(lost.contract, func(name string) bool {
+		return kept[name] == nil && !taken[name] && (t.arrived[name] || !livesOn)
+	})
+	return lost, nil
+}
+
+// isNamesake holds for a file that lost its tools, went nowhere else, and is named as the checked one is.
+func (t *tracer) isNamesake(change git.Change, lost *compile.Contract) bool {
+	own := t.history.Path()
+	isNear := modelOf(lost).IsContract() || path.Dir(change.Path) == path.Dir(own)
+	hasLost := change.IsGone || len(modelOf(lost).Tools) > 0
+	return stemOf(change.Path) == stemOf(own) && isNear && hasLost && change.RenamedTo == ""
+}
