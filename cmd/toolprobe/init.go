@@ -25,6 +25,7 @@ func newInitCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			contract := fileArg(args, 0)
 			if source.Exists(contract) {
+				atomicfile.Sweep(contract) // The run that wrote it may have been killed.
 				return fmt.Errorf("%s exists already, and init overwrites nothing", contract)
 			}
 			files, written := map[string][]byte{contract: starterContract}, contract

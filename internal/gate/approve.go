@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -88,6 +89,7 @@ func (c *check) approve(outcome *report.Report, checks []*check) error {
 	}
 	chosen := c.Accept.selected(c.pending(c.own))
 	if len(chosen) == 0 {
+		atomicfile.Sweep(c.config.Path) // A killed run may have left nothing to write.
 		if len(c.Accept.Only) > 0 && len(checks) == 1 {
 			outcome.Hints = append(outcome.Hints, "nothing was accepted: --only names no finding that fails")
 		}

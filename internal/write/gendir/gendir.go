@@ -145,6 +145,11 @@ func (f *Folder) Replace(files []gen.File) error {
 		}
 		byPath[f.pathOf(file.Path)] = file.Content
 	}
+	var all []string
+	for _, file := range slices.Concat(files, f.generated) {
+		all = append(all, f.pathOf(file.Path))
+	}
+	atomicfile.Sweep(all...) // A killed run may have left nothing to write.
 	if err := atomicfile.Apply(byPath, remove); err != nil {
 		return err
 	}
