@@ -28,6 +28,10 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	if slices.Equal(os.Args[1:], []string{guardArgument}) {
+		client.Guard()
+		return
+	}
 	os.Exit(run(os.Args[1:], os.Stderr))
 }
 

@@ -44,6 +44,17 @@ func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) 
 	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
+// guardArgument makes toolprobe the guard of a server that another toolprobe has started.
+const guardArgument = "__guard"
+
+func guardCommand() []string {
+	self, err := os.Executable()
+	if err != nil {
+		return nil
+	}
+	return []string{self, guardArgument}
+}
+
 // capture returns the server's tools, compiled.
 func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Contract, error) {
 	switch {
@@ -52,14 +63,15 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 	case s.url == "" && s.headers != nil:
 		return nil, usageError(cmd, "--header goes with --url")
 	}
-	headers, err := parseHeaders(s.headers)
+	headers, variables, err := parseHeaders(s.headers)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
 	captured, err := client.ListTools(ctx, client.Server{
-		Command: command, URL: s.url, Headers: headers, Timeout: s.timeout, ClientVersion: versionString(),
+		Command: command, Guard: guardCommand(), URL: s.url, Headers: headers, Variables: variables,
+		Timeout: s.timeout, ClientVersion: versionString(),
 	})
 	if err != nil && captured.Warnings != nil {
 		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])
@@ -74,16 +86,18 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 }
 
 // parseHeaders never quotes a value in an error, since it may be a secret.
-func parseHeaders(given []string) (headers http.Header, err error) {
-	headers = http.Header{}
+func parseHeaders(given []string) (headers http.Header, variables map[string]string, err error) {
+	headers, variables = http.Header{}, map[string]string{}
 	variable := regexp.MustCompile(`\$\{\w+\}|\$[A-Z_][A-Z0-9_]*$`)
 	for i, header := range given {
 		name, value, ok := strings.Cut(header, ":")
 		if !ok || name == "" || strings.ContainsAny(name, " \t=") {
-			return nil, fmt.Errorf("--header number %d must have the form 'Name: value'", i+1)
+			return nil, nil, fmt.Errorf("--header number %d must have the form 'Name: value'", i+1)
 		}
 		value = variable.ReplaceAllStringFunc(value, func(reference string) string {
-			setting := os.Getenv(strings.Trim(reference, "${}"))
+			reference = strings.Trim(reference, "${}")
+			setting := os.Getenv(reference)
+			variables[reference] = strings.TrimSpace(setting)
 			if setting == "" {
 				err = fmt.Errorf("the header %s names an environment variable that is not set", name)
 			}
@@ -91,9 +105,9 @@ func parseHeaders(given []string) (headers http.Header, err error) {
 		})
 		value = strings.TrimSpace(value)
 		if strings.ContainsAny(value, "\r\n") {
-			return nil, fmt.Errorf("the header %s has a line break in its value", name)
+			return nil, nil, fmt.Errorf("the header %s has a line break in its value", name)
 		}
 		headers.Add(name, value)
 	}
-	return headers, err
+	return headers, variables, err
 }

@@ -32,6 +32,10 @@ type Server struct {
 	URL     string
 	// Headers go to URL's host alone, and never into a message.
 	Headers http.Header
+	// Variables are those of the environment that went into Headers, by name.
+	Variables map[string]string
+	// Guard, when set, is a command that runs [Guard], so that Command does not outlive this process.
+	Guard   []string
 	Timeout time.Duration
 	// ClientVersion is how toolprobe introduces itself.
 	ClientVersion string
@@ -64,7 +68,8 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 	if server.URL != "" {
 		start = newEndpoint
 	}
-	to, err := start(server)
+	private := secretsOf(server)
+	to, err := start(server, private)
 	if err != nil {
 		return Capture{}, err
 	}
@@ -79,6 +84,10 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 		err = fmt.Errorf("%w; the last request was %s", context.Cause(ctx), c.lastMethod)
 	}
 	capture.Warnings, err = to.finish(err)
+	if tools, isChanged := private.hideInList(capture.Tools); isChanged {
+		capture.Tools = tools
+		capture.Warnings = append(capture.Warnings, "the server's tools repeat a credential, which is read as "+hidden)
+	}
 	return capture, err
 }
 

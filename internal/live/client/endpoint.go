@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -24,6 +23,7 @@ var errBadRequest = errors.New("HTTP 400 Bad Request")
 type endpoint struct {
 	address  *url.URL
 	headers  http.Header
+	secrets  secrets
 	version  atomic.Pointer[string]
 	received atomic.Int64
 	conns    []sdk.Connection
@@ -32,12 +32,12 @@ type endpoint struct {
 	close   context.CancelFunc
 }
 
-func newEndpoint(server Server) (link, error) {
+func newEndpoint(server Server, private secrets) (link, error) {
 	address, err := url.Parse(server.URL)
 	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
 		return nil, errors.New("--url must be an address that starts with http:// or https://")
 	}
-	e := &endpoint{address: address, headers: server.Headers}
+	e := &endpoint{address: address, headers: server.Headers, secrets: private}
 	e.closing, e.close = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -140,25 +140,5 @@ func (e *endpoint) finish(failure error) ([]string, error) {
 	if failure == nil {
 		return nil, nil
 	}
-	return nil, errors.New(PublicURL(e.address.String()) + ": " + e.redact(failure.Error()))
-}
-
-// redact removes what a server may have echoed of the credentials.
-func (e *endpoint) redact(message string) string {
-	const shortestSecret = 4
-	password, _ := e.address.User.Password()
-	secrets := []string{e.address.RawQuery, password}
-	for _, values := range e.headers {
-		for _, value := range values {
-			_, token, _ := strings.Cut(value, " ")
-			secrets = append(secrets, value, token)
-		}
-	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
-			message = strings.ReplaceAll(message, secret, "[hidden]")
-		}
-	}
-	return message
+	return nil, errors.New(PublicURL(e.address.String()) + ": " + e.secrets.hide(failure.Error()))
 }

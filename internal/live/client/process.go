@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -30,6 +31,8 @@ type process struct {
 	stdin, stdout *os.File
 	conn          sdk.Connection
 	exited        chan struct{}
+	releaseGuard  func()
+	secrets       secrets
 
 	mu     sync.Mutex
 	stderr []byte
@@ -43,8 +46,8 @@ type ServerError struct {
 	Stderr []string
 }
 
-func startProcess(server Server) (link, error) {
-	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), exited: make(chan struct{})}
+func startProcess(server Server, private secrets) (link, error) {
+	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), exited: make(chan struct{}), secrets: private}
 	theirIn, ourIn, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -57,14 +60,21 @@ func startProcess(server Server) (link, error) {
 	defer theirOut.Close()
 	p.stdin, p.stdout = ourIn, ourOut
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = theirIn, theirOut, p, grace
-	isolate(p.cmd)
-	if err := p.cmd.Start(); err != nil {
+	started := make(chan error)
+	go func() {
+		// Linux takes the thread that started a process for its parent.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		var err error
+		p.releaseGuard, err = launch(p.cmd, server.Guard)
+		if started <- err; err == nil {
+			_ = p.cmd.Wait() // ProcessState tells how it ended.
+			close(p.exited)
+		}
+	}()
+	if err := <-started; err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the server: %w", err), ourIn.Close(), ourOut.Close())
 	}
-	go func() {
-		_ = p.cmd.Wait() // ProcessState tells how it ended.
-		close(p.exited)
-	}()
 	return p, nil
 }
 
@@ -115,7 +125,8 @@ func (p *process) noteStray(line []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.stray == "" {
-		p.stray = "the server wrote to standard output, which is for MCP messages alone: " + jsonvalue.Brief(strings.ToValidUTF8(string(line[:min(len(line), 200)]), "?"))
+		start := strings.ToValidUTF8(string(line[:min(len(line), longestMessage)]), "?")
+		p.stray = "the server wrote to standard output, which is for MCP messages alone: " + jsonvalue.Brief(p.secrets.hide(start))
 	}
 }
 
@@ -144,6 +155,7 @@ func (p *process) finish(failure error) (warnings []string, _ error) {
 	}
 	stop(p.cmd, true) // Its own children may outlive it.
 	<-p.exited
+	p.releaseGuard()
 	_ = p.stdout.Close()
 	if p.conn != nil {
 		_ = p.conn.Close()
@@ -157,6 +169,7 @@ func (p *process) finish(failure error) (warnings []string, _ error) {
 	if failure == nil {
 		return warnings, nil
 	}
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(p.stderr), "?"), func(r rune) bool { return r == '\n' || r == '\r' })
-	return warnings, &ServerError{failure, lines[max(len(lines)-10, 0):]}
+	stderr := p.secrets.hide(strings.ToValidUTF8(string(p.stderr), "?"))
+	lines := strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' || r == '\r' })
+	return warnings, &ServerError{errors.New(p.secrets.hide(failure.Error())), lines[max(len(lines)-10, 0):]}
 }
