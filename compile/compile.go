@@ -69,21 +69,38 @@ func Partial(file string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	compiled.Text = text
+	compiled.RecordShadowedTools()
 	return new(Contract(opaque.Wrap(compiled))), err
 }
 
 func compileDocument(file string, root *source.Node) (*model.Contract, error) {
 	if !hasContractKeys(root) {
 		isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(file)))
-		if list, ok := provider.Read(root, !isYAML); ok {
+		list, ok := provider.Read(root, !isYAML)
+		if ok {
 			return compileList(file, root, list), nil
 		}
 		if !isYAML || root.Get("tools") == nil {
+			if part, found := firstUnread(list); found {
+				return nil, source.Errorf(file, part.Node.Span().Pos, "%s %s; expected %s", part.Name, part.Why, provider.Shapes)
+			}
 			return nil, source.Errorf(file, root.Span().Pos,
 				"expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}
 	}
 	return compileContract(file, root)
+}
+
+// firstUnread returns what kept a file from being a tool list, where that is known.
+func firstUnread(list provider.List) (model.Part, bool) {
+	parts := list.Parts
+	for _, d := range list.Definitions {
+		parts = append(parts, d.Parts...)
+	}
+	if i := slices.IndexFunc(parts, func(part model.Part) bool { return part.Kind == model.Unread }); i >= 0 {
+		return parts[i], true
+	}
+	return model.Part{}, false
 }
 
 // hasContractKeys also recognises a contract that has lost its first line.

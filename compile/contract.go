@@ -20,7 +20,7 @@ func compileContract(file string, root *source.Node) (*model.Contract, error) {
 	if written == nil {
 		return nil, err
 	}
-	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root}
+	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root, Parts: contractParts(root)}
 	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
 	if defs := nodeOf(written.Defs.Value); defs != nil {
 		contract.Shared = canon.ReadShared(defs, opts)
@@ -68,6 +68,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 			Source: &tool.Source.Get("mock_errors").Items[i], Name: failure.Name, Response: response, Recovery: failure.ExpectedRecoveryContains,
 		})
 	}
+	tool.Parts = toolParts(tool, input)
 }
 
 // argsAsSchema presents args and required_args as the object schema that they stand for.

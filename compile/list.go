@@ -11,27 +11,43 @@ import (
 
 func compileList(file string, root *source.Node, list provider.List) *model.Contract {
 	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
-	tools := make([]*model.Tool, len(list.Definitions))
-	for i := range tools {
-		tools[i] = compileDefinition(&list.Definitions[i], opts)
+	contract := &model.Contract{File: file, Format: list.Format, Source: root, Skipped: list.Skipped, Parts: list.Parts}
+	for i := range list.Definitions {
+		if tool := compileDefinition(&list.Definitions[i], opts); tool.Definition.TakesText {
+			contract.TextTools = append(contract.TextTools, tool)
+		} else {
+			contract.Tools = append(contract.Tools, tool)
+		}
 	}
-	return &model.Contract{File: file, Format: list.Format, Source: root, Tools: tools, Skipped: list.Skipped}
+	return contract
 }
 
 func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
 	tool := &model.Tool{
 		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: d,
 		Name: d.Name, Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
-		Annotations: hints(d.Annotations),
+		Annotations: hints(d.Annotations), Parts: d.Parts,
 	}
-	tool.ReadOnDemand(func() model.Schemas { return readSchemas(*d, opts) })
+	read := func(mend func(*source.Node) *source.Node) model.Schemas {
+		standard := *d
+		input, output := d.Schemas()
+		standard.Input, standard.Output = mend(input), mend(output)
+		return readSchemas(standard, opts)
+	}
+	tool.ReadOnDemand(func() model.Schemas { return read(asWritten) })
+	tool.AsMeant = func() model.Schemas {
+		s := read(asWritten)
+		if s.Input.Faults != nil || (s.Result != nil && s.Result.Faults != nil) {
+			return read(asMeant)
+		}
+		return s
+	}
 	return tool
 }
 
+func asWritten(schema *source.Node) *source.Node { return schema }
+
 func readSchemas(d model.Definition, opts canon.Options) (s model.Schemas) {
-	if d.Standardise != nil {
-		d.Input, d.Output = d.Standardise(d.Input), d.Standardise(d.Output)
-	}
 	if !d.Output.Absent() {
 		s.Result = canon.Read(d.Output, opts)
 	}

@@ -9,6 +9,9 @@
 // over what both versions declare finds removed names and changed annotations, which
 // inclusion cannot see (declared.go). Another puts the reader's demands to the engine
 // one by one (breaks.go). Then the changes of all tools are sorted by cause (causes.go).
+//
+// What those walks do not look at is compared as written: the keywords of schemas
+// (written.go), and the parts that a reader has set aside (parts.go).
 package diff
 
 import (
@@ -25,6 +28,7 @@ import (
 )
 
 // Options adjust [Compare]. The zero value is ready to use.
+// An unknown target, rule or option, or a value out of range, is the error finding "invalid-option".
 type Options struct {
 	// Targets names providers, as for lint. A tool that one of them took before and now rejects is an error.
 	Targets []string
@@ -55,9 +59,11 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	changes = append(descriptionsLost(changes, versions, opts), changes...)
 	relateTools(changes, versions)
 	spreadRenames(changes)
+	changes = append(changes, changesOfTextTools(versions)...)
+	changes = append(changes, changesOutsideTools(versions, len(changes) > 0)...)
 	findCauses(changes)
 
-	var findings []diag.Finding
+	findings := invalidOptions(versions.new, opts)
 	for _, c := range changes {
 		findings = append(findings, finding.New(&c.Draft))
 	}

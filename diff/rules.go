@@ -28,6 +28,8 @@ var (
 	removedRecovery         = book.Rule("removed-recovery")
 	changedRecovery         = book.Rule("changed-recovery")
 	unprovenChange          = book.Rule("unproven-change")
+	unreadChange            = book.Rule("unread-change")
+	refusedCalls            = book.Rule("refused-calls")
 	earlierSunset           = book.Rule("earlier-sunset")
 	rejectedByProvider      = book.Rule("newly-rejected")
 
@@ -49,6 +51,7 @@ var (
 	outputNarrowed     = book.Rule("output-narrowed")
 	changedDescription = book.Rule("changed-description")
 	changedAnnotation  = book.Rule("changed-annotation")
+	changedField       = book.Rule("changed-field")
 	changedMock        = book.Rule("changed-mock")
 	changedDeprecation = book.Rule("changed-deprecation")
 	respeltSchema      = book.Rule("respelt-schema")

@@ -82,11 +82,8 @@ func (d *toolDiff) compare() {
 	case d.isUntouched():
 		return
 	}
-	d.tools = mapPair(d.tools, (*model.Tool).Borrow)
-	d.compareDescription(d.field("description", rankTool, ""), mapPair(d.tools, func(t *model.Tool) string { return t.Description }))
-	if d.contracts.old.Format.HoldsHints && d.contracts.new.Format.HoldsHints {
-		d.compareHints()
-	}
+	d.tools = mapPair(d.tools, (*model.Tool).BorrowAsMeant)
+	d.compareOwnFields()
 	d.compareArguments()
 	d.compareOutput()
 	if d.contracts.old.IsContract() && d.contracts.new.IsContract() {
@@ -94,13 +91,34 @@ func (d *toolDiff) compare() {
 		d.compareTriggers()
 		d.compareMocks()
 	}
+	if !d.tools.old.Entry().WrittenLike(d.tools.new.Entry()) {
+		d.compareAsWritten()
+	}
+	d.compareToolParts()
+}
+
+// compareOwnFields covers what a tool says beside its schemas, where both formats can say it.
+func (d *toolDiff) compareOwnFields() {
+	descriptions := mapPair(d.tools, func(t *model.Tool) string { return t.Description })
+	d.compareDescription(d.field("description", rankTool, ""), descriptions)
+	before, after := d.contracts.old.Format, d.contracts.new.Format
+	if before == after || (before.HoldsHints && after.HoldsHints) {
+		d.compareHints()
+	}
+	if before == after || (before.HoldsTasks && after.HoldsTasks) {
+		d.compareTaskSupport()
+	}
+}
+
+func (d *toolDiff) compareToolParts() {
+	d.compareParts(d.site(), mapPair(d.tools, func(t *model.Tool) []model.Part { return t.Parts }))
 }
 
 // isUntouched spares reading the schemas of a list's entry, which has nothing outside itself to refer to.
 func (d *toolDiff) isUntouched() bool {
 	before, after := d.tools.old.Definition, d.tools.new.Definition
 	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
-		before.Provider == after.Provider && before.Source.WrittenLike(after.Source)
+		before.Provider == after.Provider && before.Namespace == after.Namespace && before.Entry.WrittenLike(after.Entry)
 }
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {
@@ -116,6 +134,9 @@ func (d *toolDiff) compareHints() {
 	if titles.old != titles.new {
 		what := presence("title", titles.old != "", titles.new != "")
 		d.report(changedAnnotation, d.field("title", rankTool, ""), what)
+	} else if old, now := d.tools.old, d.tools.new; old.Title != "" && now.Title != "" && old.Annotations.Title != now.Annotations.Title {
+		what := presence("title", old.Annotations.Title != "", now.Annotations.Title != "")
+		d.report(changedAnnotation, d.field("annotations", rankTool, "").key("title", rankTool, ""), what)
 	}
 	hint := func(pick func(*model.Tool) *bool, byDefault bool) pair[bool] {
 		return mapPair(d.tools, func(t *model.Tool) bool { return *cmp.Or(pick(t), &byDefault) })

@@ -49,6 +49,7 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 		if err := refuseToSpoil(*output, fileArg(args, 0)); err != nil {
 			return err
 		}
+		warnOfLosses(cmd, contract)
 		if format.value == "jsonschema" {
 			err = exportSchemas(cmd, contract, *output, gen.SchemaOptions{YAML: *asYAML})
 		} else {

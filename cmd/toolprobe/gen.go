@@ -55,6 +55,10 @@ It never overwrites a file that it did not generate.`,
 		if err != nil {
 			return err
 		}
+		warnOfLosses(cmd, contract)
+		if *withMCP {
+			warnOfTasks(cmd, contract)
+		}
 		files, err := gen.Go(contract, opts)
 		if refusal, ok := errors.AsType[*gen.LintError](err); ok {
 			return lintReport.finish(cmd, refusalReport(refusal))

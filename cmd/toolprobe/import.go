@@ -21,8 +21,8 @@ func newImportCommand() *cobra.Command {
 		Use:   "import FILE | --url URL | -- COMMAND...",
 		Short: "Write a contract from tool definitions or a live MCP server",
 		Long: `Import writes a contract from the tool definitions of MCP, OpenAI, Anthropic,
-Gemini or Bedrock. When -o names a contract that exists, its schemas are updated,
-and its triggers, mocks and comments stay.`,
+Gemini, Bedrock, Cohere or the Docker registry. When -o names a contract that
+exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		Example: `  toolprobe import tools.json -o toolprobe.yaml
   toolprobe import -o toolprobe.yaml -- ./my-server --stdio`,
 	}
@@ -67,10 +67,8 @@ func importList(cmd *cobra.Command, list *compile.Contract, output string) error
 	for _, warning := range result.Warnings {
 		warn(cmd, warning)
 	}
+	warnOfLosses(cmd, list)
 	faults := slices.DeleteFunc(lint.Check(list, lint.Options{}), func(f diag.Finding) bool {
-		if f.Code == "built-in-tool" {
-			warn(cmd, f.Message+", so it is left out")
-		}
 		return f.Severity != diag.SeverityError
 	})
 	if len(faults) == 0 {

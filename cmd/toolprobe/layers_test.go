@@ -18,6 +18,7 @@ var layers = []string{
 	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding internal/gate/git",
 	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
 	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",
+	"internal/tool/leftover",
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls gen/internal/typemodel",
 	"gen/internal/naming",
 	"compile gen/internal/golang",

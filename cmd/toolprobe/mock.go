@@ -34,6 +34,8 @@ fits the output schema. It speaks on standard input and output, unless told to l
 		if err != nil {
 			return err
 		}
+		warnOfLosses(cmd, contract)
+		warnOfTasks(cmd, contract)
 		opts.Version = versionString()
 		if *record != "" {
 			if err := refuseToSpoil(*record, fileArg(args, 0)); err != nil {

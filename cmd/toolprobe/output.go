@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/gate"
@@ -33,6 +35,20 @@ func writeOutput(cmd *cobra.Command, path string, content []byte) error {
 
 func warn(cmd *cobra.Command, message string) {
 	fmt.Fprintf(cmd.ErrOrStderr(), "toolprobe: warning: %s\n", report.OneLine(message))
+}
+
+// warnOfLosses names what a command that builds on a file cannot take from it.
+func warnOfLosses(cmd *cobra.Command, contract *compile.Contract) {
+	for _, loss := range gate.Losses(contract) {
+		warn(cmd, loss)
+	}
+}
+
+// warnOfTasks is for the servers that we make, which take only plain calls.
+func warnOfTasks(cmd *cobra.Command, contract *compile.Contract) {
+	if names := gate.TaskTools(contract); names != nil {
+		warn(cmd, "MCP tasks are not served, so these tools take only plain calls: "+strings.Join(names, ", "))
+	}
 }
 
 func refusalReport(refusal *gen.LintError) *report.Report {

@@ -18,6 +18,9 @@ func TestRuleExamples(t *testing.T) {
 	for _, rule := range rulebook.All() {
 		t.Run(rule.Code, func(t *testing.T) {
 			example := rule.Example
+			if rule.Code == "invalid-option" {
+				t.Skip("only the library reports it; see TestInvalidOptions in package diff")
+			}
 			findings := func(file txtar.File) []diag.Finding {
 				files := map[string]string{file.Name: string(file.Data)}
 				for _, given := range example.Given {
@@ -85,7 +88,7 @@ func TestBuildsWithEachFaultTurnedOff(t *testing.T) {
 	// In the examples of unresolved-ref and invalid-definition, no tool uses the faulty definition.
 	unusable := []string{"duplicate-tool", "invalid-arg-schema", "invalid-output-schema", "required-forbidden-overlap"}
 	for _, rule := range rulebook.All() {
-		if rule.Command != "lint" || rule.Severity != diag.SeverityError {
+		if rule.Command != "lint" || rule.Severity != diag.SeverityError || rule.Example.Run == "" {
 			continue
 		}
 		t.Run(rule.Code, func(t *testing.T) {

@@ -65,6 +65,7 @@ func (p *pass) checkSchemaFaults(s side) {
 	}
 	// One finding covers all that is invalid in an argument, as in ToolProbe 0.1.0.
 	reported := map[string]*fault{}
+	first := len(p.faults)
 	for _, found := range faults {
 		if found.Kind != canon.Invalid {
 			p.reportFault(s, found)
@@ -87,6 +88,9 @@ func (p *pass) checkSchemaFaults(s side) {
 		}
 		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
 		f.about(p.definitions.On(s.doc.Root.Source, found.Path)...)
+	}
+	for _, f := range p.faults[first:] {
+		f.LeavesUnread = f.Rule != misspeltKey && f.Rule != unknownKey && p.leavesUnread(s)
 	}
 }
 

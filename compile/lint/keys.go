@@ -6,9 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -54,6 +56,19 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 			p.reportf(unknownKey, path, at, "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
 		} else {
 			p.reportf(unknownKey, path, at, "unknown key %s is ignored; start it with x- if it is yours", key)
+		}
+	}
+}
+
+// checkParts names what a tool list has where nothing reads it. In a contract, each is an unknown key already.
+func (p *pass) checkParts(parts []model.Part) {
+	for _, part := range parts {
+		if part.Why == "" || p.contract.IsContract() {
+			continue
+		}
+		meant, _ := spell.Closest(part.Node.Key, canon.Keywords())
+		if !part.InSchema || !canon.Asserts(meant) { // A slip for such a keyword has its own finding.
+			p.reportf(unreadPart, part.Path, part.Node.Span(), "%s %s", part.Name, part.Why)
 		}
 	}
 }

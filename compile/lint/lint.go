@@ -16,12 +16,13 @@ import (
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // Options adjust [Check]. The zero value applies the rules that hold for every provider.
 type Options struct {
-	// Targets adds the limits of providers: any of [Targets], or "all". Other names are ignored.
+	// Targets adds the limits of providers: any of [Targets], or "all". Any other name is the error finding "invalid-option".
 	Targets []string
 }
 
@@ -44,7 +45,12 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 		p.reportRejections(rejections[tool])
 		return p.findings()
 	})
-	return append(whole.findings(), slices.Concat(byTool...)...)
+	for _, tool := range c.TextTools {
+		p := pass{contract: c, tool: tool}
+		p.checkParts(tool.Parts)
+		byTool = append(byTool, p.findings())
+	}
+	return slices.Concat(provider.UnknownTargets(c, opts.Targets), whole.findings(), slices.Concat(byTool...))
 }
 
 // A pass checks one tool, or the rest of the file when tool is nil.
@@ -71,6 +77,7 @@ func (p *pass) checkFile() {
 		p.reportf(rule, top.Key("tools").Index(skipped.Index), skipped.Entry.Span(), "%s", skipped.Reason).
 			about(skipped.Entry.Outline(), skipped.Entry.Get("type").Outline())
 	}
+	p.checkParts(p.contract.Parts)
 	if p.contract.IsContract() {
 		p.checkTopLevelKeys()
 	}
@@ -85,6 +92,7 @@ func (p *pass) checkTool() {
 	if p.contract.IsContract() {
 		p.checkToolKeys()
 	}
+	p.checkParts(p.tool.Parts)
 	p.checkDescription()
 	if !p.isMalformed(p.tool.Source.Get("args"), source.Mapping) {
 		p.checkArgumentsExist()

@@ -13,6 +13,8 @@ var (
 	duplicateTool            = book.Rule("duplicate-tool")
 	invalidTool              = book.Rule("invalid-tool")
 	builtInTool              = book.Rule("built-in-tool")
+	unreadPart               = book.Rule("unread-part")
+	alwaysEmpty              = book.Rule("always-empty")
 	misspeltKey              = book.Rule("misspelt-key")
 	unknownKey               = book.Rule("unknown-key")
 	ignoredValue             = book.Rule("ignored-value")

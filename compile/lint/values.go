@@ -24,6 +24,7 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 	if p.contract.IsContract() && schema.Types != 0 { // A generator's spare keywords are not the user's to mend.
 		p.checkKeywordsSuitType(s, schema, path)
 	}
+	p.checkHoldsSomething(s, schema, path)
 	for edge, child := range schema.Children {
 		// A definition is checked where it stands, and a question may well have no "yes".
 		if edge.Keyword == "$ref" || edge.Keyword == "not" || edge.Keyword == "if" {

@@ -109,7 +109,7 @@ func (c *Coverage) omissionLines() (lines []string) {
 	for _, omission := range c.LeftOut {
 		line := "left out: " + omission.What
 		if omission.Position != nil {
-			line += ", at " + omission.Position.String()
+			line += ", at " + omission.String()
 		}
 		lines = append(lines, line)
 	}

@@ -12,6 +12,9 @@ type listing struct {
 
 func (e Entry) listings() (all []listing) {
 	example := e.Example
+	if example.Run == "" { // Only the library reports the rule.
+		return nil
+	}
 	for _, given := range example.Given {
 		all = append(all, listing{"Given " + given.Name + ":", given.Data})
 	}

@@ -173,6 +173,9 @@ func IsKeyword(word string) bool {
 	return known
 }
 
+// Asserts reports whether word is a keyword that restricts values, itself or through subschemas.
+func Asserts(word string) bool { return IsKeyword(word) && keywords[word].role == roleAssertion }
+
 // Hints remembers what to suggest for each unknown keyword of one file, because a generator puts the
 // same one on every schema. It is safe for concurrent use, and a nil *Hints remembers nothing.
 type Hints struct{ byWord sync.Map }

@@ -94,7 +94,10 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 	}
 	remaining := diff.Compare(contract, normalised, diff.Options{})
 	return slices.DeleteFunc(changes, func(f diag.Finding) bool {
-		isSame := func(other diag.Finding) bool { return other.ID == f.ID }
+		isSame := func(other diag.Finding) bool {
+			isOnSameSide := other.Tool == f.Tool && finding.Facts(other).Path.Field() == finding.Facts(f).Path.Field()
+			return other.ID == f.ID || (other.Code == "changed-field" && isOnSameSide)
+		}
 		return isRespelling(f) && !slices.ContainsFunc(remaining, isSame)
 	})
 }

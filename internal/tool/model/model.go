@@ -24,6 +24,10 @@ type Contract struct {
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
 	Skipped []Skipped
+	// TextTools take free text in place of arguments, as OpenAI's custom tools do. They have no schemas.
+	TextTools []*Tool
+	// Parts are what the file holds outside its tools.
+	Parts []Part
 	// Review, when set, returns a finding as the user's configuration has it.
 	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)
@@ -34,10 +38,12 @@ type Format struct {
 	Name string
 	// HoldsOutput and HoldsHints are true where tools usually carry their output schemas and annotations.
 	HoldsOutput, HoldsHints bool
+	// HoldsTasks is true where a tool can say whether it is called as an MCP task.
+	HoldsTasks bool
 }
 
 // ContractFormat is toolprobe.yaml. It alone holds triggers, mocks, forbidden arguments and deprecations.
-var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: true}
+var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: true, HoldsTasks: true}
 
 // IsContract reports whether the file is a toolprobe.yaml.
 func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
@@ -48,24 +54,35 @@ type Skipped struct {
 	Entry *source.Node
 	// BuiltIn is set for a provider's own tool. Any other entry is malformed.
 	BuiltIn bool
-	// Name is what a built-in tool goes by.
-	Name, Reason string
+	Reason  string
 }
 
-// A Definition is a tool as a provider's format has it. Any node but Source may be nil.
+// A Definition is a tool as a provider's format has it. Any node but Source and Entry may be nil.
 type Definition struct {
 	Index           int
 	Name, Namespace string
 	// Provider is whose format it is in, or "" when nothing tells.
 	Provider string
-	// Source is the mapping that holds the tool's name and description.
-	Source                     *source.Node
+	// Source is the mapping that holds the tool's name and description. Entry is that, or its wrapper.
+	Source, Entry              *source.Node
 	Input, Output, Annotations *source.Node
 	// NeedsInput is set where the format has no way to leave the argument schema out.
 	NeedsInput bool
 	Strict     bool
 	// Standardise, when set, turns the format's own dialect into JSON Schema.
 	Standardise func(*source.Node) *source.Node
+	// TakesText marks one of [Contract.TextTools]. Grammar is what the text must follow, if anything.
+	TakesText bool
+	Grammar   *source.Node
+	Parts     []Part
+}
+
+// Schemas returns Input and Output as JSON Schema.
+func (d *Definition) Schemas() (input, output *source.Node) {
+	if d.Standardise == nil {
+		return d.Input, d.Output
+	}
+	return d.Standardise(d.Input), d.Standardise(d.Output)
 }
 
 // A Tool is one compiled tool.
@@ -83,6 +100,8 @@ type Tool struct {
 	// Schemas outweigh the rest of a tool, so they are read on demand.
 	Schemas    func() Schemas
 	readAfresh func() Schemas
+	// AsMeant, when set, reads the schemas without the slips whose meaning is evident.
+	AsMeant func() Schemas
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string
@@ -91,6 +110,9 @@ type Tool struct {
 	// MockSuccess is nil when there is none.
 	MockSuccess map[string]any
 	MockErrors  []MockError
+
+	// Parts are what else the tool holds.
+	Parts []Part
 }
 
 // Schemas are the canonical schemas of a tool.
@@ -130,6 +152,15 @@ func (t *Tool) Borrow() *Tool {
 	return &borrowed
 }
 
+// BorrowAsMeant is [Tool.Borrow] for a comparison, where the repair of a slip must not pass for a change.
+func (t *Tool) BorrowAsMeant() *Tool {
+	borrowed := *t
+	if t.AsMeant != nil {
+		borrowed.ReadOnDemand(t.AsMeant)
+	}
+	return &borrowed
+}
+
 // Input returns the argument schema as declared.
 func (t *Tool) Input() *canon.Document { return t.Schemas().Input }
 
@@ -151,12 +182,15 @@ func (t *Tool) Output() *canon.Schema {
 func (t *Tool) LintPath() facts.Path { return facts.OfListedTool(t.Index, t.Name) }
 
 // ByName maps each name to its tool. Of two with one name, the last counts.
-func (c *Contract) ByName() map[string]*Tool {
-	tools := make(map[string]*Tool, len(c.Tools))
-	for _, tool := range c.Tools {
-		tools[tool.Name] = tool
+func (c *Contract) ByName() map[string]*Tool { return ByName(c.Tools) }
+
+// ByName is [Contract.ByName] for any tools.
+func ByName(tools []*Tool) map[string]*Tool {
+	named := make(map[string]*Tool, len(tools))
+	for _, tool := range tools {
+		named[tool.Name] = tool
 	}
-	return tools
+	return named
 }
 
 // Span places a part of the contract in its file. The top of the file stands in for an unknown place.

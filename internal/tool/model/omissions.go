@@ -16,23 +16,58 @@ type Omission struct {
 
 // Omissions lists what no check of the contract looks at.
 func (c *Contract) Omissions() (omissions []Omission) {
-	for _, skipped := range c.Skipped {
-		what := fmt.Sprintf("the malformed tools[%d]", skipped.Index)
-		if skipped.BuiltIn {
-			what = "the built-in tool " + spell.Quote(skipped.Name)
+	add := func(parts []Part, owner string) {
+		for _, part := range parts {
+			if part.Kind != Field && part.Kind != Shadowed {
+				omissions = append(omissions, Omission{part.Name + owner, part.Node})
+			}
 		}
-		omissions = append(omissions, Omission{what, skipped.Entry})
+	}
+	add(c.Parts, "")
+	for _, tool := range c.AllTools() {
+		if tool.Parts != nil {
+			add(tool.Parts, " of "+spell.Quote(tool.Name))
+		}
+		if d := tool.Definition; d != nil && d.Grammar != nil {
+			omissions = append(omissions, Omission{"the grammar of " + spell.Quote(tool.Name), d.Grammar})
+		}
 	}
 	return omissions
 }
 
+// Losses lists the tools and the parts that nothing made from the contract can have.
+func (c *Contract) Losses() (losses []string) {
+	for _, tool := range c.TextTools {
+		losses = append(losses, "the custom tool "+spell.Quote(tool.Name)+" takes free text, so it is left out")
+	}
+	for _, skipped := range c.Skipped {
+		if skipped.BuiltIn {
+			losses = append(losses, skipped.Reason+", so it is left out")
+		}
+	}
+	add := func(parts []Part, owner string) {
+		for _, part := range parts {
+			if part.Why != "" {
+				losses = append(losses, fmt.Sprintf("%s: %s%s %s", c.Span(part.Node.Span()).Position, part.Name, owner, part.Why))
+			}
+		}
+	}
+	add(c.Parts, "")
+	for _, tool := range c.Tools {
+		add(tool.Parts, " of "+spell.Quote(tool.Name))
+	}
+	return losses
+}
+
 // OmissionsBeside lists what more of the contract goes unseen when it is compared with other.
 func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
-	counted := c.ByName()
-	for _, tool := range c.Tools {
-		if counted[tool.Name] != tool {
-			omissions = append(omissions, Omission{"an earlier tool named " + spell.Quote(tool.Name), tool.Source})
+	for _, part := range c.Parts {
+		if part.Kind == Shadowed {
+			omissions = append(omissions, Omission{part.Name, part.Node})
 		}
+	}
+	if other.IsContract() && c.TextTools != nil {
+		omissions = append(omissions, Omission{What: "custom tools (not in the contract format)"})
 	}
 	for _, field := range []struct {
 		name   string
@@ -41,6 +76,7 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 	}{
 		{"output schemas", other.Format.HoldsOutput || !c.Format.HoldsOutput, []string{"output_schema", "outputSchema"}},
 		{"annotations", other.Format.HoldsHints, []string{"annotations", "title"}},
+		{"task support", other.Format.HoldsTasks, []string{"execution", "x-execution"}},
 		{"triggers", other.IsContract(), []string{"triggers"}},
 		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors"}},
 		{"deprecations", other.IsContract(), []string{"deprecated"}},

@@ -8,6 +8,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -27,6 +28,8 @@ type writer struct {
 	strict *strictMode
 	losses []Loss
 	lost   map[Loss]bool
+	// carried are the tool's parts that the format has a place for.
+	carried []*source.Node
 }
 
 // Export writes tools in a format, and names what that format cannot hold.
@@ -69,15 +72,17 @@ func (w *writer) lose(pointer []string, format string, args ...any) {
 	}
 }
 
-// argsPath names a part of the argument schema as findings do.
-// loseOwnFields names what only the source's provider knows, also where import has kept it as x-strict.
+// loseOwnFields names what only the source's provider knows, also where import has kept it under an x- key.
 func (w *writer) loseOwnFields() {
 	if w.strict == nil && (isTrue(w.tool.Source.Get("strict")) || isTrue(w.tool.Source.Get("x-strict"))) {
 		w.lose(nil, "strict mode")
 	}
-	for _, field := range OwnFields(w.tool.Definition) {
-		if field.Key != "strict" {
-			w.lose(nil, "the field %s", spell.Quote(field.Key))
+	for _, part := range w.tool.Parts {
+		key := part.Path.String()
+		isFromProvider := w.tool.Definition != nil || (key == "x-execution" && w.tool.TakesTasks())
+		isToldApart := part.InSchema || key == "strict" || key == "namespace"
+		if isFromProvider && !isToldApart && !slices.Contains(w.carried, part.Node) {
+			w.lose(nil, "the field %s", spell.Quote(key))
 		}
 	}
 }

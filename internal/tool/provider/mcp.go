@@ -14,7 +14,7 @@ import (
 )
 
 var mcpFormat = &Format{
-	Format: model.Format{Name: "mcp", HoldsOutput: true, HoldsHints: true}, provider: "mcp",
+	Format: model.Format{Name: "mcp", HoldsOutput: true, HoldsHints: true, HoldsTasks: true}, provider: "mcp",
 	read: func(entry *source.Node) (model.Definition, bool) {
 		d := model.Definition{Source: entry, NeedsInput: true, Annotations: entry.Get("annotations")}
 		d.Input, d.Output = entry.Get("inputSchema"), either(entry, "outputSchema", "output_schema")
@@ -33,6 +33,7 @@ var mcpFormat = &Format{
 		for _, key := range []string{"icons", "execution", "_meta"} {
 			if extra := either(w.tool.Source, key, "x-"+strings.TrimPrefix(key, "_")); extra != nil {
 				entry.Add(key, extra.Ordered())
+				w.carried = append(w.carried, extra)
 			}
 		}
 		return entry
@@ -58,14 +59,15 @@ func MCPDefinition(tool *model.Tool) jsonvalue.Object {
 	return definition
 }
 
+var hintKeys = []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+
 // Annotations returns the hints that a tool states.
 func Annotations(tool *model.Tool) (stated jsonvalue.Object) {
 	hints := tool.Annotations
 	addText(&stated, "title", hints.Title)
-	keys := []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 	for i, hint := range []*bool{hints.ReadOnlyHint, hints.DestructiveHint, hints.IdempotentHint, hints.OpenWorldHint} {
 		if hint != nil {
-			stated.Add(keys[i], *hint)
+			stated.Add(hintKeys[i], *hint)
 		}
 	}
 	return stated

@@ -56,6 +56,28 @@ func openAIFunction(function *source.Node) model.Definition {
 	return model.Definition{Source: function, Input: either(function, "parameters"), Output: either(function, "output_schema"), Strict: isTrue(function.Get("strict"))}
 }
 
+// customTool reads a tool that takes free text. The format is nil for any other entry.
+func customTool(entry *source.Node) (model.Definition, *Format) {
+	if entry.Get("type").Str() != "custom" {
+		return model.Definition{}, nil
+	}
+	d, format := model.Definition{Source: entry, TakesText: true}, openAIResponsesFormat
+	if wrapped := entry.Get("custom"); wrapped.Is(source.Mapping) {
+		d.Source, format = wrapped, openAIChatFormat
+	}
+	written := either(d.Source, "format")
+	if written == nil || (written.Get("type").Str() == "text" && len(written.Items) == 1) {
+		return d, format
+	}
+	// Chat wraps the syntax and the definition once more than Responses does.
+	d.Grammar = new(*written)
+	if wrapped := written.Get("grammar"); wrapped.Is(source.Mapping) {
+		drop(d.Grammar, "grammar")
+		d.Grammar.Items = append(d.Grammar.Items, wrapped.Items...)
+	}
+	return d, format
+}
+
 func (w *writer) openAIParameters() jsonvalue.Object {
 	return canon.Rewrite(w.arguments(openAIRootKeywords...), func(s jsonvalue.Object, pointer []string) jsonvalue.Object {
 		types, _ := s.Get("type")

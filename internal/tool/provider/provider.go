@@ -6,7 +6,6 @@ package provider
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -20,7 +19,7 @@ type Format struct {
 	provider string
 	// read recognises an entry of a tool list by the keys that only this format has.
 	read func(entry *source.Node) (model.Definition, bool)
-	// write returns one entry, and wrap the document around all of them.
+	// write returns one entry, and wrap the document around all of them. A format that is only read has neither.
 	write func(w *writer) jsonvalue.Object
 	wrap  func(entries []any) any
 	// strict is nil for a format without a strict mode.
@@ -29,7 +28,10 @@ type Format struct {
 
 // formats are in the order in which they are tried on an entry.
 func formats() []*Format {
-	return []*Format{bedrockFormat, mcpFormat, openAIChatFormat, anthropicFormat, geminiFormat, openAIResponsesFormat}
+	return []*Format{
+		bedrockFormat, mcpFormat, openAIChatFormat, anthropicFormat, geminiFormat, openAIResponsesFormat,
+		bedrockAgentFormat, cohereFormat, dockerFormat,
+	}
 }
 
 // FormatNames lists the formats that [Export] writes.
@@ -39,7 +41,7 @@ func FormatNames() []string {
 
 func formatNamed(name string) *Format {
 	all := formats()
-	if i := slices.IndexFunc(all, func(f *Format) bool { return f.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(all, func(f *Format) bool { return f.Name == name && f.write != nil }); i >= 0 {
 		return all[i]
 	}
 	return nil
@@ -60,21 +62,4 @@ func either(n *source.Node, keys ...string) *source.Node {
 func isTrue(n *source.Node) bool {
 	flag, _ := n.Boolean()
 	return flag
-}
-
-// standardKeys are the keys of a definition that the fields of a contract cover.
-var standardKeys = strings.Fields(`type name title description annotations inputSchema input_schema parameters parametersJsonSchema
-	parameters_json_schema outputSchema output_schema responseJsonSchema response_json_schema`)
-
-// OwnFields returns what a definition has beyond the fields of a contract, such as "_meta". d may be nil.
-func OwnFields(d *model.Definition) (fields []*source.Node) {
-	if d == nil {
-		return nil
-	}
-	for _, member := range d.Source.Each {
-		if !slices.Contains(standardKeys, member.Key) && member != d.Output && !member.Absent() {
-			fields = append(fields, member)
-		}
-	}
-	return fields
 }

@@ -1,60 +1,81 @@
 package provider
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
 // Shapes says, for an error message, what [Read] recognises.
-const Shapes = "tool definitions of MCP, OpenAI, Anthropic, Gemini or Bedrock: a list, one tool, a request, a JSON-RPC reply or JSON Lines"
+const Shapes = "tool definitions of MCP, OpenAI, Anthropic, Gemini, Bedrock, Cohere or the Docker registry: " +
+	"a list, one tool, a request, a JSON-RPC reply or JSON Lines"
 
 // A List is the tool definitions found in a file.
 type List struct {
 	Format      model.Format
 	Definitions []model.Definition
 	Skipped     []model.Skipped
+	// Parts are all else that the file holds, but for the harmless fields of a request.
+	Parts []model.Part
 }
 
 // The keys under which requests, replies and batch files hold their tools.
 var (
-	listKeys     = []string{"tools", "functions", "functionDeclarations", "function_declarations"}
+	declarationKeys = []string{"functionDeclarations", "function_declarations"}
+	listKeys        = append([]string{"tools", "functions"}, declarationKeys...)
+	// envelopeKeys mark a document by themselves. The innerKeys do so only when they lead to tools.
 	envelopeKeys = []string{"result", "toolConfig", "tool_config", "body", "params", "request", "config"}
+	innerKeys    = strings.Fields("session response setup requests input actionGroups agentActionGroup functionSchema")
 )
+
+// harmlessKeys are the fields of a request or a reply that say nothing of its tools.
+var harmlessKeys = strings.Fields(`jsonrpc id method url custom_id key event_id type role model modelId model_id
+	messages message input contents prompt system systemInstruction system_instruction chat_history preamble
+	temperature top_p top_k seed stop stop_sequences max_tokens max_completion_tokens max_output_tokens inferenceConfig
+	stream stream_options user metadata store resultType ttlMs cacheScope`)
 
 type listReader struct {
 	List
 	entries int
 	// sawList is set by a list of tools, even an empty one.
 	sawList bool
-	// earlier holds the definitions of earlier documents, since JSON Lines of requests repeat them.
-	earlier map[string]*source.Node
+	// earlier holds the tools by namespace and name, since the requests of one file repeat them.
+	earlier map[[2]string]sighting
+	// cursor is that of the last page, if it has one.
+	cursor *source.Node
 }
 
-// A listContext is what an entry's surroundings say of it.
+type sighting struct{ document, entry *source.Node }
+
+// A listContext is what an entry's surroundings say of it. Each field may be nil.
 type listContext struct {
-	namespace string
-	format    *Format
+	document, namespace *source.Node
+	format              *Format
 }
 
 // Read finds the tools in a document. With lenient set, it takes an empty list,
 // or entries that have only names, for tools too.
 func Read(root *source.Node, lenient bool) (List, bool) {
-	r := listReader{earlier: map[string]*source.Node{}}
+	r := listReader{earlier: map[[2]string]sighting{}}
 	switch {
 	case root.Is(source.List) && !slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }):
-		r.list(root, listContext{})
+		r.list(root, nil, listContext{})
 	case root.Is(source.List):
 		for _, document := range root.Each {
-			r.documentOnce(document)
+			r.documentOrEntry(document)
 		}
-	default:
-		r.document(root)
+	case root.Is(source.Mapping):
+		r.documentOrEntry(root)
+	}
+	if r.cursor != nil {
+		r.Parts = append(r.Parts, model.Part{
+			Kind: model.Missing, Path: facts.Path{}.Key("nextCursor"), Node: r.cursor, Name: "the list's next page",
+			Why: "is not in this file; add the later replies as JSON Lines, or import from the server",
+		})
 	}
 	r.qualifyClashingNames()
 	if r.Format != (model.Format{}) {
@@ -68,37 +89,102 @@ func Read(root *source.Node, lenient bool) (List, bool) {
 
 // isDocument tells a request or a JSON-RPC message from an entry of a tool list.
 func isDocument(n *source.Node) bool {
-	return n.Get("jsonrpc") != nil || (n.Get("type") == nil && n.Get("inputSchema") == nil &&
-		(either(n, envelopeKeys...).Is(source.Mapping) || either(n, "tools", "functions", "messages") != nil))
-}
-
-func (r *listReader) documentOnce(n *source.Node) {
-	first := len(r.Definitions)
-	r.document(n)
-	added := slices.DeleteFunc(r.Definitions[first:], func(d model.Definition) bool {
-		same := r.earlier[d.Name]
-		return same != nil && jsonvalue.Equal(same.Value(), d.Source.Value())
-	})
-	for _, d := range added {
-		r.earlier[d.Name] = d.Source
+	switch {
+	case n.Get("jsonrpc") != nil:
+		return true
+	case either(n, "inputSchema", "input_schema", "function", "toolSpec") != nil || n.Get("type").Str() == "namespace":
+		return false
+	case either(n, "tools", "functions") != nil:
+		return n.Get("type") == nil || leftover.HoldsTools(n)
+	case slices.ContainsFunc(n.Items, func(member source.Node) bool { return leadsToTools(&member) }):
+		return true
 	}
-	r.Definitions = r.Definitions[:first+len(added)]
+	isBare := n.Get("type") == nil && n.Get("name") == nil
+	return isBare && (either(n, envelopeKeys...).Is(source.Mapping) || either(n, "messages") != nil)
 }
 
-func (r *listReader) document(n *source.Node) {
-	if !isDocument(n) {
-		if n.Is(source.Mapping) {
-			r.entry(n, listContext{})
-		}
-		return
+// leadsToTools holds for a member of a document that is, or lists, another one with tools.
+func leadsToTools(member *source.Node) bool {
+	switch {
+	case member.Key == "definition": // As AWS's samples keep the functions of an agent.
+		return member.Is(source.List) && leftover.HoldsTools(member)
+	case !slices.Contains(envelopeKeys, member.Key) && !slices.Contains(innerKeys, member.Key):
+		return false
+	case member.Is(source.List):
+		return slices.ContainsFunc(member.Items, func(item source.Node) bool { return offersTools(&item, member) })
+	}
+	return offersTools(member, nil)
+}
+
+// offersTools takes a document, and the list that it is in, if any.
+func offersTools(n, list *source.Node) bool {
+	if list != nil && list.Key == "input" { // Other items tell what a search or a remote server answered.
+		return n.Get("type").Str() == "additional_tools"
+	}
+	return either(n, listKeys...) != nil ||
+		slices.ContainsFunc(n.Items, func(member source.Node) bool { return leadsToTools(&member) })
+}
+
+func (r *listReader) documentOrEntry(n *source.Node) {
+	switch {
+	case isDocument(n):
+		r.document(n, nil)
+	case n.Is(source.Mapping):
+		r.entry(n, listContext{document: n})
+	default:
+		r.skipMalformed(n, "a request or a tool must be an object, not "+n.Kind.String())
+	}
+}
+
+func (r *listReader) document(n *source.Node, path facts.Path) {
+	if n.Get("tools").Is(source.List) {
+		r.cursor = nil
 	}
 	for _, member := range n.Each {
 		switch {
-		case slices.Contains(envelopeKeys, member.Key) && (isDocument(member) || either(member, listKeys...) != nil):
-			r.document(member)
-		case slices.Contains(listKeys, member.Key):
-			r.list(member, contextOf(member, listContext{}))
+		case member.Absent():
+		case slices.Contains(listKeys, member.Key) || (member.Key == "definition" && leadsToTools(member)):
+			r.list(member, path, contextOf(member, listContext{document: n}))
+		case leadsToTools(member) && member.Kind == source.List:
+			r.documents(member, path)
+		case leadsToTools(member) || (slices.Contains(envelopeKeys, member.Key) && isDocument(member)):
+			r.document(member, path.Key(member.Key))
+		case (member.Key == "nextCursor" || member.Key == "next_cursor") && member.Str() != "":
+			r.cursor = member
+		default:
+			r.other(member, path)
 		}
+	}
+}
+
+// documents reads the requests of a batch, or the items of an input.
+func (r *listReader) documents(list *source.Node, path facts.Path) {
+	for _, item := range list.Each {
+		if offersTools(item, list) {
+			r.document(item, path.Key(list.Key))
+		} else {
+			unnamed := *item
+			unnamed.Key = list.Key
+			r.other(&unnamed, path)
+		}
+	}
+}
+
+// other accounts for a member that leads to no tools that can be read.
+func (r *listReader) other(member *source.Node, path facts.Path) {
+	switch {
+	case !slices.Contains(harmlessKeys, member.Key):
+		r.Parts = append(r.Parts, leftover.OfRequest(member, path))
+	case member.Kind == source.List:
+		for _, item := range member.Each { // Of a conversation, only the turns that define tools matter.
+			if leftover.HoldsTools(item) {
+				part := leftover.Tools(member, path)
+				part.Node = item
+				r.Parts = append(r.Parts, part)
+			}
+		}
+	case leftover.HoldsTools(member):
+		r.Parts = append(r.Parts, leftover.Tools(member, path))
 	}
 }
 
@@ -106,107 +192,27 @@ func contextOf(list *source.Node, outer listContext) listContext {
 	switch {
 	case list.Key == "functions":
 		outer.format = openAIChatFormat
-	case strings.HasPrefix(list.Key, "function"):
+	case slices.Contains(declarationKeys, list.Key):
 		outer.format = geminiFormat
 	}
 	return outer
 }
 
-func (r *listReader) list(n *source.Node, in listContext) {
-	if n.Is(source.Mapping) && either(n, listKeys[2:]...) != nil { // Gemini takes one tool in place of a list.
-		r.entry(n, in)
-	} else if n.Is(source.List) {
+func (r *listReader) list(n *source.Node, holder facts.Path, in listContext) {
+	switch {
+	case n.Absent():
+	case n.Is(source.List):
 		r.sawList = true
 		for _, entry := range n.Each {
 			r.entry(entry, in)
 		}
+	case either(n, declarationKeys...) != nil: // Gemini takes one tool in place of a list.
+		r.entry(n, in)
+	case len(n.Items) > 0 || n.Text != "":
+		part := leftover.Tools(n, holder)
+		part.Why = "must be a list, not " + n.Kind.String() + ", so no tool in it is read"
+		r.Parts = append(r.Parts, part)
 	}
-}
-
-func (r *listReader) skip(entry *source.Node, builtIn bool, reason string) {
-	r.Skipped = append(r.Skipped, model.Skipped{Index: r.entries, Entry: entry, BuiltIn: builtIn, Reason: reason})
-	r.entries++
-}
-
-func (r *listReader) skipBuiltIn(entry *source.Node, name string) {
-	r.skip(entry, true, spell.Quote(name)+" is the provider's own kind of tool, with no schema to check")
-	r.Skipped[len(r.Skipped)-1].Name = name
-}
-
-func (r *listReader) entry(entry *source.Node, in listContext) {
-	if entry.Kind != source.Mapping {
-		r.skip(entry, false, "a tool must be an object, not "+entry.Kind.String())
-		return
-	}
-	if r.group(entry, in) {
-		return
-	}
-	kind := entry.Get("type").Str()
-	if (kind != "" && kind != "function" && either(entry, "input_schema", "inputSchema") == nil) || isBareBuiltIn(entry) {
-		r.skipBuiltIn(entry, cmp.Or(entry.Get("name").Str(), kind, firstKey(entry)))
-		return
-	}
-	d, format := recognise(entry, in.format)
-	if format != nil {
-		r.Format = cmp.Or(r.Format, format.Format)
-		d.Provider = format.provider
-	}
-	if d.Name = d.Source.Get("name").Str(); strings.TrimSpace(d.Name) == "" {
-		r.skip(entry, false, "the tool has no name")
-		return
-	}
-	d.Index, d.Namespace = r.entries, in.namespace
-	r.Definitions = append(r.Definitions, d)
-	r.entries++
-}
-
-// group reads an entry that holds other tools: OpenAI's namespace, or Gemini's declarations.
-func (r *listReader) group(entry *source.Node, in listContext) bool {
-	if entry.Get("type").Str() == "namespace" {
-		r.list(entry.Get("tools"), listContext{entry.Get("name").Str(), openAIResponsesFormat})
-		return true
-	}
-	declarations := either(entry, listKeys[2:]...)
-	if declarations == nil {
-		return false
-	}
-	r.Format = cmp.Or(r.Format, geminiFormat.Format)
-	for _, member := range entry.Each {
-		if member == declarations {
-			r.list(member, contextOf(member, in))
-		} else if member.Kind == source.Mapping {
-			r.skipBuiltIn(member, member.Key)
-		}
-	}
-	return true
-}
-
-func firstKey(entry *source.Node) string {
-	return either(entry, entry.Keys()...).Key
-}
-
-// isBareBuiltIn recognises entries such as {"googleSearch": {}} and {"cachePoint": {…}}.
-func isBareBuiltIn(entry *source.Node) bool {
-	ownKeys := []string{"name", "description", "function", "toolSpec", "tool_spec", "inputSchema", "input_schema", "parameters"}
-	return either(entry, entry.Keys()...) != nil && !slices.ContainsFunc(entry.Items, func(member source.Node) bool {
-		return slices.Contains(ownKeys, member.Key) || (member.Kind != source.Mapping && member.Kind != source.Null)
-	})
-}
-
-// recognise returns a nil format for an entry that has no sign of one.
-func recognise(entry *source.Node, expected *Format) (model.Definition, *Format) {
-	if expected == geminiFormat {
-		return geminiDeclaration(entry), expected
-	}
-	for _, format := range formats() {
-		if d, ok := format.read(entry); ok {
-			return d, format
-		}
-	}
-	if expected != nil || entry.Get("parameters") != nil {
-		return openAIFunction(entry), cmp.Or(expected, openAIChatFormat)
-	}
-	return model.Definition{Source: entry, NeedsInput: true, Annotations: entry.Get("annotations")}, nil
 }
 
 func (r *listReader) qualifyClashingNames() {

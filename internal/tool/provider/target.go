@@ -91,6 +91,10 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 		definitions := make([]*model.Definition, len(c.Tools))
 		for i, tool := range c.Tools {
 			definitions[i] = tool.Definition
+			if d := *tool.Definition; t.provider == "bedrock" && d.Provider == t.provider && d.Standardise != nil {
+				d.Input, _ = d.Schemas() // An agent's parameters are no schema, and need not be one.
+				definitions[i] = &d
+			}
 		}
 		found = append(found, t.check(c.Tools, definitions)...)
 	}

@@ -113,7 +113,16 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 		entry.Add("title", tool.Title)
 	}
 	entry.Add("description", tool.Description)
-	if annotations := provider.Annotations(tool); len(annotations) > 0 {
+	annotations, ownFields := provider.Annotations(tool), jsonvalue.Object{}
+	for _, part := range tool.Parts {
+		key := "x-" + model.BareKey(part.Path[len(part.Path)-1].Text)
+		if len(part.Path) == 1 {
+			ownFields.Set(key, part.Node.Ordered())
+		} else if !part.InSchema {
+			annotations.Set(key, part.Node.Ordered())
+		}
+	}
+	if len(annotations) > 0 {
 		entry.Add("annotations", annotations)
 	}
 	// A schema that stays is not encoded, or its definitions would be written for nothing.
@@ -126,10 +135,7 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	case output != nil && (old == nil || !keepsOutput(old, tool)):
 		entry.Add("output_schema", im.defs.root(output))
 	}
-	for _, field := range provider.OwnFields(tool.Definition) {
-		entry.Set("x-"+strings.TrimPrefix(strings.TrimPrefix(field.Key, "_"), "x-"), field.Ordered())
-	}
-	return entry
+	return append(entry, ownFields...)
 }
 
 // addArguments uses args and required_args where they say all that the schema does.

@@ -184,6 +184,9 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	}
 	sync("triggers", true)
 	sync("output_schema", !hasOutput)
+	if _, has := tool.entry.Get("x-execution"); !has && im.list.Format.HoldsTasks {
+		editor.Remove(entry, "x-execution") // It is a promise to callers, and no key of the user's.
+	}
 	for _, member := range tool.entry {
 		if strings.HasPrefix(member.Key, "x-") {
 			editor.Set(entry, member.Key, member.Value, "")

@@ -1,0 +1,60 @@
+package compile
+
+import (
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+)
+
+// asMeant returns a tool list's schema without the slips of serialisers, whose meaning is evident: a null or an
+// empty list for what is not there, and JSON inside a string. It returns nil for a schema that says nothing.
+func asMeant(root *source.Node) *source.Node {
+	if root.Is(source.String) && strings.HasPrefix(strings.TrimSpace(root.Text), "{") {
+		if parsed, err := source.Parse("schema.json", []byte(root.Text)); err == nil && parsed.Is(source.Mapping) {
+			placeAt(parsed, root.Pos)
+			root = parsed
+		}
+	}
+	if isVoid(root) {
+		return nil
+	}
+	return withoutVoids(root)
+}
+
+func isVoid(n *source.Node) bool {
+	return n.Absent() || (n.Kind == source.List && len(n.Items) == 0) || (n.Kind == source.String && n.Text == "")
+}
+
+func placeAt(n *source.Node, at source.Pos) {
+	n.Pos, n.KeyPos, n.Width, n.KeyWidth = at, at, 0, 0
+	for _, item := range n.Each {
+		placeAt(item, at)
+	}
+}
+
+func withoutVoids(schema *source.Node) *source.Node {
+	if !schema.Is(source.Mapping) {
+		return schema
+	}
+	mended := *schema
+	mended.Items = nil
+	for _, member := range schema.Items {
+		holding := canon.Holds(member.Key)
+		takesNull := member.Key == "const" || member.Key == "default" || !canon.IsKeyword(member.Key)
+		switch {
+		case (member.Kind == source.Null && !takesNull) || (holding == canon.SchemaMap && isVoid(&member)):
+			continue
+		case holding == canon.OneSchema && member.Kind != source.List:
+			member = *withoutVoids(&member)
+		case holding != canon.NoSchema:
+			children := member.Items
+			member.Items = make([]source.Node, len(children))
+			for i := range children {
+				member.Items[i] = *withoutVoids(&children[i])
+			}
+		}
+		mended.Items = append(mended.Items, member)
+	}
+	return &mended
+}

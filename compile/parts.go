@@ -1,0 +1,61 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/leftover"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
+)
+
+// These account for what the parser of contracts passes over: unknown keys, and some malformed values.
+
+func among(keys string) func(*source.Node) bool {
+	known := strings.Fields(keys)
+	return func(member *source.Node) bool { return slices.Contains(known, member.Key) }
+}
+
+// The parser refuses a malformed value under each of these keys.
+var (
+	isContractField = among("$schema contract tools")
+	isToolField     = among("name description args required_args forbidden_args triggers output_schema mock_success mock_errors")
+	isMockField     = among("name response expected_recovery_contains")
+)
+
+func contractParts(root *source.Node) []model.Part {
+	parts := leftover.Members(root, nil, func(member *source.Node) bool {
+		return isContractField(member) || (member.Key == "$defs" && member.Kind == source.Mapping)
+	})
+	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
+		holder := &source.Node{Kind: source.Mapping, Items: []source.Node{*defs}}
+		parts = append(parts, leftover.InSchema(holder, facts.Path{}.Pointer)...)
+	}
+	return parts
+}
+
+// toolParts takes the argument schema that was read.
+func toolParts(tool *model.Tool, input *source.Node) []model.Part {
+	written := tool.Source
+	parts := leftover.Members(written, nil, func(member *source.Node) bool {
+		switch member.Key {
+		case "title":
+			return member.Kind == source.String
+		case "annotations":
+			return member.Kind == source.Mapping
+		case "deprecated":
+			return member.Kind == source.Mapping || member.Flag() != nil
+		}
+		return isToolField(member) || member == input
+	})
+	parts = append(parts, provider.HintParts(written.Get("annotations"))...)
+	parts = append(parts, leftover.Members(written.Get("deprecated"), facts.Path{}.Key("deprecated"), func(member *source.Node) bool {
+		return (member.Key == "sunset" || member.Key == "replaced_by") && member.Kind == source.String
+	})...)
+	for _, mock := range tool.MockErrors {
+		parts = append(parts, leftover.Members(mock.Source, facts.Path{}.Key("mock_errors").Name(mock.Name), isMockField)...)
+	}
+	return append(parts, provider.SchemaParts(input, written.Get("output_schema"))...)
+}

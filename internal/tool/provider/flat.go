@@ -1,0 +1,195 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// These formats list their arguments one by one, in place of a schema. They are read, and never written.
+
+// A function of Bedrock's agents maps names to botocore's ParameterDetail: a type, a description and "required".
+// The same map in OpenAI's wrapper is a mistake, and is not read.
+var bedrockAgentFormat = &Format{
+	Format: model.Format{Name: "bedrock-agent"}, provider: "bedrock",
+	read: func(entry *source.Node) (model.Definition, bool) {
+		d := model.Definition{Source: entry, Input: entry.Get("parameters"), Standardise: schemaOfParameters}
+		return d, entry.Get("type") == nil && isParameterMap(d.Input)
+	},
+}
+
+// Cohere's first API has the same map, with Python's types (ToolParameterDefinitionsValue in its SDK).
+var cohereFormat = &Format{
+	Format: model.Format{Name: "cohere"},
+	read: func(entry *source.Node) (model.Definition, bool) {
+		parameters := either(entry, "parameter_definitions", "parameterDefinitions")
+		if !parameters.Is(source.Mapping) || either(entry, "parameters") != nil {
+			return model.Definition{}, false
+		}
+		return model.Definition{Source: entry, Input: schemaOfArguments(parameters, cohereArgument)}, true
+	},
+}
+
+// The Docker registry lists its ToolArgument (internal/mcp/types.go), which is required unless it is "optional".
+var dockerFormat = &Format{
+	Format: model.Format{Name: "docker", HoldsHints: true},
+	read: func(entry *source.Node) (model.Definition, bool) {
+		arguments := entry.Get("arguments")
+		if !isArgumentList(arguments) || either(entry, "parameters") != nil {
+			return model.Definition{}, false
+		}
+		input := schemaOfArguments(arguments, dockerArgument)
+		return model.Definition{Source: entry, Input: input, Annotations: entry.Get("annotations")}, true
+	},
+}
+
+// isParameterMap tells {"city": {"type": "string"}} from a schema such as {"additionalProperties": {"type": "string"}}.
+func isParameterMap(n *source.Node) bool {
+	isUntyped := func(parameter source.Node) bool { return !parameter.Get("type").Is(source.String) }
+	isNoSubschema := func(parameter source.Node) bool {
+		return canon.Holds(parameter.Key) == canon.NoSchema || parameter.Get("required").Is(source.Bool)
+	}
+	return n.Is(source.Mapping) && !slices.ContainsFunc(n.Items, isUntyped) && slices.ContainsFunc(n.Items, isNoSubschema)
+}
+
+// isArgumentList holds when each argument has a name of its own.
+func isArgumentList(n *source.Node) bool {
+	names := map[string]bool{"": true}
+	for _, argument := range n.Each {
+		names[argument.Get("name").Str()] = true
+	}
+	return n.Is(source.List) && len(names) == len(n.Items)+1
+}
+
+// An argumentReader returns an argument's schema, with its name for the key.
+type argumentReader func(written *source.Node) (schema source.Node, isRequired bool)
+
+// schemaOfArguments returns the object schema that a list or a map of arguments stands for, with their positions.
+func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node {
+	properties, required := memberAt(arguments, "properties", source.Mapping), memberAt(arguments, "required", source.List)
+	for _, written := range arguments.Each {
+		schema, isRequired := read(written)
+		properties.Items = append(properties.Items, schema)
+		if isRequired {
+			required.Items = append(required.Items, source.Node{Kind: source.String, Pos: schema.Span().Pos, Text: schema.Key})
+		}
+	}
+	root := memberAt(arguments, arguments.Key, source.Mapping)
+	root.Items = []source.Node{typeAt(arguments, "object"), properties}
+	if required.Items != nil {
+		root.Items = append(root.Items, required)
+	}
+	return &root
+}
+
+// memberAt returns an empty member that stands where written does.
+func memberAt(written *source.Node, key string, kind source.Kind) source.Node {
+	member := *written
+	member.Key, member.Kind, member.Text, member.Items, member.Unquoted = key, kind, "", nil, false
+	return member
+}
+
+func typeAt(written *source.Node, name string) source.Node {
+	member := memberAt(written, "type", source.String)
+	member.Text = name
+	return member
+}
+
+// takeFlag removes a boolean member. One of another kind stays, as a keyword for lint to judge.
+func takeFlag(schema *source.Node, key string) (value, isStated bool) {
+	flag := schema.Get(key)
+	value, isStated = flag.Boolean()
+	if isStated || flag.Is(source.Null) {
+		drop(schema, key)
+	}
+	return value, isStated
+}
+
+func drop(schema *source.Node, key string) {
+	schema.Items = slices.DeleteFunc(slices.Clone(schema.Items), func(member source.Node) bool { return member.Key == key })
+}
+
+func schemaOfParameters(parameters *source.Node) *source.Node {
+	if parameters == nil {
+		return nil
+	}
+	return schemaOfArguments(parameters, mappedArgument)
+}
+
+// mappedArgument is optional unless it says otherwise.
+func mappedArgument(written *source.Node) (source.Node, bool) {
+	schema := *written
+	isRequired, _ := takeFlag(&schema, "required")
+	return schema, isRequired
+}
+
+func cohereArgument(written *source.Node) (source.Node, bool) {
+	schema, isRequired := mappedArgument(written)
+	if python := schema.Get("type"); python.Is(source.String) {
+		drop(&schema, "type")
+		stated := slices.DeleteFunc(pythonType(python, python.Text, 0), func(keyword source.Node) bool {
+			return schema.Get(keyword.Key) != nil
+		})
+		schema.Items = append(stated, schema.Items...)
+	}
+	return schema, isRequired
+}
+
+func dockerArgument(written *source.Node) (source.Node, bool) {
+	schema, name := *written, written.Get("name")
+	drop(&schema, "name")
+	schema.Key, schema.KeyPos, schema.KeyWidth = name.Text, name.Pos, uint16(len(name.Text))
+	if schema.Get("description") == nil && schema.Get("desc") != nil {
+		schema.Get("desc").Key = "description" // On the copy that drop made.
+	}
+	if schema.Get("description").Is(source.String) && schema.Get("description").Text == "" {
+		drop(&schema, "description")
+	}
+	// Lists that people write often say "required", as MCP's prompts do.
+	if isRequired, isStated := takeFlag(&schema, "required"); isStated {
+		return schema, isRequired
+	}
+	isOptional, _ := takeFlag(&schema, "optional")
+	return schema, !isOptional
+}
+
+var pythonTypes = map[string]string{
+	"str": "string", "int": "integer", "float": "number", "bool": "boolean", "none": "null", "list": "array", "dict": "object",
+	"string": "string", "integer": "integer", "number": "number", "boolean": "boolean", "array": "array", "object": "object",
+}
+
+// pythonType returns the keywords for a type such as List[str] (docs.cohere.com/v1/docs/parameter-types-in-tool-use).
+// Any other, such as the name of a class, stays as it is: an unknown type, which lint names and diff cannot pass.
+func pythonType(at *source.Node, text string, depth int) []source.Node {
+	const deepest = 32
+	unknown := []source.Node{typeAt(at, text)}
+	name, inside, isGeneric := strings.Cut(strings.TrimSpace(text), "[")
+	name = strings.ToLower(name)
+	inside, isClosed := strings.CutSuffix(inside, "]")
+	holding := func(keyword, text string) source.Node {
+		schema := memberAt(at, keyword, source.Mapping)
+		schema.Items = pythonType(at, text, depth+1)
+		return schema
+	}
+	keys, values, _ := strings.Cut(inside, ",")
+	switch {
+	case !isGeneric && name == "any":
+		return nil
+	case !isGeneric && pythonTypes[name] != "":
+		return []source.Node{typeAt(at, pythonTypes[name])}
+	case !isClosed || depth > deepest:
+		return unknown
+	case name == "list":
+		return []source.Node{typeAt(at, "array"), holding("items", inside)}
+	case name == "dict" && strings.TrimSpace(keys) == "str":
+		return []source.Node{typeAt(at, "object"), holding("additionalProperties", values)}
+	case name == "optional":
+		union := memberAt(at, "anyOf", source.List)
+		union.Items = []source.Node{holding("", inside), holding("", "None")}
+		return []source.Node{union}
+	}
+	return unknown
+}
