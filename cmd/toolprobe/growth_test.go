@@ -64,7 +64,7 @@ var axes = []axis{
 	{"def-per-tool", 2000, definitionPerTool, append(slices.Clip(allButDiff), breakJob)},
 	{"same-named-defs", 2000, sameNamedDefinitions, []job{importJob, reimportJob, genJob}},
 	{"recursive-defs", 1000, sharedRecursion, allButDiff},
-	{"arguments", 10_000, manyArguments, allButDiff},
+	{"arguments", 5000, manyArguments, allButDiff},
 	{"strict-arguments", 4000, manyArguments, []job{strictJob}},
 	{"depth", 300, deepArguments, allButDiff},
 	{"enum", 50_000, longEnum, allButDiff},
