@@ -103,11 +103,17 @@ func forbid(args *canon.Schema, names []string, written *source.Node) *canon.Sch
 		return args
 	}
 	guarded := *args
-	guarded.Properties = slices.DeleteFunc(slices.Clone(args.Properties), func(p canon.Property) bool { return slices.Contains(names, p.Name) })
+	pending := make(map[string]bool, len(names))
+	for _, name := range names {
+		pending[name] = true
+	}
+	guarded.Properties = slices.DeleteFunc(slices.Clone(args.Properties), func(p canon.Property) bool { return pending[p.Name] })
 	for i, name := range names {
-		if guarded.Property(name) == nil {
+		if pending[name] {
+			delete(pending, name)
 			guarded.Properties = append(guarded.Properties, canon.Property{Name: name, Schema: &canon.Schema{Source: &written.Items[i], Never: true}})
 		}
 	}
+	guarded.IndexProperties()
 	return &guarded
 }

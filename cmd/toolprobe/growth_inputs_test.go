@@ -106,6 +106,14 @@ func overrides(n int) inputs {
 	return files
 }
 
+// longReason has an approval already, which is written again with the next.
+func longReason(n int) inputs {
+	files := removedTools(1)
+	const approval = "accepted:\n  - code: removed-tool\n    id: 0123456789abcdef\n    reason: >-\n      "
+	files["toolprobe.config.yaml"] = approval + strings.Repeat("word ", n) + "end\n"
+	return files
+}
+
 func description(piece string) func(int) inputs {
 	return func(n int) inputs {
 		return oneTool(func(most int) object {
@@ -122,6 +130,16 @@ func flatDefinitions(n int) inputs {
 	return oneTool(func(most int) object {
 		return with(objectOf("arg", n, func(i int) object { return refTo("Def", i) }), "a", atMost(most))
 	}, definitions(n), objectOf("arg", n, func(int) object { return object{"count": 1} }))
+}
+
+// rejectedDefinitions has a pattern that some providers refuse in each definition and in each argument.
+func rejectedDefinitions(n int) inputs {
+	text := func(int) object { return object{"type": "string", "pattern": "^(?!-)"} }
+	return oneTool(func(int) object {
+		args := objectOf("arg", n, func(i int) object { return refTo("Def", i) })
+		maps.Copy(args, objectOf("text", n, text))
+		return args
+	}, objectOf("Def", n, text), object{})
 }
 
 func definitionPerTool(n int) inputs {
@@ -238,6 +256,12 @@ func misspeltReferences(n int) inputs {
 func misspeltMock(n int) inputs {
 	tool := with(toolOf(0, object{"a": "string"}), "output_schema", holding(integers(n, 9)))
 	return inputs{"old.json": contractOf(with(tool, "mock_success", ones(misspelt, n)))}
+}
+
+func misspeltSuccessors(n int) inputs {
+	return inputs{"old.json": contractOf(listOf(n, func(i int) object {
+		return with(toolOf(i, object{"a": "string"}), "deprecated", object{"replaced_by": fmt.Sprint("tt", i)})
+	})...)}
 }
 
 func misspeltCalls(n int) inputs {

@@ -32,20 +32,21 @@ type job struct {
 }
 
 var (
-	lintJob     = job{name: "lint", command: "lint old.json"}
-	targetsJob  = job{name: "targets", command: "lint old.json --target all --fail-on never"}
-	importJob   = job{name: "import", command: "import list.json"}
-	reimportJob = job{name: "reimport", command: "import newlist.json -o c.yaml", setup: "import list.json -o c.yaml"}
-	exportJob   = job{name: "export", command: "export old.json --as mcp --yaml"}
-	strictJob   = job{name: "strict", command: "export old.json --as openai --strict"}
-	genJob      = job{name: "gen", command: "gen go old.json -o tools"}
-	mockJob     = job{name: "mock", command: "mock old.json"}
-	replayJob   = job{name: "replay", command: "replay stdin --contract old.json"}
-	breakJob    = job{name: "diff", command: "diff old.json new.json", status: exitFindings}
-	safeJob     = job{name: "diff", command: "diff old.json new.json"}
-	faultsJob   = job{name: "lint", command: "lint old.json", status: exitFindings}
+	lintJob        = job{name: "lint", command: "lint old.json"}
+	targetsJob     = job{name: "targets", command: "lint old.json --target all --fail-on never"}
+	listTargetsJob = job{name: "list-targets", command: "lint list.json --target all --fail-on never"}
+	importJob      = job{name: "import", command: "import list.json"}
+	reimportJob    = job{name: "reimport", command: "import newlist.json -o c.yaml", setup: "import list.json -o c.yaml"}
+	exportJob      = job{name: "export", command: "export old.json --as mcp --yaml"}
+	strictJob      = job{name: "strict", command: "export old.json --as openai --strict"}
+	genJob         = job{name: "gen", command: "gen go old.json -o tools"}
+	mockJob        = job{name: "mock", command: "mock old.json"}
+	replayJob      = job{name: "replay", command: "replay stdin --contract old.json"}
+	breakJob       = job{name: "diff", command: "diff old.json new.json", status: exitFindings}
+	safeJob        = job{name: "diff", command: "diff old.json new.json"}
+	faultsJob      = job{name: "lint", command: "lint old.json", status: exitFindings}
 
-	allButDiff = []job{lintJob, targetsJob, importJob, reimportJob, exportJob, genJob, mockJob, replayJob}
+	allButDiff = []job{lintJob, targetsJob, listTargetsJob, importJob, reimportJob, exportJob, genJob, mockJob, replayJob}
 )
 
 const acceptAll = "diff old.json new.json --accept reason"
@@ -56,12 +57,14 @@ var axes = []axis{
 		{name: "match", command: "diff old.json new.json", setup: acceptAll},
 		{name: "stale", command: "diff old.json old.json", setup: acceptAll},
 	}},
+	{"approval-reason", 25_000, longReason, []job{{name: "accept", command: acceptAll}}},
 	{"overrides", 5000, overrides, []job{safeJob}},
 	{"description", 25_000, description("word "), []job{importJob, reimportJob, exportJob, genJob}},
 	{"description-lines", 25_000, description("word\n"), []job{importJob, reimportJob, exportJob, genJob}},
 	{"description-unspaced", 25_000, description("words"), []job{importJob, reimportJob, exportJob, genJob}},
 	{"flat-defs", 2000, flatDefinitions, append(slices.Clip(allButDiff), breakJob)},
 	{"def-per-tool", 2000, definitionPerTool, append(slices.Clip(allButDiff), breakJob)},
+	{"rejected-defs", 2000, rejectedDefinitions, []job{targetsJob, listTargetsJob}},
 	{"same-named-defs", 2000, sameNamedDefinitions, []job{importJob, reimportJob, genJob}},
 	{"recursive-defs", 1000, sharedRecursion, allButDiff},
 	{"arguments", 5000, manyArguments, allButDiff},
@@ -75,6 +78,7 @@ var axes = []axis{
 	{"misspelt-placeholders", 3000, misspeltPlaceholders, []job{faultsJob}},
 	{"misspelt-references", 3000, misspeltReferences, []job{faultsJob}},
 	{"misspelt-mock", 3000, misspeltMock, []job{faultsJob}},
+	{"misspelt-successors", 3000, misspeltSuccessors, []job{{name: "lint", command: "lint old.json --fail-on never"}}},
 	{"misspelt-calls", 3000, misspeltCalls, []job{{name: "replay", command: replayJob.command, status: exitFindings}}},
 }
 

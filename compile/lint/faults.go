@@ -58,14 +58,17 @@ func sharedSide(shared *canon.Document) side {
 	}
 }
 
+// mostRepeats bounds how often one keyword enters an id, since a long list can have a fault for each item.
+const mostRepeats = 50
+
 func (p *pass) checkSchemaFaults(s side) {
 	faults := slices.Concat(s.doc.Faults, s.rootTypeFault())
 	if len(faults) > 1 {
 		s.sortByUnit(faults)
 	}
 	// One finding covers all that is invalid in an argument, as in ToolProbe 0.1.0.
-	reported := map[string]*fault{}
 	first := len(p.faults)
+	reported, repeats := map[string]*fault{}, map[*source.Node]int{}
 	for _, found := range faults {
 		if found.Kind != canon.Invalid {
 			p.reportFault(s, found)
@@ -85,6 +88,10 @@ func (p *pass) checkSchemaFaults(s side) {
 			also := fmt.Sprintf("also at %d:%d: %s", found.Span.Line, found.Span.Column, found.Message)
 			f.detailKnownAs(also, found.Message)
 			f.Related = append(f.Related, diag.Related{Span: p.contract.Span(found.Span), Message: found.Message})
+		}
+		repeats[found.Node]++
+		if repeats[found.Node] > mostRepeats {
+			continue
 		}
 		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
 		f.about(p.definitions.On(s.doc.Root.Source, found.Path)...)

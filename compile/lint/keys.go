@@ -125,11 +125,7 @@ func (p *pass) checkDeprecation(n *source.Node) {
 	if named := p.firstNamed[successor.Str()]; successor.Absent() || (named != nil && named.Source != p.tool.Source) {
 		return
 	}
-	var names []string
-	for _, tool := range p.contract.Tools {
-		names = append(names, tool.Name)
-	}
-	hint := spell.Hint(successor.Text, names)
+	hint := p.toolNames.Hint(successor.Text)
 	p.reportf(invalidDeprecation, path.Key("replaced_by"), successor.Span(),
 		"replaced_by names %s, which is no other tool of this contract%s", spell.Quote(successor.Text), hint).
 		about(successor.Text)

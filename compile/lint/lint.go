@@ -13,6 +13,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -38,8 +39,13 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 	for _, tool := range slices.Backward(c.Tools) {
 		first[tool.Name] = tool
 	}
+	names := make([]string, len(c.Tools))
+	for i, tool := range c.Tools {
+		names[i] = tool.Name
+	}
+	toolNames := spell.NewDictionary(names)
 	byTool := parallel.Map(c.Tools, func(tool *model.Tool) []diag.Finding {
-		p := pass{contract: c, firstNamed: first, tool: tool.Borrow()}
+		p := pass{contract: c, firstNamed: first, toolNames: toolNames, tool: tool.Borrow()}
 		p.checkDuplicate()
 		p.checkTool()
 		p.reportRejections(rejections[tool])
@@ -57,6 +63,7 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 type pass struct {
 	contract   *model.Contract
 	firstNamed map[string]*model.Tool
+	toolNames  *spell.Dictionary
 	tool       *model.Tool
 	faults     []*fault
 

@@ -46,7 +46,7 @@ func (f *File) withEntries(
 		editor.Set(editor.Root, "config", Version, "")
 	}
 	list := editor.Own(editor.Root, "accepted", yaml.SequenceNode)
-	written := map[string]bool{}
+	written, name := map[string]bool{}, f.relative(file)
 	for _, found := range findings {
 		if written[found.ID+found.Fingerprint] {
 			continue
@@ -60,7 +60,7 @@ func (f *File) withEntries(
 				{Key: "code", Value: found.Code},
 				{Key: "path", Value: found.Path},
 				{Key: "message", Value: found.Message},
-				{Key: "file", Value: f.relative(file)},
+				{Key: "file", Value: name},
 				{Key: "command", Value: command},
 			})
 		}

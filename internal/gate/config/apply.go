@@ -22,7 +22,8 @@ func (f *File) entriesFor(found diag.Finding) []int {
 
 // level returns what the last setting for a finding says, or "".
 func (f *File) level(found diag.Finding) string {
-	for _, o := range slices.Backward(f.Overrides) {
+	for _, i := range slices.Backward(f.overrides.candidates(found)) {
+		o := f.Overrides[i]
 		if level := o.Rules[found.Code]; level != "" && o.covers(found) {
 			return level
 		}

@@ -23,7 +23,8 @@ type File struct {
 	// RuleOptions holds the options that are set, by rule and name.
 	RuleOptions map[string]map[string]int
 	// byName holds the indexes of the entries for each id and fingerprint.
-	byName map[string][]int
+	byName    map[string][]int
+	overrides overrideIndex
 }
 
 // Parse reads a configuration. Anything that it does not know is an error,
@@ -49,6 +50,7 @@ func Parse(path string, content []byte) (*File, error) {
 	for _, override := range p.ofKind(root.Get("overrides"), source.List).Each {
 		f.Overrides = append(f.Overrides, p.override(override))
 	}
+	f.overrides = indexOverrides(f.Overrides)
 	for i, entry := range p.ofKind(root.Get("accepted"), source.List).Each {
 		e := p.entry(entry)
 		f.Accepted = append(f.Accepted, e)

@@ -46,7 +46,7 @@ func (w *digestWalk) digest(s *Schema) (digest string, cyclic bool) {
 		return cmp.Or(known, fmt.Sprint("cycle ", w.labels[s])), true
 	}
 	w.entered[s] = ""
-	own, children := splitOffChildren(s)
+	own, children := splitOffChildren(s, Meaning)
 	text := jsonvalue.Append(nil, own)
 	for _, child := range children {
 		inner, leadsBack := w.digest(child.Schema)
@@ -62,12 +62,12 @@ func (w *digestWalk) digest(s *Schema) (digest string, cyclic bool) {
 }
 
 // splitOffChildren returns the keywords of s with empty subschemas, and the subschemas in a fixed order.
-func splitOffChildren(s *Schema) (own jsonvalue.Object, children []Property) {
+func splitOffChildren(s *Schema, style Style) (own jsonvalue.Object, children []Property) {
 	hollow := s.WithChildren(func(edge Edge, child *Schema) *Schema {
 		children = append(children, Property{fmt.Sprintf("%s %q", edge.Keyword, edge.Key), child})
 		return Anything()
 	})
 	hollow.Ref, hollow.IsConst = nil, false
 	slices.SortFunc(children, func(a, b Property) int { return cmp.Compare(a.Name, b.Name) })
-	return Encode(&hollow, Meaning), children
+	return Encode(&hollow, style), children
 }

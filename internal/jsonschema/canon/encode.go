@@ -32,7 +32,7 @@ const (
 // Encode writes s as a self-contained 2020-12 schema, without "$schema".
 // It carries under "$defs" the schemas that its references reach, and no others.
 func Encode(s *Schema, style Style) jsonvalue.Object {
-	e := encoder{style: style, root: s, names: map[*Schema]string{}, taken: map[string]bool{}}
+	e := encoder{style: style, root: s, names: map[*Schema]string{}, taken: map[string]int{}}
 	root := e.object(s)
 	var defs jsonvalue.Object
 	for len(defs) < len(e.targets) { // Writing one target may add others.
@@ -64,8 +64,9 @@ type encoder struct {
 	root    *Schema
 	targets []*Schema
 	names   map[*Schema]string
-	taken   map[string]bool
-	name    func(*Schema) string
+	// taken gives each name in use the last number that was tried after it.
+	taken map[string]int
+	name  func(*Schema) string
 }
 
 // DefinitionRef returns the "$ref" of a name in "$defs".
@@ -91,10 +92,11 @@ func (e *encoder) ref(target *Schema) string {
 	if _, ok := e.names[target]; !ok {
 		wanted := target.SuggestedName()
 		name := wanted
-		for n := 2; e.taken[name]; n++ {
-			name = wanted + strconv.Itoa(n)
+		for e.taken[name] > 0 {
+			e.taken[wanted]++
+			name = wanted + strconv.Itoa(e.taken[wanted])
 		}
-		e.names[target], e.taken[name] = name, true
+		e.names[target], e.taken[name] = name, 1
 		e.targets = append(e.targets, target)
 	}
 	return DefinitionRef(e.names[target])

@@ -1,6 +1,8 @@
 package canon
 
 import (
+	"slices"
+
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
@@ -15,15 +17,15 @@ type propertyIndex struct {
 	byName map[string]*Schema
 }
 
-func indexProperties(properties []Property) *propertyIndex {
-	if len(properties) <= fewNames {
-		return nil
+// IndexProperties makes [Schema.Property] quick for a schema that code has built. [Read] does it for its own.
+func (s *Schema) IndexProperties() {
+	if len(s.Properties) <= fewNames {
+		return
 	}
-	index := &propertyIndex{properties, make(map[string]*Schema, len(properties))}
-	for _, p := range properties {
-		index.byName[p.Name] = p.Schema
+	s.index = &propertyIndex{s.Properties, make(map[string]*Schema, len(s.Properties))}
+	for _, p := range slices.Backward(s.Properties) {
+		s.index.byName[p.Name] = p.Schema
 	}
-	return index
 }
 
 func (index *propertyIndex) covers(properties []Property) bool {

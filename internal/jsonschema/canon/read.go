@@ -235,7 +235,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 			r.assertion(s, member, in)
 		}
 	}
-	s.index = indexProperties(s.Properties)
+	s.IndexProperties()
 	if r.Dialect == Contract {
 		if known == 0 && len(s.Source.Items) > 0 {
 			r.fieldsWithoutProperties(s, earlierFaults)

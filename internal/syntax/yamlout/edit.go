@@ -106,6 +106,19 @@ func indexOf(mapping *yaml.Node, key string) int {
 	return -1
 }
 
+// keyFinder is indexOf for many questions about the keys that a mapping has now.
+func keyFinder(mapping *yaml.Node) func(key string) int {
+	const fewNodes = 32
+	if len(mapping.Content) <= fewNodes {
+		return func(key string) int { return indexOf(mapping, key) }
+	}
+	valueAt := make(map[string]int, len(mapping.Content)/2)
+	for i := 1; i < len(mapping.Content); i += 2 {
+		valueAt[mapping.Content[i-1].Value] = i
+	}
+	return func(key string) int { return valueAt[key] - 1 }
+}
+
 // Get returns the value of a key, or nil.
 func (e *Editor) Get(mapping *yaml.Node, key string) *yaml.Node {
 	if i := indexOf(mapping, key); i >= 0 {
@@ -170,7 +183,7 @@ func (e *Editor) Remove(mapping *yaml.Node, key string) {
 // Set gives a key a value, and keeps whatever of the old value is the same.
 // A new key goes after the key named after, or else at the end.
 func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {
-	e.SetSchemas(mapping, key, value, after, nil)
+	e.SetSchemas(mapping, key, value, after, Schemas{})
 }
 
 // SetSchemas is [Editor.Set] for a value that is or holds schemas.
@@ -185,6 +198,19 @@ func (e *Editor) SetSchemas(mapping *yaml.Node, key string, value any, after str
 		at = i + 2
 	}
 	mapping.Content, e.changed = slices.Insert(mapping.Content, at, fresh...), true
+}
+
+// SetEach is [Editor.SetSchemas] for each of members, with the new keys at the end.
+func (e *Editor) SetEach(mapping *yaml.Node, members jsonvalue.Object, schemas Schemas) {
+	find := keyFinder(mapping)
+	for _, member := range members {
+		fresh := Tidy(jsonvalue.Object{member}).Content
+		if i := find(member.Key); i >= 0 {
+			mapping.Content[i+1] = e.merge(mapping.Content[i], mapping.Content[i+1], fresh[1], schemas)
+		} else {
+			mapping.Content, e.changed = append(mapping.Content, fresh...), true
+		}
+	}
 }
 
 // Reshape moves keys into the mapping under nested, or out of it, so that Set finds

@@ -2,22 +2,26 @@ package yamlout
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
 )
 
-// Schemas says which paths into a value lead to a schema, with "" for an item of a list.
+// Schemas says where in a value the schemas are. Its zero value says that there are none.
 // In a schema the order of keys means nothing, and a type's name stands for {type: NAME}.
-type Schemas func(path []string) bool
-
-func (s Schemas) here() bool { return s != nil && s(nil) }
+type Schemas struct {
+	// Here is set when the value is itself a schema.
+	Here bool
+	// Inside takes a key, or "" for an item of a list.
+	Inside func(key string) Schemas
+}
 
 func (s Schemas) inside(key string) Schemas {
-	if s == nil {
-		return nil
+	if s.Inside == nil {
+		return Schemas{}
 	}
-	return func(path []string) bool { return s(append([]string{key}, path...)) }
+	return s.Inside(key)
 }
 
 // Merge gives a mapping's entry, a key and its value, the comments and kept keys of an old one.
@@ -32,7 +36,7 @@ func (e *Editor) merge(key, old, fresh *yaml.Node, schemas Schemas) *yaml.Node {
 		return old
 	}
 	e.changed, old = true, private(old)
-	if schemas.here() {
+	if schemas.Here {
 		fresh = e.withKept(old, fresh)
 	}
 	if old.Kind == fresh.Kind && old.Kind != yaml.ScalarNode {
@@ -59,8 +63,9 @@ func (e *Editor) merge(key, old, fresh *yaml.Node, schemas Schemas) *yaml.Node {
 }
 
 func (e *Editor) mergeEntries(old, fresh *yaml.Node, schemas Schemas) {
+	inOld := keyFinder(old)
 	for i := 0; i < len(fresh.Content); i += 2 {
-		if j := indexOf(old, fresh.Content[i].Value); j >= 0 {
+		if j := inOld(fresh.Content[i].Value); j >= 0 {
 			key := old.Content[j]
 			fresh.Content[i], fresh.Content[i+1] = key, e.merge(key, old.Content[j+1], fresh.Content[i+1], schemas.inside(key.Value))
 		}
@@ -70,21 +75,45 @@ func (e *Editor) mergeEntries(old, fresh *yaml.Node, schemas Schemas) {
 // mergeItems pairs the items that say the same, wherever they stand. The others are
 // paired in their order, unless some came or went, which leaves it open which is which.
 func (e *Editor) mergeItems(old, fresh []*yaml.Node, schemas Schemas) {
+	unpaired, seed := map[uint64][]int{}, maphash.MakeSeed()
+	for j, was := range old {
+		sum := e.sumOfScalars(was, seed)
+		unpaired[sum] = append(unpaired[sum], j)
+	}
 	old = slices.Clone(old)
 	var changed []int
 	for i, item := range fresh {
-		if j := slices.IndexFunc(old, func(was *yaml.Node) bool { return e.saysAll(was, item, schemas) }); j >= 0 {
-			fresh[i] = old[j]
-			old = slices.Delete(old, j, j+1)
-		} else {
+		sum := e.sumOfScalars(item, seed)
+		alike := unpaired[sum]
+		at := slices.IndexFunc(alike, func(j int) bool { return e.saysAll(old[j], item, schemas) })
+		if at < 0 {
 			changed = append(changed, i)
+			continue
 		}
+		fresh[i], old[alike[at]] = old[alike[at]], nil
+		unpaired[sum] = slices.Delete(alike, at, at+1)
 	}
+	old = slices.DeleteFunc(old, func(was *yaml.Node) bool { return was == nil })
 	for j, i := range changed {
 		if len(old) == len(changed) && old[j].Kind == yaml.MappingNode {
 			fresh[i] = e.merge(nil, old[j], fresh[i], schemas)
 		}
 	}
+}
+
+// sumOfScalars is the same for two values of which one says all that the other does.
+func (e *Editor) sumOfScalars(n *yaml.Node, seed maphash.Seed) (sum uint64) {
+	n = cmp.Or(n.Alias, n)
+	if n.Kind == yaml.ScalarNode {
+		return maphash.String(seed, n.Value)
+	}
+	for i, child := range n.Content {
+		isLeftOut := n.Kind == yaml.MappingNode && (i%2 == 0 || (e.IsOwnKey != nil && e.IsOwnKey(n.Content[i-1].Value)))
+		if !isLeftOut {
+			sum += e.sumOfScalars(child, seed)
+		}
+	}
+	return sum
 }
 
 // withKept returns the schema fresh with the keys of old that are the user's own.
@@ -125,7 +154,7 @@ func spelledOut(schema *yaml.Node) *yaml.Node {
 // saysAll reports whether old says what fresh does, and no more but for kept keys.
 func (e *Editor) saysAll(old, fresh *yaml.Node, schemas Schemas) bool {
 	old, fresh = cmp.Or(old.Alias, old), cmp.Or(fresh.Alias, fresh)
-	if schemas.here() {
+	if schemas.Here {
 		old, fresh = spelledOut(old), spelledOut(fresh)
 	}
 	switch {
@@ -136,17 +165,17 @@ func (e *Editor) saysAll(old, fresh *yaml.Node, schemas Schemas) bool {
 	case old.Kind == yaml.SequenceNode:
 		return slices.EqualFunc(old.Content, fresh.Content, func(a, b *yaml.Node) bool { return e.saysAll(a, b, schemas.inside("")) })
 	}
-	matched := 0
+	matched, inFresh := 0, keyFinder(fresh)
 	for i := 0; i < len(old.Content); i += 2 {
 		key, j := old.Content[i].Value, i
-		if schemas.here() {
-			j = indexOf(fresh, key)
+		if schemas.Here {
+			j = inFresh(key)
 		}
 		has := j >= 0 && j < len(fresh.Content) && fresh.Content[j].Value == key
 		if has {
 			matched += 2
 		}
-		if kept := schemas.here() && e.isKept(old.Content[i:], fresh); !kept && (!has || !e.saysAll(old.Content[i+1], fresh.Content[j+1], schemas.inside(key))) {
+		if kept := schemas.Here && e.isKept(old.Content[i:], fresh); !kept && (!has || !e.saysAll(old.Content[i+1], fresh.Content[j+1], schemas.inside(key))) {
 			return false
 		}
 	}

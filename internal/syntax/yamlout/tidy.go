@@ -87,7 +87,7 @@ func Document(document *yaml.Node) ([]byte, error) {
 		} else {
 			lines = append(spaced(lines, line), line)
 		}
-		folded = foldedHeader.MatchString(line)
+		folded = strings.Contains(line, ">-") && foldedHeader.MatchString(line)
 	}
 	// Text can look like structure, so the layout stays only if it changed nothing.
 	if text := []byte(strings.Join(lines, "\n") + "\n"); sameValue(text, plain) {
@@ -113,18 +113,28 @@ func spaced(lines []string, next string) []string {
 
 func fold(line string) (pieces []string) {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
-	for rest := line[len(indent):]; ; {
-		cut := 0
-		for _, point := range foldPoint.FindAllStringIndex(rest, -1) {
-			space := point[0] + strings.IndexByte(rest[point[0]:], ' ')
-			if cut > 0 && space > textWidth {
-				break
-			}
-			cut = space
-		}
-		if len(rest) <= textWidth || cut == 0 {
-			return append(pieces, indent+rest)
+	rest := line[len(indent):]
+	for len(rest) > textWidth {
+		cut := foldAt(rest)
+		if cut == 0 {
+			break
 		}
 		pieces, rest = append(pieces, indent+rest[:cut]), rest[cut+1:]
+	}
+	return append(pieces, indent+rest)
+}
+
+// foldAt returns the last space within the width at which text may be folded, or else the first, or 0.
+func foldAt(text string) (cut int) {
+	for from := 0; ; {
+		point := foldPoint.FindStringIndex(text[from:])
+		if point == nil {
+			return cut
+		}
+		space := from + point[0] + strings.IndexByte(text[from+point[0]:], ' ')
+		if cut > 0 && space > textWidth {
+			return cut
+		}
+		cut, from = space, from+point[1]
 	}
 }

@@ -20,16 +20,25 @@ func (pattern Pattern) Matches(text string) bool { return pattern.whole.MatchStr
 // Covers reports whether the pattern names the path or something that it lies inside.
 // "tools.book" names that tool in lint's spelling too.
 func (pattern Pattern) Covers(path Path) bool {
-	spellings := []Path{path}
-	if tool, inside := path.Split(); tool != "" && path[1].Kind != Tool {
+	for outer := range path.Enclosing {
+		if pattern.Matches(outer) {
+			return true
+		}
+	}
+	return false
+}
+
+// Enclosing yields each spelling of the path and of all that it lies inside.
+func (p Path) Enclosing(yield func(string) bool) {
+	spellings := []Path{p}
+	if tool, inside := p.Split(); tool != "" && p[1].Kind != Tool {
 		spellings = append(spellings, OfTool(tool).Then(inside...))
 	}
 	for _, spelling := range spellings {
 		for end := range spelling {
-			if pattern.Matches(spelling[:end+1].String()) {
-				return true
+			if !yield(spelling[:end+1].String()) {
+				return
 			}
 		}
 	}
-	return false
 }

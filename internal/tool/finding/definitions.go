@@ -7,12 +7,15 @@ import (
 
 // Definitions identifies definitions by their contents, and remembers them. A path's identity
 // lacks their names, and would else be the same in each of them. The zero value is ready.
-type Definitions struct{ known map[*source.Node]string }
+type Definitions struct {
+	known map[*source.Node]string
+	index source.Index
+}
 
 // On returns the contents of the definitions that a JSON Pointer into a schema passes through.
 func (d *Definitions) On(root *source.Node, pointer []string) (contents []string) {
 	for i, step := range (facts.Path{}).Pointer(pointer) {
-		root = root.Step(pointer[i])
+		root = d.index.Step(root, pointer[i])
 		if step.Kind != facts.Definition {
 			continue
 		}

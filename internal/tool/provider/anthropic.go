@@ -48,13 +48,13 @@ func noRecursion(c *checker, root schemaAt) {
 			return
 		}
 		open[s.Node], done[s.Node] = true, true
-		if target := refTarget(root, s); open[target] {
+		if target := c.refTarget(root, s); open[target] {
 			c.rejectIn(s, "$ref", "a recursive schema")
 		} else {
 			visit(places[target])
 		}
 		for child := range s.children {
-			if !canon.HoldsDefinitions(child.pointer[len(s.pointer)]) {
+			if !canon.HoldsDefinitions(child.tokens[0]) {
 				visit(child)
 			}
 		}
@@ -103,10 +103,11 @@ func smallMinItems(c *checker, s schemaAt) {
 	}
 }
 
-func countProperties(matches func(s schemaAt, property *source.Node) bool) func(*model.Definition) int {
+func countProperties(matches func(property *source.Node, isRequired bool) bool) func(*model.Definition) int {
 	return sumOver(func(s schemaAt) (n int) {
+		requires := s.requires()
 		for _, property := range s.Get("properties").Each {
-			if matches(s, property) {
+			if matches(property, requires(property.Key)) {
 				n++
 			}
 		}
@@ -134,8 +135,8 @@ func anthropicLimits() []Limit {
 }
 
 func anthropicStrictLimits() []Limit {
-	optional := countProperties(func(s schemaAt, property *source.Node) bool { return s.Get("required").Item(property.Key) == nil })
-	unions := countProperties(func(_ schemaAt, property *source.Node) bool {
+	optional := countProperties(func(_ *source.Node, isRequired bool) bool { return !isRequired })
+	unions := countProperties(func(property *source.Node, _ bool) bool {
 		return property.Get("anyOf") != nil || property.Get("type").Is(source.List)
 	})
 	return []Limit{

@@ -31,13 +31,13 @@ func keysMatch(allowed string, where func(schemaAt) bool) check {
 	return eachSchema(func(c *checker, s schemaAt) {
 		for _, property := range s.Get("properties").Each {
 			if where(s) && !syntax.MatchString(property.Key) {
-				c.rejectIn(schemaAt{property, below(s.pointer, "properties", property.Key)}, "", "the property name %s, which must match %s", spell.Quote(property.Key), allowed)
+				c.rejectIn(s.child(property, "properties", property.Key), "", "the property name %s, which must match %s", spell.Quote(property.Key), allowed)
 			}
 		}
 	})
 }
 
-func isRoot(s schemaAt) bool { return len(s.pointer) == 0 }
+func isRoot(s schemaAt) bool { return s.parent == nil }
 
 func rootIsObject(of side) check {
 	return eachRoot(of, func(c *checker, root schemaAt) {

@@ -134,6 +134,7 @@ func (w *writer) arguments(refusedAtRoot ...string) jsonvalue.Object {
 		}
 		return p.Schema.IsNothing()
 	})
+	root.IndexProperties()
 	// Naming a forbidden argument would only suggest it to the model.
 	if forbidden != nil && w.strict == nil && (root.OtherKeys() == nil || !root.OtherKeys().Never) {
 		w.lose(nil, "the ban on %s", spell.QuoteAll(forbidden))
@@ -164,13 +165,15 @@ func (w *writer) mergeRoot(root *canon.Schema, refused []string) {
 		w.lose([]string{}, "the choice between the root's alternatives; their properties are merged")
 	}
 	root.Ref, root.AllOf, root.AnyOf, root.OneOf, root.Properties = nil, nil, nil, nil, []canon.Property{}
+	merged := map[string]bool{}
 	for i, v := range variants {
 		if i == 0 {
-			root.Required = v.Required()
+			root.Required = slices.Clone(v.Required())
 		}
 		root.Required = slices.DeleteFunc(root.Required, func(name string) bool { return !v.Requires(name) })
 		for _, name := range v.Names() {
-			if root.Property(name) == nil {
+			if !merged[name] {
+				merged[name] = true
 				root.Properties = append(root.Properties, canon.Property{Name: name, Schema: propertyOf(variants, name)})
 			}
 		}

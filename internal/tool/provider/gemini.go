@@ -141,7 +141,7 @@ func oneType(c *checker, s schemaAt) {
 	}
 	for _, property := range s.Get("properties").Each {
 		if property.Kind == source.Bool {
-			c.rejectIn(schemaAt{property, below(s.pointer, "properties", property.Key)}, "", "a schema without a type in 'parameters'")
+			c.rejectIn(s.child(property, "properties", property.Key), "", "a schema without a type in 'parameters'")
 		}
 	}
 }

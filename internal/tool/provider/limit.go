@@ -51,6 +51,7 @@ type checker struct {
 	side side
 
 	definitions finding.Definitions
+	index       source.Index
 }
 
 type side bool
@@ -60,10 +61,31 @@ const (
 	output side = true
 )
 
-// A schemaAt is a schema as written, with the tokens of its JSON Pointer.
+// A schemaAt is a schema as written, with the way to it.
 type schemaAt struct {
 	*source.Node
-	pointer []string
+	parent *schemaAt
+	// tokens lead here from the parent, and start with a keyword.
+	tokens []string
+}
+
+func (s schemaAt) child(n *source.Node, tokens ...string) schemaAt { return schemaAt{n, &s, tokens} }
+
+// pointer returns the tokens of the schema's JSON Pointer.
+func (s schemaAt) pointer() []string {
+	if s.parent == nil {
+		return nil
+	}
+	return append(s.parent.pointer(), s.tokens...)
+}
+
+// requires returns a test for the names in the schema's "required".
+func (s schemaAt) requires() func(name string) bool {
+	required := map[string]bool{}
+	for _, item := range s.Get("required").Each {
+		required[item.Text] = true
+	}
+	return func(name string) bool { return required[name] }
 }
 
 // prose is an argument of a rejection's text that is wording, so that only its key identifies the rejection.
@@ -90,14 +112,14 @@ func (c *checker) reject(at *source.Node, key, format string, args ...any) {
 // rejectIn points at a keyword of a schema, or at the schema itself when it has none such.
 func (c *checker) rejectIn(s schemaAt, keyword, format string, args ...any) {
 	c.reject(s.Node, "", format, args...)
-	r := &c.found[len(c.found)-1]
-	r.Path = facts.Path{}.Argument(s.pointer)
+	r, pointer := &c.found[len(c.found)-1], s.pointer()
+	r.Path = facts.Path{}.Argument(pointer)
 	root := c.tool.Input
 	if c.side == output {
-		r.Path, root = facts.Path{}.Key("output_schema").Pointer(s.pointer), c.tool.Output
+		r.Path, root = facts.Path{}.Key("output_schema").Pointer(pointer), c.tool.Output
 	}
-	r.Pos, r.pointer, r.side = s.SpanOf(keyword), append(slices.Clip(s.pointer), keyword), c.side
-	r.written = append(c.definitions.On(root, s.pointer), keyword)
+	r.Pos, r.pointer, r.side = s.SpanOf(keyword), append(slices.Clip(pointer), keyword), c.side
+	r.written = append(c.definitions.On(root, pointer), keyword)
 	if keyword != "$ref" && !canon.HoldsDefinitions(keyword) { // Those hold the names of definitions.
 		r.written = append(r.written, s.Get(keyword).Outline())
 	}
@@ -164,12 +186,12 @@ func (s schemaAt) children(yield func(schemaAt) bool) {
 		switch holds(member.Key) {
 		case canon.SchemaMap:
 			for _, child := range member.Each {
-				children = append(children, schemaAt{child, below(s.pointer, member.Key, child.Key)})
+				children = append(children, s.child(child, member.Key, child.Key))
 			}
 		case canon.OneSchema, canon.SchemaList:
-			children = []schemaAt{{member, below(s.pointer, member.Key)}}
+			children = []schemaAt{s.child(member, member.Key)}
 			for i := 0; member.Kind == source.List && i < len(member.Items); i++ {
-				children = append(children, schemaAt{&member.Items[i], below(s.pointer, member.Key, strconv.Itoa(i))})
+				children = append(children, s.child(&member.Items[i], member.Key, strconv.Itoa(i)))
 			}
 		}
 		for _, child := range children {
@@ -182,16 +204,19 @@ func (s schemaAt) children(yield func(schemaAt) bool) {
 
 // all yields s and every schema inside it.
 func (s schemaAt) all(yield func(schemaAt) bool) {
-	going := yield(s)
-	for child := range s.children {
-		if !going {
-			return
-		}
-		child.all(func(inner schemaAt) bool {
-			going = going && yield(inner)
-			return going
-		})
+	s.visit(yield)
+}
+
+func (s schemaAt) visit(yield func(schemaAt) bool) bool {
+	if !yield(s) {
+		return false
 	}
+	for child := range s.children {
+		if !child.visit(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s schemaAt) hasType(name string) bool {
@@ -204,7 +229,7 @@ func (s schemaAt) isObject() bool {
 }
 
 // refTarget follows a reference that is a JSON Pointer into root, or returns nil.
-func refTarget(root, s schemaAt) *source.Node {
+func (c *checker) refTarget(root, s schemaAt) *source.Node {
 	pointer, local := strings.CutPrefix(s.Get("$ref").Str(), "#")
 	if !local || (pointer != "" && pointer[0] != '/') {
 		return nil
@@ -212,7 +237,7 @@ func refTarget(root, s schemaAt) *source.Node {
 	target := root.Node
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		token, _ = url.PathUnescape(token)
-		target = target.Step(jsonvalue.UnescapeToken(token))
+		target = c.index.Step(target, jsonvalue.UnescapeToken(token))
 	}
 	return target
 }

@@ -89,7 +89,7 @@ func mcpSchema(s *canon.Schema) jsonvalue.Object {
 func noBooleanProperties(c *checker, root schemaAt) {
 	for _, property := range root.Get("properties").Each {
 		if property.Kind == source.Bool {
-			c.rejectIn(schemaAt{property, []string{"properties", property.Key}}, "", "%s as the schema of a top-level property", property.Text)
+			c.rejectIn(root.child(property, "properties", property.Key), "", "%s as the schema of a top-level property", property.Text)
 		}
 	}
 }
@@ -118,9 +118,9 @@ func headersAreSound(c *checker, root schemaAt) {
 		if header == nil {
 			continue
 		}
-		throughProperties := len(s.pointer) > 0 && len(s.pointer)%2 == 0
-		for i := 0; i < len(s.pointer); i += 2 {
-			throughProperties = throughProperties && s.pointer[i] == "properties"
+		throughProperties := !isRoot(s)
+		for at := s; !isRoot(at); at = *at.parent {
+			throughProperties = throughProperties && at.tokens[0] == "properties"
 		}
 		switch name := strings.ToLower(header.Str()); {
 		case !httpToken.MatchString(name):

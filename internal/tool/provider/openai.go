@@ -119,7 +119,7 @@ func shortDescription(c *checker, tool *model.Definition) {
 }
 
 func everyPropertyRequired(c *checker, s schemaAt) {
-	optional := slices.DeleteFunc(s.Get("properties").Keys(), func(name string) bool { return s.Get("required").Item(name) != nil })
+	optional := slices.DeleteFunc(s.Get("properties").Keys(), s.requires())
 	if len(optional) > 0 {
 		c.rejectIn(s, "required", "properties that are not required: %s", spell.QuoteAll(optional))
 	}
@@ -185,9 +185,9 @@ func nestedAtMost(most int) check {
 				return n
 			}
 			known[s.Node] = 0
-			deepest = depth(schemaAt{Node: refTarget(root, s)})
+			deepest = depth(schemaAt{Node: c.refTarget(root, s)})
 			for child := range s.children {
-				if !canon.HoldsDefinitions(child.pointer[len(s.pointer)]) {
+				if !canon.HoldsDefinitions(child.tokens[0]) {
 					deepest = max(deepest, depth(child))
 				}
 			}

@@ -120,8 +120,9 @@ func (t target) checkExport(c *model.Contract, document any) []Rejection {
 		definitions[i] = &list.Definitions[i]
 	}
 	found := t.check(c.Tools, definitions)
+	ways := waysDown{}
 	for i, r := range found {
-		found[i].Pos = r.positionInContract(c)
+		found[i].Pos = r.positionInContract(c, ways)
 	}
 	return found
 }
@@ -162,7 +163,7 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 }
 
 // positionInContract follows a pointer into the export through the schemas that it came from, as far as they agree.
-func (r Rejection) positionInContract(c *model.Contract) source.Span {
+func (r Rejection) positionInContract(c *model.Contract, ways waysDown) source.Span {
 	if r.Tool == nil {
 		return c.Source.SpanOf("tools")
 	}
@@ -175,7 +176,7 @@ func (r Rejection) positionInContract(c *model.Contract) source.Span {
 	}
 	rest := r.pointer
 	for len(rest) > 1 {
-		next, used := descend(s, rest)
+		next, used := ways.descend(s, rest)
 		if next == nil || next.Source == nil {
 			break
 		}
@@ -184,21 +185,41 @@ func (r Rejection) positionInContract(c *model.Contract) source.Span {
 	return cmp.Or(s.At(rest[0]), r.Tool.Source.Span())
 }
 
-func descend(s *canon.Schema, pointer []string) (next *canon.Schema, used int) {
-	if pointer[0] == "$defs" {
-		all := s.Reachable()
-		if i := slices.IndexFunc(all, func(def *canon.Schema) bool { return def.Name == pointer[1] }); i >= 0 {
-			return all[i], 2
+// waysDown remembers where each step of a pointer leads from a schema, since every property may have a rejection.
+type waysDown map[wayStart]map[canon.Edge]*canon.Schema
+
+type wayStart struct {
+	schema          *canon.Schema
+	withDefinitions bool
+}
+
+func (ways waysDown) from(s *canon.Schema, withDefinitions bool) map[canon.Edge]*canon.Schema {
+	start := wayStart{s, withDefinitions}
+	if ways[start] != nil {
+		return ways[start]
+	}
+	edges := map[canon.Edge]*canon.Schema{}
+	if withDefinitions {
+		for _, def := range slices.Backward(s.Reachable()) {
+			edges[canon.Edge{Keyword: "$defs", Key: def.Name, Keyed: true}] = def
 		}
 	}
 	for _, part := range canon.InPlace(s) {
 		for edge, child := range part.Children {
-			if edge.Keyword == pointer[0] && !edge.Keyed {
-				return child, 1
-			} else if edge.Keyword == pointer[0] && edge.Key == pointer[1] {
-				return child, 2
-			}
+			edges[edge] = cmp.Or(edges[edge], child)
 		}
+	}
+	ways[start] = edges
+	return edges
+}
+
+func (ways waysDown) descend(s *canon.Schema, pointer []string) (next *canon.Schema, used int) {
+	edges := ways.from(s, pointer[0] == "$defs")
+	if child := edges[canon.Edge{Keyword: pointer[0]}]; child != nil {
+		return child, 1
+	}
+	if child := edges[canon.Edge{Keyword: pointer[0], Key: pointer[1], Keyed: true}]; child != nil {
+		return child, 2
 	}
 	if _, err := strconv.Atoi(pointer[1]); err == nil && len(pointer) > 2 {
 		return s, 2 // A branch that the export made.

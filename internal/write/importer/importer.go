@@ -15,7 +15,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
@@ -93,6 +92,10 @@ func (im *importer) create() ([]byte, error) {
 // writeTools takes the tools that the contract has now, by name.
 func (im *importer) writeTools(current map[string]*model.Tool) {
 	for _, tool := range im.list.Tools {
+		im.defs.avoidDangling(tool.Input())
+		im.defs.avoidDangling(tool.Result())
+	}
+	for _, tool := range im.list.Tools {
 		if isNoSchema(tool.Input().Root) {
 			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
 		} else {
@@ -164,26 +167,6 @@ func (im *importer) addArguments(entry *jsonvalue.Object, root *canon.Schema) {
 	}
 }
 
-// verify asks the engine whether each schema came through with its meaning.
-func (im *importer) verify(compiled *compile.Contract) error {
-	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
-	for _, tool := range im.written {
-		if last[tool.Name] != tool.Tool {
-			continue
-		}
-		again := now[tool.Name]
-		same := again != nil && (again.Description == tool.Description || tool.Description == "") &&
-			equivalent(canon.All(tool.Args(), banning(again.Forbidden)), again.Args())
-		if output := tool.Output(); same && output != nil && fitsContract(output) {
-			same = again.Output() != nil && equivalent(output, again.Output())
-		}
-		if !same {
-			return fmt.Errorf("tool %s would change its meaning, so nothing was written; if it uses YAML's << or an alias, write it out first", spell.Quote(tool.Name))
-		}
-	}
-	return nil
-}
-
 // warnOfNewFaults tells where the triggers, mocks and bans that stayed no longer fit the schemas.
 func (im *importer) warnOfNewFaults(contract *compile.Contract) {
 	kept := []string{"triggers", "mock_success", "mock_errors", "forbidden_args"}
@@ -192,19 +175,4 @@ func (im *importer) warnOfNewFaults(contract *compile.Contract) {
 			im.warnf("%s: %s; mend it, or lint will fail", f.Position, f.Message)
 		}
 	}
-}
-
-func banning(names []string) *canon.Schema {
-	ban := canon.Anything()
-	for _, name := range names {
-		ban.Properties = append(ban.Properties, canon.Property{Name: name, Schema: canon.Nothing()})
-	}
-	return ban
-}
-
-// equivalent is false only with a counterexample, since a malformed keyword is carried over as it is.
-func equivalent(a, b *canon.Schema) bool {
-	var solver subset.Solver
-	objects := &canon.Schema{Types: canon.Object}
-	return solver.Find(objects, a, canon.Not(b)).Status != subset.Found && solver.Find(objects, b, canon.Not(a)).Status != subset.Found
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -25,12 +24,19 @@ type object struct {
 type objectSearch struct {
 	*yamlout.Editor
 	found []object
+	// defs holds the shared definitions, by their reference.
+	defs map[string]*yaml.Node
 	// entered holds the definitions that one tool has reached.
 	entered map[string]bool
 }
 
 func objectsOf(editor *yamlout.Editor) []object {
-	s := objectSearch{Editor: editor}
+	s := objectSearch{Editor: editor, defs: map[string]*yaml.Node{}}
+	if defs := s.Get(s.Root, "$defs"); defs != nil && defs.Kind == yaml.MappingNode {
+		for entry := range slices.Chunk(defs.Content, 2) {
+			s.defs[canon.DefinitionRef(entry[0].Value)] = entry[1]
+		}
+	}
 	for _, tool := range cmp.Or(editor.Get(editor.Root, "tools"), new(yaml.Node)).Content {
 		if name := s.Get(tool, "name"); name != nil {
 			s.entered = map[string]bool{}
@@ -55,10 +61,9 @@ func (s *objectSearch) schema(n *yaml.Node, place string) {
 			s.found = append(s.found, object{n.Content[i : i+2], key, value, place})
 			s.properties(value, place)
 		case "$ref":
-			name, isShared := strings.CutPrefix(value.Value, canon.DefinitionRef(""))
-			if defs := s.Get(s.Root, "$defs"); isShared && defs != nil && !s.entered[name] {
-				s.entered[name] = true
-				s.schema(s.Get(defs, name), place)
+			if !s.entered[value.Value] {
+				s.entered[value.Value] = true
+				s.schema(s.defs[value.Value], place)
 			}
 		default:
 			s.subschemas(key.Value, value, place)
@@ -111,6 +116,6 @@ func followMoves(editor *yamlout.Editor, before []object) {
 			continue
 		}
 		old := gone[o.place][0]
-		editor.Merge(o.entry, []*yaml.Node{old.key, old.value}, schemasInProperties)
+		editor.Merge(o.entry, []*yaml.Node{old.key, old.value}, schemasInProperties())
 	}
 }

@@ -14,29 +14,29 @@ func isOwnKey(key string) bool { return key == "deprecated" || strings.HasPrefix
 func saysAll(old, now *canon.Schema) bool { return canon.EqualBesides(old, now, isOwnKey) }
 
 // schemasInSchema tells a subschema by its position from a property or a value that is named like a keyword.
-func schemasInSchema(path []string) bool {
-	for len(path) > 0 {
-		switch holding := canon.Holds(path[0]); {
-		case holding.Several() && len(path) > 1:
-			path = path[2:]
+func schemasInSchema() yamlout.Schemas {
+	return yamlout.Schemas{Here: true, Inside: func(keyword string) yamlout.Schemas {
+		switch holding := canon.Holds(keyword); {
+		case holding.Several():
+			return schemasInProperties()
 		case holding == canon.OneSchema:
-			path = path[1:]
-		default:
-			return false
+			return schemasInSchema()
 		}
-	}
-	return true
+		return yamlout.Schemas{}
+	}}
 }
 
-func schemasInProperties(path []string) bool { return len(path) > 0 && schemasInSchema(path[1:]) }
+func schemasInProperties() yamlout.Schemas {
+	return yamlout.Schemas{Inside: func(string) yamlout.Schemas { return schemasInSchema() }}
+}
 
 // schemasUnder says where the schemas are in the value of a tool's key.
 func schemasUnder(key string) yamlout.Schemas {
 	switch key {
 	case "args":
-		return schemasInProperties
+		return schemasInProperties()
 	case "input_schema", "output_schema":
-		return schemasInSchema
+		return schemasInSchema()
 	}
-	return nil
+	return yamlout.Schemas{}
 }

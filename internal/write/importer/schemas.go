@@ -2,49 +2,11 @@ package importer
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
-
-// definitions gathers the targets of references into one top-level $defs, each content once.
-type definitions struct {
-	written jsonvalue.Object
-	// taken gives the schema that has each name.
-	taken map[string]*canon.Schema
-	names map[*canon.Schema]string
-}
-
-func newDefinitions() definitions {
-	return definitions{taken: map[string]*canon.Schema{}, names: map[*canon.Schema]string{}}
-}
-
-// name numbers the definitions that share a name and differ.
-func (d *definitions) name(target *canon.Schema) string {
-	if name, ok := d.names[target]; ok {
-		return name
-	}
-	// A definition of the contract's may have keys of the user's. Two of the source's must be equal.
-	serves := func(name string) bool {
-		if _, isSources := d.written.Get(name); isSources {
-			return canon.Equal(d.taken[name], target)
-		}
-		return saysAll(d.taken[name], target)
-	}
-	name := target.SuggestedName()
-	for n := 2; d.taken[name] != nil && !serves(name); n++ {
-		name = target.SuggestedName() + strconv.Itoa(n)
-	}
-	if d.names[target] = name; d.taken[name] == nil {
-		d.taken[name] = target
-		d.written.Add(name, nil) // In place before those that it refers to.
-		encoded := shorthand(d.encode(target, false))
-		d.written.Set(name, encoded)
-	}
-	return name
-}
 
 func (d *definitions) root(s *canon.Schema) jsonvalue.Object {
 	schema := d.encode(s, true)
@@ -56,11 +18,10 @@ func (d *definitions) root(s *canon.Schema) jsonvalue.Object {
 
 // encode writes a schema so that a contract reads it as JSON Schema does.
 func (d *definitions) encode(s *canon.Schema, isRoot bool) jsonvalue.Object {
-	keywords := canon.Keywords()
 	return canon.Rewrite(canon.EncodeApart(s, canon.Authored, d.name), func(schema jsonvalue.Object, pointer []string) jsonvalue.Object {
 		unread, _ := schema.Take(canon.UnreadKeyword)
 		for i, member := range schema {
-			if !slices.Contains(keywords, member.Key) && !strings.HasPrefix(member.Key, "x-") {
+			if !canon.IsKeyword(member.Key) && !strings.HasPrefix(member.Key, "x-") {
 				schema[i].Key = "x-" + member.Key
 			}
 		}
@@ -118,10 +79,7 @@ func keepMeaning(schema jsonvalue.Object, inPlace, isRoot bool) jsonvalue.Object
 	}
 	properties, hasProperties := schema.Get("properties")
 	required, _ := schema.Get("required")
-	if names, _ := required.([]any); hasProperties && !inPlace && slices.ContainsFunc(names, func(name any) bool {
-		_, declared := properties.(jsonvalue.Object).Get(name.(string))
-		return !declared
-	}) {
+	if names, _ := required.([]any); hasProperties && !inPlace && !declaresAll(properties.(jsonvalue.Object), names) {
 		schema.Take("required")
 		moved.Add("required", required)
 		others, _ := schema.Get("allOf")
@@ -129,6 +87,14 @@ func keepMeaning(schema jsonvalue.Object, inPlace, isRoot bool) jsonvalue.Object
 		schema.Set("allOf", append(members, moved))
 	}
 	return schema
+}
+
+func declaresAll(properties jsonvalue.Object, names []any) bool {
+	declared := make(map[any]bool, len(properties))
+	for _, p := range properties {
+		declared[p.Key] = true
+	}
+	return !slices.ContainsFunc(names, func(name any) bool { return !declared[name] })
 }
 
 // shortenChildren writes each subschema that is only a type as its name, under the keywords where that reads well.

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,11 +51,11 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 			im.updateTool(editor, editor.OwnItem(tools, old.Index), old, tool)
 		}
 	}
-	for _, def := range im.defs.written {
+	if len(im.defs.written) > 0 {
 		if editor.Get(editor.Root, "$defs") == nil {
 			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
 		}
-		editor.SetSchemas(editor.Own(editor.Root, "$defs", yaml.MappingNode), def.Key, def.Value, "", schemasInSchema)
+		editor.SetEach(editor.Own(editor.Root, "$defs", yaml.MappingNode), im.defs.written, schemasInSchema())
 	}
 	followMoves(editor, before)
 	return editor.Bytes()
@@ -101,16 +102,14 @@ func keepsOutput(old, now *model.Tool) bool {
 func (im *importer) reserveKept(old, now *model.Tool, definitionOf map[*canon.Schema]*canon.Schema) {
 	var kept []*canon.Schema
 	if now == nil || sameArguments(old, now) {
-		kept = old.Args().Reachable()
+		kept = append(kept, old.Args())
 	} else {
-		for _, p := range unchangedProperties(old, now.Input().Root) {
-			kept = append(kept, p.Reachable()...)
-		}
+		kept = slices.Collect(maps.Values(unchangedProperties(old, now.Input().Root)))
 	}
 	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
-		kept = append(kept, old.Output().Reachable()...)
+		kept = append(kept, old.Output())
 	}
-	for _, s := range kept {
+	for _, s := range canon.All(kept...).Reachable() {
 		if definition := definitionOf[s]; definition != nil {
 			im.defs.taken[definition.Name] = definition
 		}
@@ -171,9 +170,12 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		sync(key, argumentsStay)
 	}
 	if listed, ok := tool.entry.Get("forbidden_args"); ok {
-		names := jsonvalue.Strings(old.Forbidden)
+		names, had := jsonvalue.Strings(old.Forbidden), map[any]bool{}
+		for _, name := range names {
+			had[name] = true
+		}
 		for _, name := range listed.([]any) {
-			if !slices.Contains(names, name) {
+			if !had[name] {
 				names = append(names, name)
 			}
 		}

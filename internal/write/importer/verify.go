@@ -1,0 +1,81 @@
+package importer
+
+import (
+	"fmt"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// verify asks the engine whether each schema came through with its meaning. Only a proof passes in silence.
+func (im *importer) verify(compiled *compile.Contract) error {
+	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
+	for _, tool := range im.written {
+		if last[tool.Name] != tool.Tool {
+			continue
+		}
+		name := spell.Quote(tool.Name)
+		switch result := compareTools(tool.Tool, now[tool.Name]); result.Status {
+		case subset.Found:
+			return fmt.Errorf("tool %s would change its meaning, so nothing was written; "+
+				"if it uses YAML's << or an alias, write it out first", name)
+		case subset.Unknown:
+			im.warnf("tool %s may not mean what it does in %s, since %s", name, im.list.File, result.Doubt.Reason)
+		case subset.Empty:
+		}
+	}
+	return nil
+}
+
+// differs is a difference that needs no value to show it.
+var differs = subset.Result{Status: subset.Found}
+
+// compareTools looks for a difference between a tool and what was written of it.
+func compareTools(given, written *model.Tool) subset.Result {
+	if written == nil || (written.Description != given.Description && given.Description != "") {
+		return differs
+	}
+	result := compareSchemas(canon.All(given.Args(), banning(written.Forbidden)), written.Args())
+	if output := given.Output(); output != nil && fitsContract(output) {
+		result = worse(result, compareSchemas(output, written.Output()))
+	}
+	return result
+}
+
+func compareSchemas(given, written *canon.Schema) subset.Result {
+	// The engine finds no counterexample through a part that it cannot read.
+	if written == nil || (hasUnread(written) && !hasUnread(given)) {
+		return differs
+	}
+	var solver subset.Solver
+	objects := &canon.Schema{Types: canon.Object}
+	return worse(solver.Find(objects, given, canon.Not(written)), solver.Find(objects, written, canon.Not(given)))
+}
+
+func hasUnread(s *canon.Schema) bool {
+	for _, part := range s.Reachable() {
+		if part.Unread != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func worse(a, b subset.Result) subset.Result {
+	if a.Status == subset.Empty || b.Status == subset.Found {
+		return b
+	}
+	return a
+}
+
+func banning(names []string) *canon.Schema {
+	ban := canon.Anything()
+	for _, name := range names {
+		ban.Properties = append(ban.Properties, canon.Property{Name: name, Schema: canon.Nothing()})
+	}
+	return ban
+}
