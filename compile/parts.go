@@ -21,9 +21,14 @@ func among(keys string) func(*source.Node) bool {
 // The parser refuses a malformed value under each of these keys.
 var (
 	isContractField = among("$schema contract tools")
-	isToolField     = among("name description args required_args forbidden_args triggers output_schema mock_success mock_errors")
-	isMockField     = among("name response expected_recovery_contains")
+	isToolField     = among(`name description args required_args forbidden_args
+		triggers output_schema mock_success mock_errors`)
+	isMockField = among("name response expected_recovery_contains")
 )
+
+func isNoticeField(member *source.Node) bool {
+	return (member.Key == "sunset" || member.Key == "replaced_by") && member.Kind == source.String
+}
 
 func contractParts(root *source.Node) []model.Part {
 	parts := leftover.Members(root, nil, func(member *source.Node) bool {
@@ -51,9 +56,7 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 		return isToolField(member) || member == input
 	})
 	parts = append(parts, provider.HintParts(written.Get("annotations"))...)
-	parts = append(parts, leftover.Members(written.Get("deprecated"), facts.Path{}.Key("deprecated"), func(member *source.Node) bool {
-		return (member.Key == "sunset" || member.Key == "replaced_by") && member.Kind == source.String
-	})...)
+	parts = append(parts, leftover.Members(written.Get("deprecated"), facts.Path{}.Key("deprecated"), isNoticeField)...)
 	for _, mock := range tool.MockErrors {
 		parts = append(parts, leftover.Members(mock.Source, facts.Path{}.Key("mock_errors").Name(mock.Name), isMockField)...)
 	}

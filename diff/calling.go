@@ -28,7 +28,7 @@ func (d *toolDiff) compareTaskSupport() {
 	}
 	at := d.field("execution", rankTool, "").key("taskSupport", rankTool, "").at(mapPair(written, (*source.Node).Span))
 	text := refusal + ": taskSupport changed from " + spell.Quote(support.old) + " to " + spell.Quote(support.new)
-	d.report(refusedCalls, at, say(text, support.old, support.new))
+	d.refusal = d.report(refusedCalls, at, say(text, support.old, support.new))
 }
 
 // changesOfTextTools compares the tools that take free text. A contract cannot hold one, and so removes none.

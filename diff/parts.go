@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
-	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -82,7 +82,8 @@ func (d *toolDiff) compareParts(holder site, parts pair[[]model.Part]) {
 		if slices.Equal(values.old, values.new) || d.isOnlyInContract(group) {
 			continue
 		}
-		part := slices.MaxFunc(slices.Concat(group.new, group.old), func(a, b model.Part) int { return cmp.Compare(a.Kind, b.Kind) })
+		byKind := func(a, b model.Part) int { return cmp.Compare(a.Kind, b.Kind) }
+		part := slices.MaxFunc(slices.Concat(group.new, group.old), byKind)
 		nodes := mapPair(group, partGroup.node)
 		at := holder.key("", rankTool, key).at(mapPair(nodes, (*source.Node).Span))
 		at.path = holder.path.Then(part.Path...)
@@ -170,14 +171,14 @@ func (d *toolDiff) compareField(at site, name string, nodes pair[*source.Node]) 
 	}
 	for key, members := range pairedMembers(nodes) {
 		inside := at.key(key, rankTool, key).at(mapPair(members, (*source.Node).Span))
-		if !slices.ContainsFunc(d.changes, func(c *change) bool { return c.Rule == refusedCalls && c.at.pos == inside.pos }) {
+		if d.refusal == nil || d.refusal.at.pos != inside.pos {
 			d.compareField(inside, spell.Quote(key), members)
 		}
 	}
 }
 
 // pairedMembers yields the members of two mappings by key, with nil for one that a version lacks.
-func pairedMembers(nodes pair[*source.Node]) func(func(string, pair[*source.Node]) bool) {
+func pairedMembers(nodes pair[*source.Node]) iter.Seq2[string, pair[*source.Node]] {
 	return func(yield func(string, pair[*source.Node]) bool) {
 		olds := map[string]*source.Node{}
 		for _, member := range nodes.old.Each {
@@ -212,7 +213,7 @@ func changesOutsideTools(contracts pair[*model.Contract], anyChanged bool) []*ch
 	d := toolDiff{contracts: contracts}
 	d.compareParts(site{}, mapPair(contracts, func(c *model.Contract) []model.Part { return c.Parts }))
 	if contracts.old.IsContract() && contracts.new.IsContract() {
-		d.compareSharedAsWritten(site{path: facts.Path{}}, anyChanged)
+		d.compareSharedAsWritten(site{}, anyChanged)
 	}
 	return d.finished()
 }

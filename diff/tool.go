@@ -34,6 +34,8 @@ type toolDiff struct {
 	reported map[string]*change
 	// removal is that of the tool, once the comparison has moved on to its successor.
 	removal *change
+	// refusal is the change of task support, if that refuses calls.
+	refusal *change
 
 	views  shape.Views
 	solver subset.Solver
@@ -134,8 +136,11 @@ func (d *toolDiff) compareHints() {
 	if titles.old != titles.new {
 		what := presence("title", titles.old != "", titles.new != "")
 		d.report(changedAnnotation, d.field("title", rankTool, ""), what)
-	} else if old, now := d.tools.old, d.tools.new; old.Title != "" && now.Title != "" && old.Annotations.Title != now.Annotations.Title {
-		what := presence("title", old.Annotations.Title != "", now.Annotations.Title != "")
+	}
+	// A tool's own title hides the one among its annotations.
+	hidden := mapPair(d.tools, func(t *model.Tool) string { return t.Annotations.Title })
+	if d.tools.old.Title != "" && d.tools.new.Title != "" && hidden.old != hidden.new {
+		what := presence("title", hidden.old != "", hidden.new != "")
 		d.report(changedAnnotation, d.field("annotations", rankTool, "").key("title", rankTool, ""), what)
 	}
 	hint := func(pick func(*model.Tool) *bool, byDefault bool) pair[bool] {

@@ -49,6 +49,9 @@ func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, er
 		return Export{}, err
 	}
 	var export Export
+	for _, loss := range c.Losses() {
+		export.Warnings = append(export.Warnings, Warning{Message: loss})
+	}
 	for _, loss := range losses {
 		export.Warnings = append(export.Warnings, Warning{loss.Tool, loss.Path, "not carried over: " + loss.What})
 	}

@@ -1,6 +1,8 @@
 // Package gen makes files from a compiled contract, in memory: typed Go
 // bindings, JSON Schemas, and tool definitions for providers.
 // The same contract always gives the same bytes.
+//
+// Only the tools of [compile.Contract.Tools] are written. Built-in tools, and those that take free text, have no schema.
 package gen
 
 import (

@@ -49,8 +49,8 @@ for each tool. Standard output, or a PATH that ends in .json or .yaml, gets one 
 		if err := refuseToSpoil(*output, fileArg(args, 0)); err != nil {
 			return err
 		}
-		warnOfLosses(cmd, contract)
 		if format.value == "jsonschema" {
+			warnOfLosses(cmd, contract)
 			err = exportSchemas(cmd, contract, *output, gen.SchemaOptions{YAML: *asYAML})
 		} else {
 			err = exportDefinitions(cmd, contract, *output, gen.DefinitionOptions{Format: format.value, Strict: *strict, YAML: *asYAML})

@@ -41,7 +41,8 @@ func isMeantAsMap(schema *canon.Schema, path []string) bool {
 	case len(schema.PatternProperties) > 0:
 		return true
 	}
-	isBranch := len(path) > 1 && slices.Contains([]string{"anyOf", "oneOf", "allOf", "$defs", "definitions"}, path[len(path)-2])
+	branching := []string{"anyOf", "oneOf", "allOf", "$defs", "definitions"}
+	isBranch := len(path) > 1 && slices.Contains(branching, path[len(path)-2])
 	isClosed := schema.OtherKeys() != nil && schema.OtherKeys().IsNothing()
 	return isClosed && len(path) > 0 && !isBranch && schema.Source.Get("properties") == nil
 }

@@ -99,11 +99,15 @@ func (w *schemaWalk) visit(schema *source.Node) {
 	if !schema.Is(source.Mapping) {
 		return
 	}
+	hasKeyword := anyItem(schema, func(member *source.Node) bool { return canon.IsKeyword(member.Key) })
 	for _, member := range schema.Each {
+		if member.Items == nil && hasKeyword && !isJSONWith(member, `"`) {
+			continue // Most members are such plain values.
+		}
 		w.pointer = append(w.pointer, member.Key)
 		switch holding := canon.Holds(member.Key); {
 		case holding == canon.NoSchema:
-			w.judge(member, schema)
+			w.judge(member)
 		case holding == canon.OneSchema && member.Kind != source.List:
 			w.visit(member)
 		default:
@@ -125,14 +129,15 @@ func (w *schemaWalk) visitEach(schemas *source.Node) {
 	}
 }
 
-func (w *schemaWalk) judge(member, schema *source.Node) {
+func (w *schemaWalk) judge(member *source.Node) {
 	// These keywords take text, and are common names of arguments.
 	takesText := member.Key == "description" || member.Key == "title" || member.Key == "format"
-	if (takesText && member.Kind == source.String) || (!takesText && canon.IsKeyword(member.Key)) || isFreeForm(member.Key) {
+	isKeyword := canon.IsKeyword(member.Key) && (!takesText || member.Kind == source.String)
+	if isKeyword || isFreeForm(member.Key) {
 		return
 	}
-	isShorthand := isTypeName(member) && !slices.ContainsFunc(schema.Keys(), canon.IsKeyword)
-	if (!isShorthand && !HoldsSchema(member) && !isOfSchema(member)) || w.isReferredTo(member.Key) {
+	isLikeSchema := isTypeName(member) || HoldsSchema(member) || isOfSchema(member)
+	if !isLikeSchema || w.isReferredTo(member.Key) {
 		return
 	}
 	w.parts = append(w.parts, model.Part{

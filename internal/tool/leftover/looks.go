@@ -31,12 +31,14 @@ func anyItem(n *source.Node, matches func(*source.Node) bool) bool {
 
 // isFreeForm names the keys that hold their author's own data, whatever that looks like.
 func isFreeForm(key string) bool {
-	return strings.HasPrefix(key, "x-") || key == "_meta" || key == "meta" || strings.Contains(strings.ToLower(key), "example")
+	return strings.HasPrefix(key, "x-") || key == "_meta" || key == "meta" ||
+		strings.Contains(strings.ToLower(key), "example")
 }
 
+var typeNames = strings.Fields("object array string number integer boolean dict list str int float bool")
+
 func isTypeName(n *source.Node) bool {
-	names := []string{"object", "array", "string", "number", "integer", "boolean", "dict", "list", "str", "int", "float", "bool"}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(n.Str(), name) })
+	return slices.ContainsFunc(typeNames, func(name string) bool { return strings.EqualFold(n.Str(), name) })
 }
 
 func isSchema(n *source.Node) bool {
@@ -48,7 +50,7 @@ func isSchema(n *source.Node) bool {
 		case "type":
 			return isTypeName(member) || anyItem(member, isTypeName)
 		case "properties":
-			return anyItem(member, func(property *source.Node) bool { return property.Is(source.Mapping) || isTypeName(property) })
+			return anyItem(member, func(p *source.Node) bool { return p.Is(source.Mapping) || isTypeName(p) })
 		case "anyOf", "oneOf", "allOf", "enum":
 			return member.Is(source.List)
 		}

@@ -48,7 +48,8 @@ func (c *Contract) Losses() (losses []string) {
 	add := func(parts []Part, owner string) {
 		for _, part := range parts {
 			if part.Why != "" {
-				losses = append(losses, fmt.Sprintf("%s: %s%s %s", c.Span(part.Node.Span()).Position, part.Name, owner, part.Why))
+				at := c.Span(part.Node.Span()).Position
+				losses = append(losses, fmt.Sprintf("%s: %s%s %s", at, part.Name, owner, part.Why))
 			}
 		}
 	}

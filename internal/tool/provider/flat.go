@@ -74,7 +74,8 @@ func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node
 		schema, isRequired := read(written)
 		properties.Items = append(properties.Items, schema)
 		if isRequired {
-			required.Items = append(required.Items, source.Node{Kind: source.String, Pos: schema.Span().Pos, Text: schema.Key})
+			name := source.Node{Kind: source.String, Pos: schema.Span().Pos, Text: schema.Key}
+			required.Items = append(required.Items, name)
 		}
 	}
 	root := memberAt(arguments, arguments.Key, source.Mapping)
@@ -157,8 +158,9 @@ func dockerArgument(written *source.Node) (source.Node, bool) {
 }
 
 var pythonTypes = map[string]string{
-	"str": "string", "int": "integer", "float": "number", "bool": "boolean", "none": "null", "list": "array", "dict": "object",
-	"string": "string", "integer": "integer", "number": "number", "boolean": "boolean", "array": "array", "object": "object",
+	"str": "string", "int": "integer", "float": "number", "bool": "boolean", "none": "null",
+	"list": "array", "dict": "object", "string": "string", "integer": "integer", "number": "number",
+	"boolean": "boolean", "array": "array", "object": "object",
 }
 
 // pythonType returns the keywords for a type such as List[str] (docs.cohere.com/v1/docs/parameter-types-in-tool-use).

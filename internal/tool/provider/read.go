@@ -78,6 +78,11 @@ func Read(root *source.Node, lenient bool) (List, bool) {
 		})
 	}
 	r.qualifyClashingNames()
+	if r.Format == dockerFormat.Format || r.Format == cohereFormat.Format {
+		for i := range r.Definitions { // These leave out an empty list of arguments.
+			r.Definitions[i].NeedsInput = r.Definitions[i].NeedsInput && r.Definitions[i].Provider != ""
+		}
+	}
 	if r.Format != (model.Format{}) {
 		return r.List, true
 	}
