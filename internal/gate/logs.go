@@ -39,6 +39,7 @@ func Replay(opts Options, file string, logs []string, showValues bool) (*report.
 	c.own = append(checker.Findings(), unexercised...)
 	checked := spell.Thousands(checker.Calls()) + " call(s) checked"
 	outcome := &report.Report{Title: "ToolProbe replay", Hints: []string{checked}, Coverage: coverageOf(c.contract)}
+	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, passedOver(checker.Damaged())...)
 	if outcome, err = opts.conclude(outcome, c); err != nil {
 		return nil, err
 	}
@@ -52,6 +53,13 @@ func Replay(opts Options, file string, logs []string, showValues bool) (*report.
 		outcome.Hints = append(outcome.Hints, "never exercised: "+strings.Join(names, ", "))
 	}
 	return outcome, nil
+}
+
+func passedOver(damaged int) []report.Omission {
+	if damaged == 0 {
+		return nil
+	}
+	return []report.Omission{{What: spell.Thousands(damaged) + " part(s) of the logs, damaged or past a limit"}}
 }
 
 type logReader interface {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
@@ -37,7 +36,11 @@ type Closed func(v *Variant, isRoot bool) bool
 // Undeclared returns a problem for each key in v that its object does not
 // declare, where that object is closed and says nothing of other keys.
 func (p *Place) Undeclared(v any, closed Closed, validator *validate.Validator) []validate.Problem {
-	return p.undeclared(v, nil, closed, validator)
+	problems := p.undeclared(v, nil, closed, validator)
+	if len(problems) > validate.MaxFaults {
+		return append(problems[:validate.MaxFaults], validate.TooMany())
+	}
+	return problems
 }
 
 func (p *Place) undeclared(v any, path []string, closed Closed, validator *validate.Validator) []validate.Problem {
@@ -50,12 +53,21 @@ func (p *Place) undeclared(v any, path []string, closed Closed, validator *valid
 		switch v := v.(type) {
 		case []any:
 			for index, item := range v {
+				if len(problems) > validate.MaxFaults {
+					break
+				}
 				inside := append(slices.Clip(path), strconv.Itoa(index))
 				problems = append(problems, variant.Item(index).undeclared(item, inside, closed, validator)...)
 			}
 		case map[string]any:
 			isClosed := closed(variant, path == nil) && variant.SilentOnOtherKeys()
-			for key, value := range v {
+			keys := slices.AppendSeq(make([]string, 0, len(v)), maps.Keys(v))
+			slices.Sort(keys)
+			for _, key := range keys {
+				if len(problems) > validate.MaxFaults {
+					break
+				}
+				value := v[key]
 				if isClosed && !variant.HasKey(key) && !variant.Forbids(key) {
 					rule := "is not declared" + variant.keyNames().spelling().Hint(key)
 					problems = append(problems, validate.Problem{Path: append(slices.Clip(path), key), Keyword: "undeclared", Rule: rule})
@@ -63,7 +75,6 @@ func (p *Place) undeclared(v any, path []string, closed Closed, validator *valid
 					problems = append(problems, variant.Property(key).undeclared(value, append(slices.Clip(path), key), closed, validator)...)
 				}
 			}
-			slices.SortStableFunc(problems, func(a, b validate.Problem) int { return strings.Compare(a.Path[len(path)], b.Path[len(path)]) })
 		}
 		if problems == nil {
 			return nil

@@ -57,7 +57,7 @@ func (k patternPropertiesKeyword) Validate(ctx jsonschema.ValidationContext, v a
 		}
 		for _, s := range governing {
 			ctx.EvaluatedProp(key)
-			if err := ctx.Validate(k.prepare(s), "patternProperties", value, token); err != nil {
+			if err := ctx.Validate(k.prepareForEntries(s), "patternProperties", value, token); err != nil {
 				failures = append(failures, err)
 			}
 		}

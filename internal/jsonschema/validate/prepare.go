@@ -14,15 +14,24 @@ import (
 // unset is how the library marks a count that a schema does not limit.
 const unset = -1
 
+// A preparation is a schema for values of one size.
+type preparation struct {
+	schema  *canon.Schema
+	isLarge bool
+	// isForEntries is set for the wrapper that prepareForEntries puts around the schema.
+	isForEntries bool
+}
+
 func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 	if s == nil {
 		return nil
 	}
-	if prepared, ok := c.prepared[s]; ok {
+	key := preparation{schema: s, isLarge: c.isLarge}
+	if prepared, ok := c.prepared[key]; ok {
 		return prepared
 	}
 	if c.prepared == nil {
-		c.prepared = map[*canon.Schema]*jsonschema.Schema{}
+		c.prepared = map[preparation]*jsonschema.Schema{}
 	}
 	out := &jsonschema.Schema{
 		Location: "#" + strconv.Itoa(len(c.origins)), Draft: jsonschema.Draft2020,
@@ -37,7 +46,7 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 		Maximum: number(s, canon.Maximum), ExclusiveMaximum: number(s, canon.ExclusiveMaximum),
 		MultipleOf: number(s, canon.MultipleOf),
 	}
-	c.prepared[s] = out
+	c.prepared[key] = out
 	c.origins = append(c.origins, s)
 	if s.Never || (s.Enum != nil && len(s.Enum) == 0) {
 		out.Always = new(false)
@@ -45,8 +54,8 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 	out.Ref, out.Not = c.prepare(s.Ref), c.prepare(s.Not)
 	out.AllOf, out.AnyOf, out.OneOf = c.prepareAll(s.AllOf), c.prepareAll(s.AnyOf), c.prepareAll(s.OneOf)
 	out.If, out.Then, out.Else = c.prepare(s.If), c.prepare(s.Then), c.prepare(s.Else)
-	out.PrefixItems, out.Items2020 = c.prepareAll(s.PrefixItems), c.prepare(s.Items)
-	out.Contains, out.UnevaluatedItems = c.prepare(s.Contains), c.prepare(s.UnevaluatedItems)
+	out.PrefixItems, out.Items2020 = c.prepareAll(s.PrefixItems), c.prepareForEntries(s.Items)
+	out.Contains, out.UnevaluatedItems = c.prepareForEntries(s.Contains), c.prepareForEntries(s.UnevaluatedItems)
 	c.prepareObject(out, s)
 	if len(s.Enum) > 0 {
 		// The library drops an error without a message unless allOf wraps it, and only its compiler can give enum one.
@@ -71,7 +80,7 @@ func unlimited(location string) *jsonschema.Schema {
 }
 
 func (c *Validator) prepareObject(out *jsonschema.Schema, s *canon.Schema) {
-	out.PropertyNames, out.UnevaluatedProperties = c.prepare(s.PropertyNames), c.prepare(s.UnevaluatedProperties)
+	out.PropertyNames, out.UnevaluatedProperties = c.prepareForEntries(s.PropertyNames), c.prepareForEntries(s.UnevaluatedProperties)
 	if len(s.Properties) > 0 {
 		out.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
 		for _, p := range s.Properties {
@@ -92,7 +101,7 @@ func (c *Validator) prepareObject(out *jsonschema.Schema, s *canon.Schema) {
 	case len(s.PatternProperties) > 0:
 		extend(out, "patternProperties", patternPropertiesKeyword{c, s})
 	case s.AdditionalProperties != nil:
-		out.AdditionalProperties = c.prepare(s.AdditionalProperties)
+		out.AdditionalProperties = c.prepareForEntries(s.AdditionalProperties)
 	}
 }
 

@@ -109,6 +109,9 @@ func locate(location string, root any) (path []string, value any) {
 }
 
 func (c *Validator) explain(failure *jsonschema.ValidationError, root any) []Problem {
+	if failure == untold {
+		return []Problem{TooMany()}
+	}
 	id, keyword, _ := strings.Cut(strings.TrimPrefix(failure.AbsoluteKeywordLocation, "#"), "/")
 	keyword, _, _ = strings.Cut(keyword, "/")
 	index, _ := strconv.Atoi(id)
@@ -123,7 +126,7 @@ func (c *Validator) explain(failure *jsonschema.ValidationError, root any) []Pro
 		return c.explainUnion(failure, root, keyword)
 	}
 	var problems []Problem
-	for _, cause := range failure.Causes {
+	for _, cause := range slices.Compact(failure.Causes) {
 		problems = append(problems, c.explain(cause, root)...)
 	}
 	return problems

@@ -26,12 +26,15 @@ const (
 // A Validator remembers the schemas that it has prepared.
 // Its zero value is ready, for one goroutine at a time.
 type Validator struct {
-	prepared map[*canon.Schema]*jsonschema.Schema
+	prepared map[preparation]*jsonschema.Schema
 	// origins is indexed by the number in a prepared schema's Location.
 	origins               []*canon.Schema
 	visits, allowedVisits int
 	overruns              int
 	lastOverrun           error
+	// isLarge is that of the value being validated, and faults counts its faulty entries.
+	isLarge bool
+	faults  map[*faultLimiter]int
 }
 
 // A limitReached stops a validation from inside the library.
@@ -73,7 +76,9 @@ func (c *Validator) run(s *canon.Schema, v any) (failure *jsonschema.ValidationE
 			panic(stop)
 		}
 	}()
-	c.visits, c.allowedVisits = 0, min(leastVisits+visitsPerValue*min(countParts(v), maxVisits), maxVisits)
+	parts := countParts(v)
+	c.visits, c.allowedVisits = 0, min(leastVisits+visitsPerValue*min(parts, maxVisits), maxVisits)
+	c.isLarge, c.faults = parts > largeFrom, nil
 	err = c.prepare(s).Validate(v)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		return failure, nil

@@ -170,23 +170,21 @@ func (c *client) answer(ctx context.Context, request *jsonrpc.Request) error {
 }
 
 func (c *client) listTools(ctx context.Context) ([]byte, error) {
-	var tools [][]byte
+	var tools []byte
 	var params map[string]any
 	seen := map[string]bool{}
 	for {
 		var page struct {
-			Tools      []json.RawMessage
+			Tools      json.RawMessage
 			NextCursor *string
 		}
 		if err := c.call(ctx, "tools/list", params, &page); err != nil {
 			return nil, err
 		}
-		if page.Tools == nil {
+		if !bytes.HasPrefix(page.Tools, []byte("[")) {
 			return nil, errors.New("tools/list: the reply has no list of tools")
 		}
-		for _, tool := range page.Tools {
-			tools = append(tools, tool)
-		}
+		tools = appendItems(tools, page.Tools)
 		// Only without a handshake does an empty cursor mean another page.
 		if page.NextCursor == nil || (*page.NextCursor == "" && c.meta == nil) {
 			break
@@ -196,5 +194,18 @@ func (c *client) listTools(ctx context.Context) ([]byte, error) {
 		}
 		seen[*page.NextCursor], params = true, map[string]any{"cursor": *page.NextCursor}
 	}
-	return fmt.Appendf(nil, "{\"tools\": [\n%s\n]}\n", bytes.Join(tools, []byte(",\n"))), nil
+	return fmt.Appendf(nil, "{\"tools\": [\n%s\n]}\n", tools), nil
+}
+
+// appendItems starts a line for each item of a valid list. A slice of them could take thirty times their size.
+func appendItems(lines, list []byte) []byte {
+	items := json.NewDecoder(bytes.NewReader(list))
+	_, _ = items.Token() // The opening bracket.
+	for item := new(json.RawMessage); items.More() && items.Decode(item) == nil; {
+		if len(lines) > 0 {
+			lines = append(lines, ",\n"...)
+		}
+		lines = append(lines, *item...)
+	}
+	return lines
 }

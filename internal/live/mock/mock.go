@@ -131,16 +131,19 @@ func cannedAnswer(tool *model.Tool, failure *model.MockError) *sdk.CallToolResul
 
 // check returns what is wrong with a call, in words that a model can act on, or "".
 func (m *Server) check(tool *model.Tool, arguments json.RawMessage) string {
+	m.mu.Lock() // Also for the parsing, so that one call's values are in memory at a time.
+	defer m.mu.Unlock()
 	var args any = map[string]any{}
 	if len(arguments) > 0 && string(arguments) != "null" {
 		parsed, err := source.ParseJSON("arguments", string(arguments))
 		if err != nil {
 			return err.Error()
 		}
-		args = parsed.Value()
+		var budget source.Budget
+		if args = budget.Take(parsed); budget.Passed != "" {
+			return "the arguments could not be checked: " + budget.Passed
+		}
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	problems, err := m.checker.Call(tool, args)
 	if err != nil {
 		return "the arguments could not be checked: " + err.Error()

@@ -3,6 +3,7 @@ package mock
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"sync/atomic"
@@ -17,6 +18,9 @@ func (m *Server) ServeStdio(ctx context.Context) error {
 	err := m.server.Run(ctx, &lingering{Transport: &sdk.StdioTransport{}})
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), ": "+io.EOF.Error()) {
 		return nil //nolint:nilerr // Each of these is how a session ends.
+	}
+	if strings.Contains(err.Error(), "maximum line length") { // The SDK does not export its error.
+		return fmt.Errorf("a message is past the limit of %d MiB", sdk.DefaultMaxLineLength>>20)
 	}
 	return err
 }

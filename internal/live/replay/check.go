@@ -22,6 +22,7 @@ type Checker struct {
 	showValues bool
 	judge      calls.Checker
 	tally      tally
+	damaged    int
 	// exercised holds each tool that was called, as {name}, and each mock error that was met, as {tool, name}.
 	exercised map[[2]string]bool
 }
@@ -41,14 +42,16 @@ func (c *Checker) note(at diag.Position, rule finding.Rule, path facts.Path, kin
 }
 
 func (c *Checker) damage(at diag.Position, kind, message string) {
+	c.damaged++
 	c.note(at, damagedRecord, facts.Path{}.Name(at.File), kind, message, "")
 }
 
 func (c *Checker) call(at diag.Position, e event) {
 	tool := c.tools[e.name]
 	if tool == nil {
-		message := "tool " + spell.Quote(e.name) + " is not in the contract"
-		c.tally.add(at, fault{rule: unknownTool, path: facts.OfTool(e.name), message: message})
+		name := clipped(e.name)
+		message := "tool " + spell.Quote(name) + " is not in the contract"
+		c.tally.add(at, fault{rule: unknownTool, path: facts.OfTool(name), message: message})
 		return
 	}
 	c.exercised[[2]string{tool.Name}] = true
@@ -59,7 +62,7 @@ func (c *Checker) call(at diag.Position, e event) {
 		c.note(at, invalidCall, facts.OfTool(tool.Name).Key("args"), kind, message, value)
 	}
 	if canon.TypeOf(e.content) != canon.Object {
-		whole("type", "the arguments are not a JSON object", c.shown(e.value.Value()))
+		whole("type", "the arguments are not a JSON object", c.shown(e.logged()))
 		return
 	}
 	problems, err := c.judge.Call(tool, e.content)
@@ -90,19 +93,21 @@ func (c *Checker) report(at diag.Position, rule finding.Rule, root facts.Path, p
 		rule: rule, path: root.Then(problem.SchemaPath...), identity: problem.Identity(),
 		message: problem.Brief().Rule, released: problem.Rule,
 	}
+	for i, step := range f.path {
+		f.path[i].Text = clipped(step.Text)
+	}
 	if problem.HasValue {
 		f.value = c.shown(problem.Value)
 	}
 	c.tally.add(at, f)
 }
 
-func (c *Checker) result(at diag.Position, name string, e event) *expectation {
-	tool := c.tools[name]
+func (c *Checker) result(at diag.Position, tool *model.Tool, e event) *expectation {
 	if tool == nil {
 		return nil
 	}
 	for _, mock := range tool.MockErrors {
-		if mock.Name == e.text || isMockError(mock, e.content, e.value.Str()) {
+		if mock.Name == e.text || isMockError(mock, e.content, e.written) {
 			c.exercised[[2]string{tool.Name, mock.Name}] = true
 			if mock.RecoveryText() == "" {
 				return nil
@@ -123,16 +128,16 @@ func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 	case e.unstructured:
 		whole("unstructured", "the result has no structuredContent", "")
 		return
-	case e.parsed == nil:
-		value = e.value.Str() // An output schema may ask for text.
-	case !e.isFlagged && c.tellsOfFailure(tool, e.parsed):
+	case !e.isJSON:
+		value = e.written // An output schema may ask for text.
+	case !e.isFlagged && c.tellsOfFailure(tool, e.content):
 		return
 	}
 	switch problems, err := c.judge.Result(tool, value); {
 	case err != nil:
 		whole("limit", "the result could not be checked: "+err.Error(), "")
-	case e.parsed == nil && len(problems) > 0:
-		whole("text", "the result is not JSON", c.shown(e.value.Value()))
+	case !e.isJSON && len(problems) > 0:
+		whole("text", "the result is not JSON", c.shown(e.logged()))
 	default:
 		for _, problem := range problems {
 			c.report(at, invalidResult, path, problem)
@@ -141,9 +146,9 @@ func (c *Checker) checkOutput(at diag.Position, tool *model.Tool, e event) {
 }
 
 // tellsOfFailure guesses, since OpenAI has no flag for a failure and elsewhere it is optional.
-func (c *Checker) tellsOfFailure(tool *model.Tool, result *source.Node) bool {
-	told := first(result, "error")
-	if told == nil || told.Value() == false || told.Value() == "" {
+func (c *Checker) tellsOfFailure(tool *model.Tool, result any) bool {
+	object, _ := result.(map[string]any)
+	if told := object["error"]; told == nil || told == false || told == "" {
 		return false
 	}
 	return !c.judge.Returns(tool, "error")
@@ -177,6 +182,9 @@ func (c *Checker) reply(at diag.Position, tool string, owed expectation, text st
 		c.note(at, failedRecovery, path, owed.text, message, c.shown(text))
 	}
 }
+
+// Damaged counts the parts of the logs that could not be read.
+func (c *Checker) Damaged() int { return c.damaged }
 
 // Findings returns the faults, in the order in which they first came.
 func (c *Checker) Findings() []diag.Finding { return c.tally.findings() }

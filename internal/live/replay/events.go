@@ -28,11 +28,11 @@ type event struct {
 	value *source.Node
 	text  string
 	line  int
-	// parsed is value out of its string, or nil if that is no JSON. content is parsed as
-	// a JSON value, and spelling is a text by which to know it again.
-	parsed   *source.Node
-	content  any
-	spelling string
+	// Decoding puts these in the place of value. written is its string, if isText. content is it as a
+	// JSON value, out of any string, if isJSON. spelling is a text by which to know it again.
+	written, spelling string
+	content           any
+	isText, isJSON    bool
 
 	inHistory bool
 	// unrecorded says that the log leaves the value out, so there is nothing to check.
@@ -50,7 +50,9 @@ type extractor struct {
 
 func (x *extractor) add(at *source.Node, e event) {
 	e.line, e.inHistory = int(at.Pos.Line), x.inHistory
-	x.events = append(x.events, e)
+	if len(x.events) <= maxEvents { // One more tells that there were too many.
+		x.events = append(x.events, e)
+	}
 }
 
 func first(n *source.Node, keys ...string) *source.Node {

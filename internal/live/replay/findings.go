@@ -32,6 +32,15 @@ var (
 // maxFaults bounds the distinct faults that are kept, since a log can invent names without end.
 const maxFaults = 10_000
 
+// clipped bounds a name that a log has made up, since findings keep it.
+func clipped(name string) string {
+	const longest = 1000
+	if len(name) <= longest {
+		return name
+	}
+	return strings.ToValidUTF8(name[:longest], "") + "…"
+}
+
 // A fault is one occurrence of a finding in a log.
 type fault struct {
 	rule finding.Rule

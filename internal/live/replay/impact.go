@@ -1,8 +1,10 @@
 package replay
 
 import (
+	"errors"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/tool/calls"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -42,24 +44,29 @@ func (im *Impact) call(_ diag.Position, e event) {
 	}
 }
 
+func isRefused(p calls.Problem) bool { return !p.Ignored }
+
 func (im *Impact) breaks(old, now *model.Tool, e event) (bool, error) {
 	if e.unrecorded {
 		return now == nil, nil
 	}
 	before, err := im.judge.Call(old, e.content)
-	if err != nil || slices.ContainsFunc(before, func(p calls.Problem) bool { return !p.Ignored }) {
+	if err != nil || slices.ContainsFunc(before, isRefused) {
 		return false, err
 	}
 	if now == nil {
 		return true, nil
 	}
 	after, err := im.judge.Call(now, e.content)
+	if len(before) > validate.MaxFaults && !slices.ContainsFunc(after, isRefused) {
+		return false, errors.New(validate.TooMany().Rule) // Which keys are newly undeclared cannot be told.
+	}
 	return slices.ContainsFunc(after, func(p calls.Problem) bool {
 		isAtSamePath := func(q calls.Problem) bool { return slices.Equal(p.Path, q.Path) }
 		return !p.Ignored || !slices.ContainsFunc(before, isAtSamePath)
 	}), err
 }
 
-func (im *Impact) result(diag.Position, string, event) *expectation { return nil }
-func (im *Impact) reply(diag.Position, string, expectation, string) {}
-func (im *Impact) damage(diag.Position, string, string)             { im.Damaged++ }
+func (im *Impact) result(diag.Position, *model.Tool, event) *expectation { return nil }
+func (im *Impact) reply(diag.Position, string, expectation, string)      {}
+func (im *Impact) damage(diag.Position, string, string)                  { im.Damaged++ }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -22,9 +21,10 @@ const Window = 100_000
 
 // A call is what is remembered of one.
 type call struct {
-	name         string
-	args, result uint64
-	answered     bool
+	// tool is nil for one that the contract lacks. The name is a hash, since a log may make it any length.
+	tool               *model.Tool
+	name, args, result uint64
+	answered           bool
 	// expects is the recovery that is still owed for this call's failure, or nil.
 	expects *expectation
 }
@@ -34,7 +34,7 @@ type expectation struct{ mockError, text string }
 // A listener hears each distinct thing in a log once.
 type listener interface {
 	call(at diag.Position, e event)
-	result(at diag.Position, tool string, e event) *expectation
+	result(at diag.Position, tool *model.Tool, e event) *expectation
 	reply(at diag.Position, tool string, owed expectation, text string)
 	damage(at diag.Position, kind, message string)
 }
@@ -66,32 +66,14 @@ func newReader(l listener, contract *model.Contract) reader {
 // Calls returns how many distinct calls were read.
 func (r *reader) Calls() int { return r.calls }
 
-// parsed is a record's events, or its damage.
-type parsed struct {
-	record
-	events []event
-	// undecodable marks JSON with bytes that are not text. Its events have U+FFFD in their place.
-	undecodable bool
-}
-
 // Read follows one log to its end. Parsing runs beside the checks.
 func (r *reader) Read(file string, log io.Reader) (err error) {
-	const batchRecords, batchBytes = 256, 1 << 18
-	batches := make(chan []parsed, 2)
+	batches := make(chan []parsed, batchesAhead)
 	var lineWithNUL, undecodableLine int
 	callsBefore := r.calls
 	go func() {
 		defer close(batches)
-		var batch []parsed
-		size := 0
-		lineWithNUL, err = splitRecords(log, func(rec record) {
-			batch, size = append(batch, parse(rec)), size+len(rec.text)
-			if len(batch) == batchRecords || size > batchBytes {
-				batches <- batch
-				batch, size = nil, 0
-			}
-		})
-		batches <- batch
+		lineWithNUL, err = parseAll(log, batches)
 	}()
 	r.restart()
 	for batch := range batches {
@@ -101,6 +83,7 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 				undecodableLine = p.line
 			}
 		}
+		clear(batch)
 		if r.Progress != nil {
 			r.Progress(r.calls)
 		}
@@ -121,44 +104,6 @@ func (r *reader) Read(file string, log io.Reader) (err error) {
 	return nil
 }
 
-func parse(rec record) parsed {
-	if rec.damaged {
-		return parsed{record: rec}
-	}
-	undecodable := !utf8.ValidString(rec.text)
-	if undecodable {
-		rec.text = strings.ToValidUTF8(rec.text, string(utf8.RuneError))
-	}
-	root, limit := source.ParsePrivateJSON(rec.text)
-	if root == nil {
-		rec.damaged, rec.limit = true, limit
-		return parsed{record: rec}
-	}
-	x := extractor{inHistory: rec.listed}
-	x.walk(root)
-	for i := range x.events {
-		x.events[i].decode()
-	}
-	return parsed{rec, x.events, undecodable}
-}
-
-// decode is done while parsing, since the checks are the busier of the two goroutines.
-func (e *event) decode() {
-	switch {
-	case e.kind == called && (e.value == nil || (e.value.Kind == source.String && e.value.Text == "")):
-		e.parsed = &source.Node{Kind: source.Mapping}
-	case e.value.Is(source.String): // Some formats put JSON in a string.
-		e.parsed, _ = source.ParseJSON("", e.value.Text)
-	default:
-		e.parsed = e.value
-	}
-	if e.content = e.parsed.Value(); e.kind == answered && e.value.Is(source.String) {
-		e.spelling = e.value.Text
-	} else if e.kind == called || e.kind == answered {
-		e.spelling = jsonvalue.String(e.content)
-	}
-}
-
 func (r *reader) restart() { r.context, r.unanswered, r.owed = 0, nil, nil }
 
 // isLegible reports whether all of an event decoded.
@@ -172,6 +117,8 @@ func (r *reader) follow(file string, p parsed) {
 	switch start := (diag.Position{File: file, Line: p.line, Column: 1}); {
 	case p.damaged && p.limit != "":
 		r.damage(start, "limit", "a record was passed over: "+p.limit)
+	case p.limit != "":
+		r.damage(start, "value limit", "a call's arguments or result were passed over: "+p.limit)
 	case p.damaged:
 		r.damage(start, "syntax", "a line is not valid JSON, so it was passed over")
 	case p.undecodable:
@@ -193,7 +140,7 @@ func (r *reader) follow(file string, p parsed) {
 		case replied:
 			for _, c := range r.owed {
 				if c.expects != nil && r.isLegible(e) {
-					r.reply(at, c.name, *c.expects, e.text)
+					r.reply(at, c.tool.Name, *c.expects, e.text)
 				}
 				c.expects = nil
 			}
@@ -235,7 +182,7 @@ func (r *reader) followCall(at diag.Position, e event) {
 	}
 	c := r.recall(key)
 	if c == nil || !e.inHistory || c.args != content {
-		c = &call{name: strings.Clone(e.name), args: content}
+		c = &call{tool: r.tools[e.name], name: r.hash(0, e.name), args: content}
 		if r.isLegible(e) {
 			r.calls++
 			r.call(at, e)
@@ -255,7 +202,8 @@ func (r *reader) followResult(at diag.Position, e event) {
 		c = r.recall(r.hash(0, e.id))
 	}
 	if c == nil {
-		i := slices.IndexFunc(r.unanswered, func(open *call) bool { return open.name == e.name })
+		name := r.hash(0, e.name)
+		i := slices.IndexFunc(r.unanswered, func(open *call) bool { return open.name == name })
 		if i < 0 {
 			return
 		}
@@ -263,7 +211,7 @@ func (r *reader) followResult(at diag.Position, e event) {
 		r.unanswered = slices.Delete(r.unanswered, i, i+1)
 	}
 	if r.isNewResult(c, e) && r.isLegible(e) {
-		c.expects = r.result(at, c.name, e)
+		c.expects = r.result(at, c.tool, e)
 	}
 	if c.expects != nil {
 		r.owed = append(r.owed[max(len(r.owed)-maxOpen, 0):], c)
@@ -279,7 +227,7 @@ func (r *reader) isNewResult(c *call, e event) bool {
 		return true
 	}
 	key := r.hash(result, e.id)
-	if c.result == result || e.parsed == nil || r.recall(key) != nil {
+	if c.result == result || !e.isJSON || r.recall(key) != nil {
 		return false
 	}
 	r.remember(key, c)

@@ -19,7 +19,7 @@ type record struct {
 	damaged, listed bool
 	// opensList is set on the first element of an array.
 	opensList bool
-	// limit names the limit that a damaged record is past, when that is what ails it.
+	// limit names the limit that a damaged record is past, when that is what ails it, or that a value in a sound one is.
 	limit string
 }
 
@@ -115,7 +115,9 @@ func (s *splitter) feed(chunk []byte, atLineStart bool) {
 			s.between(chunk[i])
 		} else if s.inside(chunk[i]); s.depth == 0 && !s.skipping {
 			s.current.text = string(append(s.text, chunk[start:i+1]...))
-			s.text = s.text[:0]
+			if s.text = s.text[:0]; cap(s.text) > largeRecord {
+				s.text = nil
+			}
 			s.emit(s.current)
 		}
 	}

@@ -7,28 +7,32 @@ import (
 // span reads an OpenTelemetry GenAI span, with attributes as OTLP has them or as a plain object.
 func (x *extractor) span(n *source.Node) bool {
 	attributes := n.Get("attributes")
-	if attributes.Is(source.List) {
-		attributes = fromKeyValues(attributes)
-	}
-	name, operation := attributes.Get("gen_ai.tool.name").Str(), attributes.Get("gen_ai.operation.name").Str()
+	name, operation := attribute(attributes, "gen_ai.tool.name").Str(), attribute(attributes, "gen_ai.operation.name").Str()
 	if name == "" || (operation != "execute_tool" && operation != "") {
 		return false
 	}
-	id := idOf(attributes, "gen_ai.tool.call.id")
-	args, result, failure := attributes.Get("gen_ai.tool.call.arguments"), attributes.Get("gen_ai.tool.call.result"), attributes.Get("error.type")
+	id, failure := "", attribute(attributes, "error.type")
+	if given := attribute(attributes, "gen_ai.tool.call.id"); given != nil {
+		id = given.Text
+	}
+	args, result := attribute(attributes, "gen_ai.tool.call.arguments"), attribute(attributes, "gen_ai.tool.call.result")
 	x.add(n, event{kind: called, id: id, name: name, value: args, unrecorded: args == nil})
 	x.add(n, event{kind: answered, id: id, name: name, value: result, unrecorded: result == nil, isError: failure != nil, text: failure.Str()})
 	return true
 }
 
-func fromKeyValues(list *source.Node) *source.Node {
-	object := &source.Node{Kind: source.Mapping}
-	for _, pair := range list.Each {
-		member := fromAnyValue(pair.Get("value"))
-		member.Key = pair.Get("key").Str()
-		object.Items = append(object.Items, member)
+// attribute returns nil for one that is not there. It uses up OTLP's form of the value, since a copy
+// would double a record's memory, so each is asked for once.
+func attribute(attributes *source.Node, key string) *source.Node {
+	if !attributes.Is(source.List) {
+		return attributes.Get(key)
 	}
-	return object
+	for _, pair := range attributes.Each {
+		if pair.Get("key").Str() == key {
+			return new(fromAnyValue(pair.Get("value")))
+		}
+	}
+	return nil
 }
 
 func fromAnyValue(value *source.Node) source.Node {
@@ -37,13 +41,19 @@ func fromAnyValue(value *source.Node) source.Node {
 	}
 	switch typed := value.Items[0]; typed.Key {
 	case "kvlistValue":
-		return *fromKeyValues(typed.Get("values"))
-	case "arrayValue":
-		list := source.Node{Kind: source.List}
-		for _, item := range typed.Get("values").Each {
-			list.Items = append(list.Items, fromAnyValue(item))
+		pairs := itemsOf(typed.Get("values"))
+		for i := range pairs {
+			key := pairs[i].Get("key").Str()
+			pairs[i] = fromAnyValue(pairs[i].Get("value"))
+			pairs[i].Key = key
 		}
-		return list
+		return source.Node{Kind: source.Mapping, Items: pairs}
+	case "arrayValue":
+		items := itemsOf(typed.Get("values"))
+		for i := range items {
+			items[i] = fromAnyValue(&items[i])
+		}
+		return source.Node{Kind: source.List, Items: items}
 	case "intValue": // It is written as a string.
 		if number, err := source.ParseJSON("", typed.Text); err == nil && number.Kind == source.Number {
 			return *number
@@ -52,4 +62,11 @@ func fromAnyValue(value *source.Node) source.Node {
 	default:
 		return typed
 	}
+}
+
+func itemsOf(list *source.Node) []source.Node {
+	if list == nil {
+		return nil
+	}
+	return list.Items
 }

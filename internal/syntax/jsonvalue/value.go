@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Equal reports whether a and b are the same JSON value.
@@ -32,7 +33,8 @@ func Contains(values []any, v any) bool {
 // Brief returns v as JSON, cut to a length that suits a message.
 func Brief(v any) string {
 	const longest = 80
-	text := []rune(String(v))
+	whole := String(v)
+	text := []rune(whole[:min(len(whole), (longest+1)*utf8.UTFMax)])
 	if len(text) > longest {
 		return string(text[:longest]) + "…"
 	}

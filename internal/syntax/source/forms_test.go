@@ -42,3 +42,14 @@ func TestYAMLForms(t *testing.T) {
 		}
 	}
 }
+
+func TestTooManyValuesAreRefusedBeforeTheyAreBuilt(t *testing.T) {
+	for name, text := range map[string]string{
+		"f.json": "[" + strings.Repeat("0,", source.MaxValues) + "0]",
+		"f.yaml": strings.Repeat("- 0\n", source.MaxValues+1),
+	} {
+		if _, err := source.Parse(name, []byte(text)); err == nil || !strings.Contains(err.Error(), "limit of 5,000,000") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

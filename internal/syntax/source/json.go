@@ -3,7 +3,6 @@ package source
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -31,20 +30,26 @@ type jsonParser struct {
 	// open holds the items of every list and mapping still being read.
 	open []Node
 	why  refusal
+	// values counts those read so far.
+	values int
 }
 
 // idleParsers saves growing a stack for each of a log's many small records.
 var idleParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
-func parseJSON(file, text string) (*Node, refusal, error) {
+// parseJSON adds the values that it reads to a count, which may not pass [MaxValues].
+func parseJSON(file, text string, values *int) (*Node, refusal, error) {
 	p := idleParsers.Get().(*jsonParser)
-	p.file, p.text, p.pos = file, text, Pos{1, 1}
+	p.file, p.text, p.pos, p.values = file, text, Pos{1, 1}, *values
 	defer func() {
 		clear(p.open)
 		*p = jsonParser{open: p.open[:0]}
 		idleParsers.Put(p)
 	}()
 	root, err := p.document()
+	if err == nil {
+		*values = p.values
+	}
 	return root, p.why, err
 }
 
@@ -121,7 +126,9 @@ func (p *jsonParser) value(depth int) (Node, error) {
 	first := p.skipSpace()
 	node := Node{Pos: p.here()}
 	var err error
-	switch {
+	switch p.values++; {
+	case p.values > MaxValues:
+		err = p.pastLimit(node.Pos, valueLimit)
 	case first == '{':
 		node.Kind = Mapping
 		if node.Items, err = p.items('}', depth+1); err == nil {
@@ -161,8 +168,17 @@ func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 	}
 	p.offset++
 	start := len(p.open)
+	// long takes over from the stack, which would grow by copying and then be copied again.
+	var long []Node
 	for p.skipSpace() != closer {
-		if len(p.open) > start {
+		if len(p.open)-start == longFrom {
+			more := commasBeforeCloser(p.text[p.offset:])
+			if p.values+more > MaxValues {
+				return nil, p.pastLimit(p.here(), valueLimit)
+			}
+			long = p.pop(start, more)
+		}
+		if len(p.open) > start || long != nil {
 			comma := p.here()
 			if !p.take(",") {
 				return nil, p.expected(fmt.Sprintf("',' or '%c'", closer))
@@ -179,13 +195,48 @@ func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.open = append(p.open, item)
+		if long != nil {
+			long = append(long, item)
+		} else {
+			p.open = append(p.open, item)
+		}
 	}
 	p.offset++
-	items := slices.Clone(p.open[start:])
+	if long != nil {
+		return long, nil
+	}
+	return p.pop(start, 0), nil
+}
+
+// longFrom is the length from which the rest of a list or mapping is counted before it is read.
+const longFrom = 1 << 16
+
+// pop moves the items from start off the stack, into a slice with room for more.
+func (p *jsonParser) pop(start, more int) []Node {
+	items := append(make([]Node, 0, len(p.open)-start+more), p.open[start:]...)
 	clear(p.open[start:])
 	p.open = p.open[:start]
-	return items, nil
+	return items
+}
+
+func commasBeforeCloser(text string) (commas int) {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth >= 0; i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			commas++
+		}
+	}
+	return commas
 }
 
 func (p *jsonParser) member(depth int) (Node, error) {

@@ -9,12 +9,16 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // The limits on input, each far above real use.
 const (
 	// MaxBytes bounds the size of a file.
 	MaxBytes = 64 << 20
+	// MaxValues bounds how many values a file has, since each takes memory however short it is.
+	MaxValues = 5_000_000
 	// MaxDepth bounds how deeply lists and mappings nest.
 	MaxDepth = 1000
 	// MaxAliasedValues bounds how many values YAML aliases may add to a document.
@@ -89,7 +93,7 @@ func parseAny(file, text string) (*Node, error) {
 	if !slices.ContainsFunc([]string{"{", "[", "//", "/*"}, opensWith) {
 		return parseYAML(file, text)
 	}
-	root, why, err := parseJSON(file, text)
+	root, why, err := parseJSON(file, text, new(0))
 	if why.notJSON && !HasJSONExtension(file) {
 		return parseYAML(file, text)
 	}
@@ -98,16 +102,11 @@ func parseAny(file, text string) (*Node, error) {
 
 // ParseJSON reads strict JSON.
 func ParseJSON(file, text string) (*Node, error) {
-	root, _, err := parseJSON(file, text)
+	root, _, err := parseJSON(file, text, new(0))
 	return root, err
 }
 
-// ParsePrivateJSON is [ParseJSON] for text that no message may quote, as errors do. For text that it
-// refuses it returns nil, and says why only when the text is past a limit.
-func ParsePrivateJSON(text string) (root *Node, limit string) {
-	root, why, _ := parseJSON("", text)
-	return root, why.limit
-}
+var valueLimit = "there are more values than the limit of " + spell.Thousands(MaxValues)
 
 var depthLimit = fmt.Sprintf("values nest deeper than the limit of %d levels", MaxDepth)
 

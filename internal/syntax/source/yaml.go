@@ -30,6 +30,9 @@ type anchoredValue struct {
 
 // parseYAML returns nil for a file without a value.
 func parseYAML(file, text string) (*Node, error) {
+	if len(text) > MaxValues && separators(text) > MaxValues {
+		return nil, Errorf(file, Pos{}, "%s, going by the file's commas, colons, dashes and brackets", valueLimit)
+	}
 	if len(text) >= splitFrom {
 		if content := loadInHalves(text); content != nil {
 			return convertDocument(file, text, content)
@@ -40,6 +43,14 @@ func parseYAML(file, text string) (*Node, error) {
 		return nil, err
 	}
 	return convertDocument(file, text, content)
+}
+
+// separators bounds the values in YAML from above. The library builds its whole tree before it could be asked.
+func separators(text string) (count int) {
+	for _, mark := range []string{",", ":", "[", "{", "? ", "?\t", "?\n", "?\r", "- ", "-\t", "-\n", "-\r"} {
+		count += strings.Count(text, mark)
+	}
+	return count
 }
 
 // directive finds the last digit of "%YAML 1.2" among the comments and directives that open a file.
