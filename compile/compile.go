@@ -61,6 +61,9 @@ func Partial(file string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	root, err := source.ParseText(file, text)
+	if err == nil {
+		err = refuseOversized(file, root)
+	}
 	if err != nil {
 		return nil, err
 	}
