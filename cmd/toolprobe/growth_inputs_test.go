@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -167,6 +168,13 @@ func sameNamedDefinitions(n int) inputs {
 	}, object{})
 }
 
+func ringOfDefinitions(n int) inputs {
+	defs := objectOf("Def", n, func(i int) object {
+		return holding(object{"next": refTo("Def", (i+1)%n), "count": atMost(i)})
+	})
+	return oneTool(func(most int) object { return object{"a": atMost(most), "b": refTo("Def", 0)} }, defs, object{})
+}
+
 // sharedRecursion has n tools over ten definitions that all lead to each other.
 func sharedRecursion(n int) inputs {
 	const kinds = 10
@@ -246,6 +254,22 @@ func misspeltKeys(n int) inputs {
 func misspeltPlaceholders(n int) inputs {
 	triggers := listOf(n, func(i int) string { return fmt.Sprintf("use {%s%d}", misspelt, i) })
 	return inputs{"old.json": contractOf(with(toolOf(0, integers(n, 9)), "triggers", triggers))}
+}
+
+func misspeltInOneTrigger(n int) inputs {
+	trigger := "{" + strings.Join(namesOf(misspelt, n), "} {") + "}"
+	return inputs{"old.json": contractOf(with(toolOf(0, integers(n, 9)), "triggers", []string{trigger}))}
+}
+
+// unknownNames requires names that are close to no argument, which takes the longest to find out.
+func unknownNames(n int) inputs {
+	r := rand.New(rand.NewPCG(0, 0))
+	word := func(int) string { return string(listOf(12, func(int) rune { return 'a' + r.Int32N(26) })) }
+	args := object{}
+	for _, name := range listOf(n, word) {
+		args[name] = "string"
+	}
+	return inputs{"old.json": contractOf(with(toolOf(0, args), "required_args", listOf(n, word)))}
 }
 
 func misspeltReferences(n int) inputs {

@@ -7,7 +7,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -19,8 +18,7 @@ type builder struct {
 	validator validate.Validator
 	shared    map[*canon.Schema]bool
 	byPlace   map[*shape.Place]*Type
-	// byContent shares a definition that a tool list repeats in each tool.
-	byContent map[string]*Type
+	defined   definitions
 	// open holds the types being built.
 	open map[*Type]bool
 	all  []*Type
@@ -31,7 +29,7 @@ type builder struct {
 
 // Build works out the types of a contract that has no lint errors.
 func Build(contract *model.Contract) (*Model, error) {
-	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, byContent: map[string]*Type{}, open: map[*Type]bool{}}
+	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, defined: newDefinitions(), open: map[*Type]bool{}}
 	if contract.Shared != nil {
 		for _, def := range contract.Shared.Defs {
 			b.shared[def.Schema] = true
@@ -139,14 +137,15 @@ func hasStructure(s *canon.Schema) bool {
 }
 
 func (b *builder) typeOf(place *shape.Place, origin Origin, allowed canon.Types) *Type {
-	t, content := b.byPlace[place], ""
+	t := b.byPlace[place]
+	var entry *defined
 	if definition := place.Schema(); t == nil && definition.Name != "" {
 		origin = Origin{Tool: origin.Tool, Definition: definition.Name}
 		if b.shared[definition] {
 			origin.Tool = ""
 		}
-		content = definition.Name + jsonvalue.String(canon.Encode(definition, canon.Canonical))
-		t = b.byContent[content]
+		entry = b.defined.entryOf(definition)
+		t = entry.Type
 	}
 	if t != nil {
 		t.IsDeclared = t.IsDeclared || b.open[t] // Only a name can refer to itself.
@@ -155,15 +154,15 @@ func (b *builder) typeOf(place *shape.Place, origin Origin, allowed canon.Types)
 	}
 	t = b.newType(origin)
 	b.byPlace[place] = t
-	if content != "" {
-		b.byContent[content], t.Doc = t, docOf(place)
+	if entry != nil {
+		entry.Type, t.Doc = t, docOf(place)
 	}
 	if len(b.all) < b.limit {
 		b.open[t] = true
 		b.fill(t, place, allowed)
 		delete(b.open, t)
 	}
-	t.IsDeclared = (t.IsDeclared || content != "") && t.Kind != Any
+	t.IsDeclared = (t.IsDeclared || entry != nil) && t.Kind != Any
 	return t
 }
 

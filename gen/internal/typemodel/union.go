@@ -183,9 +183,11 @@ func (b *builder) tellApart(field *Field, v *shape.Variant, rivals []*shape.Vari
 	}
 	field.Overlaps = slices.ContainsFunc(rivals, func(rival *shape.Variant) bool { return overlap(v, rival) })
 	if field.Overlaps || slices.ContainsFunc(rivals, func(rival *shape.Variant) bool {
-		_, tagged := v.TagAgainst(rival)
+		if _, tagged := v.TagAgainst(rival); tagged {
+			return false
+		}
 		ours, theirs := slices.Sorted(slices.Values(v.Names())), slices.Sorted(slices.Values(rival.Names()))
-		return !tagged && (slices.Equal(ours, theirs) || len(theirs) == 0)
+		return slices.Equal(ours, theirs) || len(theirs) == 0
 	}) {
 		field.Guard = canon.All(v.Branches...)
 	}

@@ -60,7 +60,11 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 	if len(s.Enum) > 0 {
 		// The library drops an error without a message unless allOf wraps it, and only its compiler can give enum one.
 		listed := unlimited(out.Location)
-		listed.Enum = s.Enum
+		if texts := manyTexts(s.Enum); texts != nil {
+			extend(listed, "enum", texts)
+		} else {
+			listed.Enum = s.Enum
+		}
 		out.AllOf = append(out.AllOf, listed)
 	}
 	if s.Ref != nil {

@@ -21,6 +21,8 @@ type Dictionary struct {
 type prefix struct {
 	last   rune
 	longer []*prefix
+	// hasLonger has the bit of the last rune of each of longer.
+	hasLonger uint64
 	// ends holds the indexes of the words that end here.
 	ends []int
 }
@@ -36,6 +38,7 @@ func NewDictionary(words []string) *Dictionary {
 				if next == nil {
 					next = &prefix{last: r}
 					at.longer = append(at.longer, next)
+					at.hasLonger |= bitOf(r)
 				}
 				at = next
 			}
@@ -65,7 +68,12 @@ func (d *Dictionary) Closest(word string) (string, bool) {
 // Hint is the function [Hint] for the dictionary's words.
 func (d *Dictionary) Hint(word string) string { return asHint(d.Closest(word)) }
 
+func bitOf(r rune) uint64 { return 1 << (r & 63) }
+
 func (p *prefix) then(r rune) *prefix {
+	if p.hasLonger&bitOf(r) == 0 {
+		return nil
+	}
 	for _, next := range p.longer {
 		if next.last == r {
 			return next

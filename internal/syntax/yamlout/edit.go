@@ -24,6 +24,8 @@ type Editor struct {
 	document *yaml.Node
 	original []byte
 	changed  bool
+	// differing saves merge from finding a deep difference again at each level above it.
+	differing map[[2]*yaml.Node]bool
 	// isJSON marks a file that programs may read as JSON, which it must then stay.
 	isJSON bool
 	// directives are the lines before "---", where one of them is a directive. The library would drop them.

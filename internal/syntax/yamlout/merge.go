@@ -153,6 +153,21 @@ func spelledOut(schema *yaml.Node) *yaml.Node {
 
 // saysAll reports whether old says what fresh does, and no more but for kept keys.
 func (e *Editor) saysAll(old, fresh *yaml.Node, schemas Schemas) bool {
+	pair := [2]*yaml.Node{old, fresh}
+	if e.differing[pair] {
+		return false
+	}
+	if e.partsSayAll(old, fresh, schemas) {
+		return true
+	}
+	if e.differing == nil {
+		e.differing = map[[2]*yaml.Node]bool{}
+	}
+	e.differing[pair] = true
+	return false
+}
+
+func (e *Editor) partsSayAll(old, fresh *yaml.Node, schemas Schemas) bool {
 	old, fresh = cmp.Or(old.Alias, old), cmp.Or(fresh.Alias, fresh)
 	if schemas.Here {
 		old, fresh = spelledOut(old), spelledOut(fresh)

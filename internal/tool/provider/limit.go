@@ -50,6 +50,8 @@ type checker struct {
 	tool *model.Definition
 	side side
 
+	// schemas lists those under each root, for all the limits of a target.
+	schemas     map[*source.Node][]schemaAt
 	definitions finding.Definitions
 	index       source.Index
 }
@@ -148,7 +150,10 @@ func eachRoot(of side, look func(c *checker, root schemaAt)) check {
 
 func eachSchema(look func(c *checker, s schemaAt)) check {
 	return eachRoot(input, func(c *checker, root schemaAt) {
-		for s := range root.all {
+		if c.schemas[root.Node] == nil {
+			c.schemas[root.Node] = slices.Collect(root.all)
+		}
+		for _, s := range c.schemas[root.Node] {
 			look(c, s)
 		}
 	})

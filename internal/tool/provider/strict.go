@@ -164,7 +164,8 @@ func (s *strictWriter) carry(out *canon.Schema, v *shape.Variant, part *canon.Sc
 	}
 }
 
-func below(at []string, tokens ...string) []string { return append(slices.Clip(at), tokens...) }
+// below shares the array of at, so its result lasts only until the next sibling.
+func below(at []string, tokens ...string) []string { return append(at, tokens...) }
 
 func (s *strictWriter) items(v *shape.Variant, at []string) *canon.Schema {
 	if v.Prefix() == 0 {

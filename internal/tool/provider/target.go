@@ -138,9 +138,10 @@ func (t target) check(tools []*model.Tool, definitions []*model.Definition) (fou
 	for i, d := range definitions {
 		toolOf[d] = tools[i]
 	}
+	schemas := map[*source.Node][]schemaAt{}
 	apply := func(limits []Limit, to []*model.Definition, label string) {
 		for i := range limits {
-			c := checker{limit: &limits[i]}
+			c := checker{limit: &limits[i], schemas: schemas}
 			limits[i].check(&c, to)
 			for _, r := range c.found {
 				r.Target, r.Tool = label, toolOf[r.definition]
