@@ -42,16 +42,25 @@ func borrowedProperty(name string) (set runeSet, known bool) {
 	if class.Set == nil {
 		return nil, false
 	}
-	for r := rune(0); r <= unicode.MaxRune; r++ {
-		first := r
-		for r <= unicode.MaxRune && class.Set.Contains(r) {
-			r++
-		}
-		if r > first {
-			set = append(set, runeRange{first, r - 1})
+	for r := rune(0); r <= unicode.MaxRune; r = lastAlike(r) + 1 {
+		switch end := len(set) - 1; {
+		case !class.Set.Contains(r):
+		case end >= 0 && set[end].last == r-1:
+			set[end].last = lastAlike(r)
+		default:
+			set = append(set, runeRange{r, lastAlike(r)})
 		}
 	}
 	return set, true
+}
+
+// lastAlike passes over a plane that is unassigned or for private use, up to its two noncharacters.
+func lastAlike(r rune) rune {
+	const lastInUse, special, planeSize = 3, 14, 0x10000
+	if plane := r / planeSize; r%planeSize == 0 && plane > lastInUse && plane != special {
+		return r + planeSize - 3
+	}
+	return r
 }
 
 // standardProperty knows the properties that Go has tables for.

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"maps"
 	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -105,9 +106,16 @@ func (d *definitions) avoidDangling(doc *canon.Document) {
 	if doc == nil {
 		return
 	}
+	dangling := map[string]bool{}
 	for _, fault := range doc.Faults {
 		if fault.Kind == canon.Unresolved {
-			d.dangling[fault.Node.Text] = true
+			dangling[fault.Node.Text] = true
 		}
 	}
+	for _, def := range doc.Defs {
+		if len(def.Path) == 2 && def.Path[0] == "$defs" {
+			delete(dangling, canon.DefinitionRef(def.Path[1])) // It is an endless cycle, which is carried over as one.
+		}
+	}
+	maps.Copy(d.dangling, dangling)
 }
