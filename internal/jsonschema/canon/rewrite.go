@@ -15,8 +15,9 @@ func Rewrite(schema jsonvalue.Object, change func(schema jsonvalue.Object, path 
 		if !ok {
 			return v
 		}
+		below := path // One array serves as the stack.
 		for i, member := range schema {
-			below := append(path, member.Key) // One array serves as the stack.
+			below = append(below[:len(path)], member.Key)
 			// A keyword that the schema's draft lacks is a note. Its value holds maps, never Objects.
 			switch Holds(member.Key) {
 			case SchemaMap:

@@ -76,6 +76,9 @@ func (p *Pattern) Translation() (expression string, linear bool) {
 // a text must all match, and others that it must not. Each is far smaller to decide.
 func (p *Pattern) Factors() (match, avoid []*Pattern) {
 	terms := p.root.subs
+	for len(terms) == 1 && terms[0].op == opSequence { // As in (?i:…) around the whole.
+		terms = terms[0].subs
+	}
 	if p.root.op != opSequence || len(terms) < 2 || terms[0].op != opStart || terms[1].op != opAhead {
 		return []*Pattern{p}, nil
 	}
