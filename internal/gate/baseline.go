@@ -193,9 +193,9 @@ func (v versions) compare(opts diff.Options) []diag.Finding {
 	var changes []diag.Finding
 	rest := v.after
 	for _, merged := range v.merged {
-		had := modelOf(merged.contract).ByName()
-		came := withTools(rest, func(name string) bool { return had[name] != nil })
-		rest = withTools(rest, func(name string) bool { return had[name] == nil })
+		had := toolNames(merged.contract)
+		came := withTools(rest, func(name string) bool { return had[name] })
+		rest = withTools(rest, func(name string) bool { return !had[name] })
 		changes = append(changes, diff.Compare(merged.contract, came, opts)...)
 	}
 	return append(diff.Compare(v.before, rest, opts), changes...)
@@ -206,6 +206,7 @@ func (v versions) allBefore() *compile.Contract {
 	all := *modelOf(v.before)
 	for _, merged := range v.merged {
 		all.Tools = slices.Concat(all.Tools, modelOf(merged.contract).Tools)
+		all.TextTools = slices.Concat(all.TextTools, modelOf(merged.contract).TextTools)
 	}
 	return new(compile.Contract(opaque.Wrap(&all)))
 }

@@ -119,7 +119,7 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	c.faults = lint.Check(v.after, lint.Options{})
 	c.compared(v.compare(c.diffOptions()))
 	if what.Logs != nil {
-		if outcome.Hints, err = opts.addImpact(c.own, v, what.Logs); err != nil {
+		if err := opts.addImpact(outcome, c.own, v, what.Logs); err != nil {
 			return nil, err
 		}
 	}

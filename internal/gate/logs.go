@@ -104,12 +104,12 @@ func (opts Options) readLog(file string, reader logReader) error {
 }
 
 // addImpact tells, under each tool's first break, how many recorded calls would fail.
-// It returns the line that sums them up.
-func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string) ([]string, error) {
+// The report gets the line that sums them up.
+func (opts Options) addImpact(outcome *report.Report, changes []diag.Finding, v versions, logs []string) error {
 	impact := replay.NewImpact(modelOf(v.allBefore()), modelOf(v.after))
 	impact.Progress = opts.Progress
 	if err := opts.readLogs(logs, impact); err != nil {
-		return nil, err
+		return err
 	}
 	total, told := 0, map[string]bool{}
 	for _, n := range impact.Failing {
@@ -131,5 +131,7 @@ func (opts Options) addImpact(changes []diag.Finding, v versions, logs []string)
 	if impact.Damaged > 0 {
 		summary += fmt.Sprintf("; %d damaged line(s) were passed over", impact.Damaged)
 	}
-	return []string{summary}, nil
+	outcome.Hints = append(outcome.Hints, summary)
+	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, passedOver(impact.Damaged)...)
+	return nil
 }

@@ -30,9 +30,31 @@ func (o origin) baseline() report.Baseline {
 	return baseline
 }
 
+// toolNames includes those of the tools that take plain text. contract may be nil.
+func toolNames(contract *compile.Contract) map[string]bool {
+	names := map[string]bool{}
+	if contract != nil {
+		for _, tool := range modelOf(contract).AllTools() {
+			names[tool.Name] = true
+		}
+	}
+	return names
+}
+
+func hasAnyOf(contract *compile.Contract, names map[string]bool) bool {
+	for name := range toolNames(contract) {
+		if names[name] {
+			return true
+		}
+	}
+	return false
+}
+
 func withTools(contract *compile.Contract, keeps func(name string) bool) *compile.Contract {
 	part := *modelOf(contract)
-	part.Tools = slices.DeleteFunc(slices.Clone(part.Tools), func(tool *model.Tool) bool { return !keeps(tool.Name) })
+	goes := func(tool *model.Tool) bool { return !keeps(tool.Name) }
+	part.Tools = slices.DeleteFunc(slices.Clone(part.Tools), goes)
+	part.TextTools = slices.DeleteFunc(slices.Clone(part.TextTools), goes)
 	return new(compile.Contract(opaque.Wrap(&part)))
 }
 
@@ -50,21 +72,18 @@ func loadOrigin(version git.Version, commit git.Commit) (origin, error) {
 type tracer struct {
 	history *git.File
 	commit  git.Commit
-	// arrived holds the names of the tools that no origin has so far.
-	arrived map[string]bool
-	origins []origin
-	unseen  []report.Omission
+	// isNew is set when nothing stood in the file's place.
+	isNew bool
+	// arrived holds the names of the tools that no origin has so far, and taken those that one has.
+	arrived, taken map[string]bool
+	origins        []origin
+	unseen         []report.Omission
 }
 
 // findOrigins returns the file itself at a commit, if it was there, and then the files that tools have come from.
 // It also says where it could not look. contract is today's version, and may be nil.
 func findOrigins(history *git.File, commit git.Commit, contract *compile.Contract) ([]origin, []report.Omission, error) {
-	t := tracer{history: history, commit: commit, arrived: map[string]bool{}}
-	if contract != nil {
-		for _, tool := range modelOf(contract).Tools {
-			t.arrived[tool.Name] = true
-		}
-	}
+	t := tracer{history: history, commit: commit, arrived: toolNames(contract), taken: map[string]bool{}}
 	version, err := history.At(commit)
 	if err == nil {
 		var own origin
@@ -72,7 +91,8 @@ func findOrigins(history *git.File, commit git.Commit, contract *compile.Contrac
 			t.take(own)
 		}
 	}
-	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.arrived) > 0) {
+	t.isNew = errors.Is(err, fs.ErrNotExist)
+	if t.isNew || (err == nil && len(t.arrived) > 0) {
 		err = t.searchChanges()
 	}
 	return t.origins, t.unseen, err
@@ -80,20 +100,19 @@ func findOrigins(history *git.File, commit git.Commit, contract *compile.Contrac
 
 func (t *tracer) take(o origin) {
 	t.origins = append(t.origins, o)
-	for _, tool := range modelOf(o.contract).Tools {
-		delete(t.arrived, tool.Name)
+	for name := range toolNames(o.contract) {
+		delete(t.arrived, name)
+		t.taken[name] = true
 	}
 }
 
-func (t *tracer) hasArrivals(contract *compile.Contract) bool {
-	return slices.ContainsFunc(modelOf(contract).Tools, func(tool *model.Tool) bool { return t.arrived[tool.Name] })
-}
-
 func (t *tracer) searchChanges() error {
-	isNew := len(t.origins) == 0
-	changes, gaps, err := t.history.Changes(t.commit, git.Search{FindsRenames: isNew, Wants: t.wants, Suits: t.suits})
-	if err != nil {
+	changes, gaps, err := t.history.Changes(t.commit, git.Search{GuessesRenames: t.isNew, Wants: t.wants, Suits: t.suits})
+	if err != nil && t.isNew {
 		return err
+	}
+	if err != nil {
+		gaps = append(gaps, git.Gap{Err: err})
 	}
 	slices.SortStableFunc(changes, func(a, b git.Change) int { return cmp.Compare(t.kinship(b), t.kinship(a)) })
 	var namesake *origin
@@ -104,7 +123,7 @@ func (t *tracer) searchChanges() error {
 			return err
 		case err != nil:
 			gaps = append(gaps, git.Gap{Err: err, IsGone: change.IsGone})
-		case t.hasArrivals(lost.contract) || t.history.IsRenamedFrom(change):
+		case hasAnyOf(lost.contract, t.arrived) || t.history.IsRenamedFrom(change):
 			t.take(lost)
 		case namesake == nil && t.isNamesake(change, lost.contract):
 			namesake = &lost
@@ -123,7 +142,8 @@ func (t *tracer) account(gaps []git.Gap) error {
 			return fmt.Errorf("%w; it is gone now, so %s may be no new contract", gap.Err, t.history.Path())
 		}
 		if len(t.arrived) > 0 {
-			t.unseen = append(t.unseen, report.Omission{What: "where added tools may have come from (" + gap.Err.Error() + ")"})
+			what := fmt.Sprintf("where added tools may have come from (%v)", gap.Err)
+			t.unseen = append(t.unseen, report.Omission{What: what})
 		}
 	}
 	return nil
@@ -150,16 +170,16 @@ func stemOf(name string) string {
 
 // wants spares a changed program or picture the reading. For a file that seems new, all that is gone is read.
 func (t *tracer) wants(change git.Change) bool {
-	if len(t.origins) > 0 && change.Path == t.origins[0].Path {
+	if !t.isNew && change.Path == t.origins[0].Path {
 		return false
 	}
 	own := t.history.Path()
 	isAlike := path.Ext(change.Path) == path.Ext(own) || stemOf(change.Path) == stemOf(own)
-	return isAlike || source.HasDataExtension(change.Path) || (change.IsGone && len(t.origins) == 0)
+	return isAlike || source.HasDataExtension(change.Path) || (change.IsGone && t.isNew)
 }
 
-// toolName finds the names in a contract or a tool list that does not load.
-const toolName = `\bname["']?\s*:\s*["']?([\w.-]+)`
+// namedTool finds the names in a contract or a tool list that does not load.
+const namedTool = `\bname["']?\s*:\s*["']?([\w.-]+)`
 
 // suits holds for a file that may have held the tools, whether or not it loads.
 func (t *tracer) suits(change git.Change, content []byte) bool {
@@ -168,12 +188,12 @@ func (t *tracer) suits(change git.Change, content []byte) bool {
 		return true
 	}
 	if contract, _ := compile.Partial(change.Path, content); contract != nil {
-		return hasOwnName || t.hasArrivals(contract)
+		return hasOwnName || hasAnyOf(contract, t.arrived)
 	}
 	if _, err := source.ParseOptional(change.Path, content); err == nil || !source.HasDataExtension(change.Path) {
 		return false // It is something else.
 	}
-	names := regexp.MustCompile(toolName).FindAllSubmatch(content, -1)
+	names := regexp.MustCompile(namedTool).FindAllSubmatch(content, -1)
 	return hasOwnName || slices.ContainsFunc(names, func(match [][]byte) bool { return t.arrived[string(match[1])] })
 }
 
@@ -184,24 +204,19 @@ func (t *tracer) lostBy(change git.Change) (origin, error) {
 	if err != nil {
 		return lost, err
 	}
-	var kept map[string]*model.Tool
+	var kept map[string]bool
 	_ = t.history.LoadPresent(change, func(content []byte) error { // What does not load holds no tools.
 		now, err := compile.Partial(change.Path, content)
 		if now == nil {
 			return err
 		}
-		kept = modelOf(now).ByName()
+		kept = toolNames(now)
 		return nil
 	})
-	livesOn := slices.ContainsFunc(modelOf(lost.contract).Tools, func(tool *model.Tool) bool { return kept[tool.Name] != nil })
-	taken := map[string]bool{}
-	for _, o := range t.origins {
-		for _, tool := range modelOf(o.contract).Tools {
-			taken[tool.Name] = true
-		}
-	}
+	// Where the checked file has a past of its own, a contract that has only moved still answers for itself.
+	livesOn := hasAnyOf(lost.contract, kept) || (change.RenamedTo != "" && !t.isNew)
 	lost.contract = withTools(lost.contract, func(name string) bool {
-		return kept[name] == nil && !taken[name] && (t.arrived[name] || !livesOn)
+		return !kept[name] && !t.taken[name] && (t.arrived[name] || !livesOn)
 	})
 	return lost, nil
 }

@@ -19,7 +19,7 @@ type Change struct {
 	RenamedTo string
 }
 
-// A Gap is a submodule that changed, but whose files at the commit cannot be listed.
+// A Gap is something that changed and cannot be read, such as a submodule whose old commit is missing.
 type Gap struct {
 	Err    error
 	IsGone bool
@@ -27,8 +27,8 @@ type Gap struct {
 
 // A Search says which changes matter.
 type Search struct {
-	// FindsRenames has git guess them, for which it reads every file that came or went.
-	FindsRenames bool
+	// GuessesRenames also finds those that came with edits, for which git reads every file that came or went.
+	GuessesRenames bool
 	// Wants picks by the name, and then Suits by the stored content. A file that is missing or has a filter suits.
 	Wants func(Change) bool
 	Suits func(Change, []byte) bool
@@ -53,11 +53,12 @@ type searcher struct {
 
 // compare takes the id of the present, or "" for the work tree.
 func (s *searcher) compare(old tree, now string) error {
-	args := []string{"diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=untracked"}
-	if s.FindsRenames {
-		args = append(args, "--find-renames")
+	args := []string{"diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--ignore-submodules=untracked"}
+	renames := "--find-renames=100%"
+	if s.GuessesRenames {
+		renames = "--find-renames"
 	}
-	args = append(args, "--diff-filter=DMRT", old.id)
+	args = append(args, renames, "--diff-filter=DMRT", old.id)
 	if now != "" {
 		args = append(args, now)
 	}

@@ -130,7 +130,7 @@ func (f *File) WhyUnreadable() string {
 			submodule, _ := f.relative(f.innermost.onDisk(prefix))
 			return "it is in the submodule " + submodule + ", which is not checked out; " + updateAdvice
 		case entry.isSparse && prefix == name:
-			return "it is outside the sparse checkout; add its folder with 'git sparse-checkout add', or name two refs, as A..B"
+			return "it is outside the sparse checkout; use 'git sparse-checkout add', or name two refs, as A..B"
 		}
 	}
 	return ""

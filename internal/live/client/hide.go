@@ -87,7 +87,7 @@ func viewOf(message string, unescapes bool) view {
 	var offsets []int
 	for i := 0; i < len(message); {
 		plain, size := message[i:i+1], 1
-		if unescapes && strings.Contains(`%\&`, plain) {
+		if unescapes && strings.ContainsAny(plain, `%\&`) {
 			plain, size = unescape(message[i:])
 		}
 		for _, c := range []byte(plain) {

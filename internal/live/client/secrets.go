@@ -54,7 +54,8 @@ func secretsOf(server Server) secrets {
 // add takes a value, unless both it and its name look harmless.
 func (s secrets) add(name, value string) {
 	isCredential := credentialName().MatchString(name)
-	if len(value) < shortestSecret || (!isCredential && setting().MatchString(value) && !credentialName().MatchString(value)) {
+	isHarmless := !isCredential && setting().MatchString(value) && !credentialName().MatchString(value)
+	if isHarmless || len(value) < shortestSecret {
 		return
 	}
 	s[value] = s[value] || isCredential

@@ -206,7 +206,8 @@ func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
 		readItems = r.mapping
 	}
 	if i := slices.IndexFunc(n.Content, holdsJSONComment); i >= 0 && n.Style&yaml.FlowStyle != 0 {
-		return Node{}, Errorf(r.file, posOf(n.Content[i]), "a comment with // or /* is neither JSON nor YAML; remove it, or quote the text")
+		const cause = "a comment with // or /* is neither JSON nor YAML; remove it, or quote the text"
+		return Node{}, Errorf(r.file, posOf(n.Content[i]), cause)
 	}
 	bracketed := r.cursor.open(n)
 	collection, err := readItems(n, depth)
