@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -15,7 +16,7 @@ import (
 // whole value can fail it. Whatever is left over is asked for last, so the walk hides no break.
 type breakSearch struct {
 	*sideDiff
-	trail  trail
+	trail  *trail
 	errors int
 }
 
@@ -29,34 +30,38 @@ func (s *sideDiff) findBreaks() {
 		site: s.root, writer: s.views.Of(writer), reader: s.views.Of(reader), given: writer, context: writer,
 		holding: func(goal *canon.Schema) *canon.Schema { return canon.All(assumed, goal) },
 	}
-	b := breakSearch{sideDiff: s}
+	root.anchor = &anchor{assumed: assumed, read: s.views.Merge(root.reader)}
+	b := breakSearch{sideDiff: s, trail: s.newTrail()}
 	b.explain(root)
 	if b.errors == 0 {
 		b.test(root, reader, b.rejected(root))
 	}
 }
 
-// possible reports whether a value at the probe may fail demand.
-func (b *breakSearch) possible(at probe, demand *canon.Schema) subset.Result {
+// mayFail reports whether a value at the probe may fail demand, as far as shows without a whole value.
+func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
 	failing := canon.All(at.given, canon.Not(demand))
-	if local := b.solver.Find(failing); local.Status == subset.Empty {
-		return local
+	if b.solver.Find(failing).Status == subset.Empty {
+		return false
 	}
-	return b.solver.Find(at.whole(failing))
+	goal, _ := at.upToAnchor(failing)
+	return b.solver.Find(goal).Status != subset.Empty
 }
 
 // test makes the complaint if a whole value can fail demand at the probe, and reports whether it did.
 func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
-	if b.solver.GaveUp() && b.errors > 0 {
+	asked := cmp.Or(c.standIn, &at)
+	if (b.solver.GaveUp() && b.errors > 0) || !b.mayFail(*asked, demand) {
 		return false
 	}
-	result := b.possible(at, demand)
+	framed := asked.framed(canon.All(asked.given, canon.Not(demand)))
+	result := b.solver.Find(framed)
 	if result.Status == subset.Empty {
 		return false
 	}
 	when := at.when.text
 	failing := canon.All(at.given, canon.Not(demand))
-	iso := isolation{breakSearch: b, at: at, failing: failing, granted: map[int][]*canon.Schema{}, found: result}
+	iso := isolation{breakSearch: b, at: at, failing: failing, granted: map[int][]*canon.Schema{}, goal: framed, found: result}
 	if result.Status == subset.Found {
 		when = b.isolate(&iso, &c)
 	}
@@ -75,7 +80,7 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	if care == refined && removal == nil && c.member.name == "" {
 		care = filledIn
 	}
-	shown, doubt := b.prove(iso.goal(), iso.found, at.route, care)
+	shown, doubt := b.prove(iso.goal, iso.found, at.route, care)
 	switch {
 	case removal != nil:
 		removal.attach(shown)
@@ -90,21 +95,31 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 
 func (b *breakSearch) explain(at probe) {
 	reader := at.reader.Schema()
-	if reader.IsAnything() || (b.solver.GaveUp() && b.errors > 0) || b.possible(at, reader).Status == subset.Empty {
+	if reader.IsAnything() {
 		return
 	}
 	places := versions(b.sideDiff, at.writer, at.reader)
-	if !b.trail.enter(places) {
-		return
-	}
-	defer b.trail.leave(places)
-	at.site = at.on(places)
+	matters := func() bool { return !(b.solver.GaveUp() && b.errors > 0) && b.mayFail(at, reader) }
+	b.trail.follow(places, len(at.route), matters, func(fresh canon.Types) {
+		if fresh != 0 {
+			at.site = at.on(places)
+			b.explainPlace(at, fresh)
+		}
+	})
+}
+
+// explainPlace looks at the values of some types, since a recursive schema has had the others before.
+func (b *breakSearch) explainPlace(at probe, types canon.Types) {
+	reader := at.reader.Schema()
 	if c, whole := b.wholesale(at); whole {
 		b.test(at, reader, c)
 		return
 	}
 	at = at.assuming(canon.Not(reader))
-	kept := b.explainTypes(at)
+	if types != canon.AnyType {
+		at = at.assuming(&canon.Schema{Types: types})
+	}
+	kept := b.explainTypes(at) & types
 	for _, t := range canon.JSONTypes() {
 		writers := at.writer.Admitting(t & kept)
 		for _, writer := range writers {
@@ -180,7 +195,7 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 
 // explainVariant finds the reader's variants that one of the writer's should fit.
 func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []*shape.Variant, t canon.Types) {
-	if b.possible(at, canon.Nothing()).Status == subset.Empty {
+	if !b.mayFail(at, canon.Nothing()) {
 		return
 	}
 	readers := partners(writer, writers, at.reader.Admitting(t))

@@ -22,6 +22,8 @@ type complaint struct {
 	// lost are the values that what lists as lost. limitsValues is set when it lists those that are left.
 	lost         []any
 	limitsValues bool
+	// standIn, when set, is a probe that gives the same answer for less work.
+	standIn *probe
 }
 
 // isolate makes the complaint's words and its witness agree. It returns the condition to name, if that is true of them.

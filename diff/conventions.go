@@ -28,14 +28,9 @@ type conventions struct {
 	built map[[2]*shape.Place]*canon.Schema
 }
 
-func (s *sideDiff) newConventions() *conventions {
-	return &conventions{&s.views, map[[2]*shape.Place]*canon.Schema{}}
-}
-
 func (s *sideDiff) assumptions() *canon.Schema {
-	c := s.newConventions()
 	writer, reader := roles(s, mapPair(s.schemas, s.views.Of))
-	assumed := c.forVariants(writer, s.views.Merge(reader), s.isArgs())
+	assumed := s.conventions.forVariants(writer, s.views.Merge(reader), s.isArgs())
 	if s.isArgs() || writer.MeantAsObject() {
 		return canon.All(assumed, &canon.Schema{Types: canon.Object})
 	}
@@ -44,8 +39,9 @@ func (s *sideDiff) assumptions() *canon.Schema {
 
 // at returns the assumptions for a place. All that the reader might apply there counts.
 func (c *conventions) at(writer, reader *shape.Place) *canon.Schema {
-	key := [2]*shape.Place{writer.Resolved(), reader}
 	isFree := len(writer.Sure) == 0 && len(reader.Conditional) == 0
+	writer, reader = writer.Core(), reader.Core()
+	key := [2]*shape.Place{writer, reader}
 	if isFree || (c.built[key] == nil && len(c.built) > maxConventionPlaces) {
 		return canon.Anything()
 	}

@@ -7,57 +7,48 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
 
-// A trail ends walks over recursive and shared definitions. Each top-level
-// argument or property gets its own findings, and within one a definition is visited once.
-type trail struct {
-	open, done map[pair[*shape.Place]]bool
-}
-
-// enter reports whether the walk should go on to places; if so, leave must follow.
-func (t *trail) enter(places pair[*shape.Place]) bool {
-	if t.open == nil {
-		t.open, t.done = map[pair[*shape.Place]]bool{}, map[pair[*shape.Place]]bool{}
-	}
-	if len(t.open) == 1 {
-		clear(t.done)
-	}
-	resolved := mapPair(places, (*shape.Place).Resolved)
-	if t.open[resolved] || t.done[places] {
-		return false
-	}
-	t.open[resolved], t.done[places] = true, true
-	return true
-}
-
-func (t *trail) leave(places pair[*shape.Place]) {
-	delete(t.open, mapPair(places, (*shape.Place).Resolved))
-}
-
 // walkDeclared visits each place that both versions declare.
 func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.Place], site)) {
-	var t trail
+	t := s.newTrail()
 	var walk func(pair[*shape.Place], site)
-	walk = func(places pair[*shape.Place], at site) {
-		if len(places.old.Sure)+len(places.old.Conditional) == 0 || len(places.new.Sure)+len(places.new.Conditional) == 0 || isUnchanged(places) || !t.enter(places) {
+	walk = func(whole pair[*shape.Place], at site) {
+		if isUndeclared(whole.old) || isUndeclared(whole.new) || s.isUnchanged(whole) {
 			return
 		}
-		defer t.leave(places)
-		at = at.on(places)
-		visit(places, at)
-		s.visitProperties(places, at, walk)
-		for arrays := range matchedGroups(places, canon.Array) {
-			prefix := 0
-			for _, v := range slices.Concat(arrays.old, arrays.new) {
-				prefix = max(prefix, v.Prefix())
-			}
-			for i := range prefix + 1 {
-				items := s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) })
-				holder := s.among(at, arrays.old, places.old.Admitting(canon.Array))
-				walk(items, itemSite(holder, i, prefix))
-			}
-		}
+		t.follow(whole, len(at.route), func() bool { return true }, func(fresh canon.Types) {
+			places, at := mapPair(whole, func(p *shape.Place) *shape.Place { return s.only(fresh, p) }), at.on(whole)
+			visit(places, at)
+			s.visitProperties(places, at, walk)
+			s.visitItems(places, at, walk)
+		})
 	}
 	walk(root, s.root)
+}
+
+func isUndeclared(p *shape.Place) bool { return len(p.Sure)+len(p.Conditional) == 0 }
+
+// only leaves some types of a place. With none, it leaves the annotations that the place has of its own.
+func (s *sideDiff) only(types canon.Types, p *shape.Place) *shape.Place {
+	switch {
+	case p.Types()&^types == 0 && types != 0:
+		return p
+	case types == 0:
+		return s.views.Of(&canon.Schema{Source: p.Schema().Source, Notes: p.Schema().Notes})
+	}
+	return p.And(&canon.Schema{Types: types})
+}
+
+func (s *sideDiff) visitItems(places pair[*shape.Place], at site, visit func(pair[*shape.Place], site)) {
+	for arrays := range matchedGroups(places, canon.Array) {
+		prefix := 0
+		for _, v := range slices.Concat(arrays.old, arrays.new) {
+			prefix = max(prefix, v.Prefix())
+		}
+		holder := s.among(at, arrays.old, places.old.Admitting(canon.Array))
+		for i := range prefix + 1 {
+			visit(s.inside(arrays, func(v *shape.Variant) *shape.Place { return v.Item(i) }), itemSite(holder, i, prefix))
+		}
+	}
 }
 
 func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit func(pair[*shape.Place], site)) {
@@ -137,8 +128,9 @@ func (s *sideDiff) visitMapValues(groups pair[[]*shape.Variant], at site, visit 
 }
 
 // isUnchanged holds where both versions apply equal schemas, unconditionally.
-func isUnchanged(places pair[*shape.Place]) bool {
-	return len(places.old.Conditional)+len(places.new.Conditional) == 0 && slices.EqualFunc(places.old.Sure, places.new.Sure, canon.Equal)
+func (s *sideDiff) isUnchanged(places pair[*shape.Place]) bool {
+	return len(places.old.Conditional)+len(places.new.Conditional) == 0 &&
+		slices.EqualFunc(places.old.Sure, places.new.Sure, s.comparer.Equal)
 }
 
 func patternProperties(v *shape.Variant) (all []canon.PatternProperty) {

@@ -23,6 +23,8 @@ type demandCheck struct {
 	met []*canon.Schema
 	// changed is filled in when a witness first needs it.
 	changed []demand
+	// outline is nil unless the value is plain.
+	outline *outline
 }
 
 func (b *breakSearch) explainDemands(at probe, writer, reader *shape.Variant, t canon.Types) {
@@ -34,8 +36,10 @@ func (b *breakSearch) explainDemands(at probe, writer, reader *shape.Variant, t 
 	}
 	switch t {
 	case canon.Object:
+		c.outline = c.outlineOf(t)
 		c.checkObject()
 	case canon.Array:
+		c.outline = c.outlineOf(t)
 		c.checkArray()
 	}
 	b.test(c.at.assuming(c.met...), canon.Nothing(), c.leftOver(t))
@@ -210,7 +214,7 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 
 // descend explains the part of the value that holding picks out.
 func (c *demandCheck) descend(part probe, holding func(*canon.Schema) *canon.Schema) {
-	if canon.Equal(part.writer.Schema(), part.reader.Schema()) {
+	if c.comparer.Equal(part.writer.Schema(), part.reader.Schema()) {
 		return
 	}
 	c.met = append(c.met, canon.Not(holding(canon.Not(part.reader.Schema()))))
@@ -222,8 +226,9 @@ func (c *demandCheck) checkObject() {
 	siblings := c.at.writer.Admitting(canon.Object)
 	for _, name := range names {
 		where := c.propertySite(c.within(c.at.site, c.writer, siblings, name), name)
-		c.descend(probe{site: where, writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name},
-			func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
+		part := probe{site: where, writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name}
+		part.anchor = c.outline.property(name)
+		c.descend(part, func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
 	}
 	for _, name := range without(c.reader.Required(), c.writer.Required()) {
 		c.checkRequired(name)
@@ -259,7 +264,7 @@ func (c *demandCheck) checkRequired(name string) {
 	demand := &canon.Schema{Required: []string{name}}
 	c.met = append(c.met, demand)
 	at := c.requiredSite(c.at.site, c.variants, name, rankAddedRequiredArg)
-	missing := complaint{at: at, member: memberOf(c.at.site, name)}
+	missing := complaint{at: at, member: memberOf(c.at.site, name), standIn: c.outline.standIn(c.at, name)}
 	switch quoted := spell.Quote(name); {
 	case c.isArgsRoot(c.at.site):
 		missing.rule, missing.what = addedRequiredArg, say("argument "+quoted+" is newly required", name)
@@ -309,6 +314,7 @@ func (c *demandCheck) checkArray() {
 	for i := range prefix + 1 {
 		at := itemSite(c.at.site, i, prefix)
 		part := probe{site: at, writer: c.writer.Item(i), reader: c.reader.Item(i), isItems: i == prefix}
+		part.anchor = c.outline.items()
 		c.descend(part, func(value *canon.Schema) *canon.Schema {
 			return canon.Not(everyItem(i, prefix, canon.Not(value)))
 		})

@@ -79,7 +79,11 @@ func mapPair[In, Out any](p pair[In], convert func(In) Out) pair[Out] {
 
 // without returns the items of list that are not in others, sorted and each once.
 func without(list, others []string) []string {
-	rest := slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(others, item) })
+	others = slices.Sorted(slices.Values(others))
+	rest := slices.DeleteFunc(slices.Clone(list), func(item string) bool {
+		_, found := slices.BinarySearch(others, item)
+		return found
+	})
 	slices.Sort(rest)
 	return slices.Compact(rest)
 }

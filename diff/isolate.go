@@ -31,12 +31,14 @@ type isolation struct {
 	failing *canon.Schema
 	// granted holds the wishes that are met, by the depth of the value that they are about.
 	granted map[int][]*canon.Schema
-	found   subset.Result
+	// goal is for a whole value with the break and those wishes, and found is one.
+	goal  *canon.Schema
+	found subset.Result
 	// unavoidable are the demands on the neighbours of a broken property that the witness must fail as well.
 	unavoidable []*canon.Schema
 }
 
-func (iso *isolation) goal() *canon.Schema {
+func (iso *isolation) withWishes() *canon.Schema {
 	known := func(at probe, own *canon.Schema) *canon.Schema {
 		return canon.All(append([]*canon.Schema{own}, iso.granted[len(at.route)]...)...)
 	}
@@ -49,13 +51,14 @@ func (iso *isolation) goal() *canon.Schema {
 func (iso *isolation) wish(depth int, wanted *canon.Schema) bool {
 	before := iso.granted[depth]
 	iso.granted[depth] = append(slices.Clip(before), wanted)
-	goal := iso.goal()
+	goal := iso.withWishes()
 	if iso.spareSolver.Fits(iso.found.Value, goal) {
+		iso.goal = goal
 		return true
 	}
 	found := iso.spareSolver.Find(goal)
 	if found.Status == subset.Found {
-		iso.found = found
+		iso.goal, iso.found = goal, found
 	} else {
 		iso.granted[depth] = before
 	}
@@ -176,7 +179,7 @@ func ownDemands(s *canon.Schema) []*canon.Schema {
 }
 
 func (c *demandCheck) changedParts() (demands []demand) {
-	differ := func(written, read *shape.Place) bool { return !canon.Equal(written.Schema(), read.Schema()) }
+	differ := func(written, read *shape.Place) bool { return !c.comparer.Equal(written.Schema(), read.Schema()) }
 	keys := c.writer.Keys()
 	for _, name := range keys {
 		read := c.reader.Property(name)
@@ -186,7 +189,7 @@ func (c *demandCheck) changedParts() (demands []demand) {
 		}
 	}
 	for _, name := range without(c.reader.Required(), c.writer.Required()) {
-		if slices.Contains(keys, name) || len(keys) == 0 {
+		if c.writer.HasKey(name) || len(keys) == 0 {
 			demands = append(demands, demand{schema: &canon.Schema{Required: []string{name}}})
 		}
 	}

@@ -27,6 +27,8 @@ type probe struct {
 	split *site
 	// checks are those that are under way for the value here.
 	checks []*demandCheck
+	// anchor is set at the root, and wherever all the values around the probe are plain.
+	anchor *anchor
 }
 
 // A condition says when the reader's demands apply. The zero value is always.
@@ -60,6 +62,22 @@ func (at probe) inside(part probe, holding func(*canon.Schema) *canon.Schema) pr
 // whole turns a goal for the value here into a goal for the whole call or result.
 func (at probe) whole(goal *canon.Schema) *canon.Schema {
 	return at.around(goal, func(outer probe) *canon.Schema { return outer.given })
+}
+
+// upToAnchor is whole for the nearest value that has an anchor, whose probe it returns.
+func (at *probe) upToAnchor(goal *canon.Schema) (*canon.Schema, *probe) {
+	for ; at.anchor == nil; at = at.outer {
+		goal = canon.All(at.outer.given, at.holding(goal))
+	}
+	return canon.All(at.anchor.assumed, goal), at
+}
+
+// framed is whole with outlines for the plain values. It leaves their optional parts open.
+func (at *probe) framed(goal *canon.Schema) *canon.Schema {
+	for goal, at = at.upToAnchor(goal); at.outer != nil; at = at.outer {
+		goal = canon.All(at.anchor.frame(), at.holding(goal))
+	}
+	return goal
 }
 
 // sent is whole for any value that the writer may send there, whether the reader rejects it or not.

@@ -23,12 +23,19 @@ type sideDiff struct {
 	// gone holds, by path, the changes about removed and forbidden names, which a witness may yet join.
 	gone map[string][]*change
 	// broken holds the paths that have an error.
-	broken map[string]facts.Path
+	broken      map[string]facts.Path
+	conventions *conventions
+	// recursive is filled in by the first trail.
+	recursive map[*canon.Schema]bool
 }
 
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
-	return &sideDiff{d, side, schemas, root, map[string][]*change{}, map[string]facts.Path{}}
+	return &sideDiff{
+		toolDiff: d, side: side, schemas: schemas, root: root,
+		gone: map[string][]*change{}, broken: map[string]facts.Path{},
+		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
+	}
 }
 
 func (s *sideDiff) isArgs() bool { return s.side == diag.SideArgs }
@@ -156,8 +163,7 @@ func (s *sideDiff) compareArgumentLists() {
 func everyVariant(variants []*shape.Variant, list func(*shape.Variant) []string) []string {
 	names := list(variants[0])
 	for _, v := range variants[1:] {
-		listed := list(v)
-		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(listed, name) })
+		names = without(names, without(names, list(v)))
 	}
 	return names
 }

@@ -21,7 +21,6 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 	if len(readers) < 2 || s.isBrokenBelow(at) {
 		return
 	}
-	conventions := s.newConventions()
 	for _, w := range writers {
 		var assumed *canon.Schema
 		counterparts := partners(w, writers, readers)
@@ -42,7 +41,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 				continue
 			}
 			if assumed == nil {
-				assumed = conventions.forVariant(w, s.views.Merge(reader), s.isArgsRoot(at))
+				assumed = s.conventions.forVariant(w, s.views.Merge(reader), s.isArgsRoot(at))
 			}
 			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)

@@ -45,6 +45,7 @@ type toolDiff struct {
 	// witnesses counts those that were made.
 	witnesses                int
 	digests                  canon.Digests
+	comparer                 canon.Comparer
 	guesses, releasedGuesses successorCache
 }
 

@@ -12,15 +12,17 @@ const maxCheckedValues = 64
 
 // lostValues returns those of the writer's listed values that the reader rejects at the probe.
 func (b *breakSearch) lostValues(at probe) (lost []any) {
+	rejected, seen := canon.All(at.writer.Schema(), canon.Not(at.reader.Schema())), map[string]bool{}
 	for _, v := range at.writer.Variants() {
 		values, _ := v.Values()
 		if v.Types == canon.Null {
 			values = []any{nil}
 		}
 		for _, value := range values {
-			isRepeat := len(at.writer.Variants()) > 1 && jsonvalue.Contains(lost, value)
-			if !isRepeat && b.solver.Fits(value, at.writer.Schema(), canon.Not(at.reader.Schema())) {
-				lost = append(lost, value)
+			text := jsonvalue.String(value)
+			isRepeat := len(at.writer.Variants()) > 1 && seen[text]
+			if !isRepeat && b.solver.Fits(value, rejected) {
+				lost, seen[text] = append(lost, value), true
 			}
 		}
 	}

@@ -119,11 +119,7 @@ func hasUniqueItems(v *shape.Variant) bool {
 }
 
 func missingFrom(values, others []any) []any {
-	known := make(map[string]bool, len(others))
-	for _, v := range others {
-		known[jsonvalue.String(v)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(values), func(v any) bool { return known[jsonvalue.String(v)] })
+	return slices.DeleteFunc(slices.Clone(values), jsonvalue.Among(others))
 }
 
 // valuesPhrase returns `value "a" is` or `values "a", "b" are`, given "is" and "are".

@@ -20,10 +20,40 @@ func EqualBesides(a, b *Schema, isSpare func(keyword string) bool) bool {
 	return c.equal(a, b)
 }
 
+// A Comparer remembers its answers, for a walk that asks about every part of two schemas.
+// Its zero value is ready, for one goroutine at a time.
+type Comparer struct {
+	// IgnoresNotes leaves annotations out of the comparison.
+	IgnoresNotes bool
+
+	comparison comparison
+}
+
+// Equal is the function [Equal].
+func (c *Comparer) Equal(a, b *Schema) bool {
+	memory := &c.comparison
+	if memory.unequal == nil {
+		memory.unequal = map[[2]*Schema]bool{}
+	}
+	memory.ignoresNotes, memory.assumed = c.IgnoresNotes, memory.assumed[:0]
+	if memory.equal(a, b) {
+		return true
+	}
+	for _, targets := range memory.assumed {
+		delete(memory.met, targets)
+	}
+	return false
+}
+
 // A comparison takes a pair of reference targets to be equal when it meets it again.
 type comparison struct {
-	met     map[[2]*Schema]bool
-	isSpare func(keyword string) bool
+	met map[[2]*Schema]bool
+	// assumed lists the keys of met that stand only if the schemas at hand turn out equal.
+	assumed [][2]*Schema
+	// unequal is nil when differences are not worth remembering.
+	unequal      map[[2]*Schema]bool
+	isSpare      func(keyword string) bool
+	ignoresNotes bool
 }
 
 func (c *comparison) withoutSpareNotes(a, b *Schema) *Schema {
@@ -42,6 +72,17 @@ func (c *comparison) equal(a, b *Schema) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
+	if c.unequal[[2]*Schema{a, b}] {
+		return false
+	}
+	same := c.sameKeywords(a, b)
+	if !same && c.unequal != nil {
+		c.unequal[[2]*Schema{a, b}] = true
+	}
+	return same
+}
+
+func (c *comparison) sameKeywords(a, b *Schema) bool {
 	own := c.withoutSpareNotes(a, b)
 	switch {
 	case b.Ref == nil && own.isBareRef():
@@ -49,7 +90,7 @@ func (c *comparison) equal(a, b *Schema) bool {
 	case a.Ref == nil && b.isBareRef():
 		return c.sameTargets(a, b.Ref)
 	}
-	return sameOwnKeywords(own, b) && c.sameTargets(a.Ref, b.Ref) &&
+	return sameOwnKeywords(own, b) && (c.ignoresNotes || sameNotes(own, b)) && c.sameTargets(a.Ref, b.Ref) &&
 		sameSet(a.Properties, b.Properties, func(p Property) string { return p.Name }, func(p, q Property) bool { return c.equal(p.Schema, q.Schema) }) &&
 		sameSet(a.PatternProperties, b.PatternProperties, func(p PatternProperty) string { return p.Pattern.Source },
 			func(p, q PatternProperty) bool { return c.equal(p.Schema, q.Schema) }) &&
@@ -76,17 +117,21 @@ func (c *comparison) sameTargets(a, b *Schema) bool {
 		c.met = map[[2]*Schema]bool{}
 	}
 	c.met[[2]*Schema{a, b}] = true
+	c.assumed = append(c.assumed, [2]*Schema{a, b})
 	return c.equal(a, b)
 }
 
+func sameNote(p, q Note) bool { return p.Keyword == q.Keyword && jsonvalue.Equal(p.Value, q.Value) }
+
+func sameNotes(a, b *Schema) bool {
+	return sameSet(a.Notes, b.Notes, func(n Note) string { return n.Keyword }, sameNote)
+}
+
 func sameOwnKeywords(a, b *Schema) bool {
-	sameNote := func(p, q Note) bool { return p.Keyword == q.Keyword && jsonvalue.Equal(p.Value, q.Value) }
 	return a.Never == b.Never && a.UniqueItems == b.UniqueItems && a.Types == b.Types && slices.Equal(a.Limits, b.Limits) &&
 		(a.Enum == nil) == (b.Enum == nil) && slices.EqualFunc(a.Enum, b.Enum, jsonvalue.Equal) &&
 		(a.Pattern == nil) == (b.Pattern == nil) && (a.Pattern == nil || a.Pattern.Source == b.Pattern.Source) &&
-		sameNames(a.Required, b.Required) &&
-		sameSet(a.Notes, b.Notes, func(n Note) string { return n.Keyword }, sameNote) &&
-		slices.EqualFunc(a.Unread, b.Unread, sameNote)
+		sameNames(a.Required, b.Required) && slices.EqualFunc(a.Unread, b.Unread, sameNote)
 }
 
 // dependentKey keeps apart the names and the schema that depend on one property.

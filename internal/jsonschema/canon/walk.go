@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"math"
 	"slices"
 	"strconv"
 )
@@ -92,4 +93,38 @@ func (s *Schema) Reachable() []*Schema {
 		}
 	}
 	return found
+}
+
+// Recursive returns those of the schemas in and below roots that lead back to themselves.
+func Recursive(roots ...*Schema) map[*Schema]bool {
+	// These are Tarjan's strongly connected components.
+	const closed = math.MaxInt
+	recursive, order := map[*Schema]bool{}, map[*Schema]int{}
+	var open []*Schema
+	var visit func(*Schema) int
+	visit = func(s *Schema) (earliest int) {
+		if known, ok := order[s]; ok {
+			return known
+		}
+		own := len(open)
+		order[s], open, earliest = own, append(open, s), closed
+		for _, child := range s.Children {
+			earliest = min(earliest, visit(child))
+		}
+		if earliest <= own {
+			recursive[s] = true
+		}
+		if earliest < own {
+			return earliest
+		}
+		for _, member := range open[own:] {
+			order[member] = closed
+		}
+		open = open[:own]
+		return closed
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return recursive
 }

@@ -7,7 +7,7 @@
 package shape
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -27,6 +27,7 @@ type Views struct {
 
 	single map[*canon.Schema]*Place
 	joint  map[string]*Place
+	cores  map[string]*Place
 }
 
 // A Place is a position in a value, with the schemas that govern it.
@@ -39,15 +40,18 @@ type Place struct {
 	variants []*Variant
 	expanded bool
 	either   *Place
+	core     *Place
+	// number is set, from 1 on, for the place of a single schema.
+	number uint64
 }
 
 // Of returns the place that s governs.
 func (vs *Views) Of(s *canon.Schema) *Place {
 	if vs.single == nil {
-		vs.single, vs.joint = map[*canon.Schema]*Place{}, map[string]*Place{}
+		vs.single, vs.joint, vs.cores = map[*canon.Schema]*Place{}, map[string]*Place{}, map[string]*Place{}
 	}
 	if vs.single[s] == nil {
-		vs.single[s] = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s}
+		vs.single[s] = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s, number: uint64(len(vs.single) + 1)}
 	}
 	return vs.single[s]
 }
@@ -57,31 +61,35 @@ func (vs *Views) place(sure, conditional []*canon.Schema) *Place {
 	if len(sure) == 1 && len(conditional) == 0 {
 		return vs.Of(sure[0])
 	}
-	var key []byte
-	for _, list := range [][]*canon.Schema{sure, conditional} {
-		for _, s := range list {
-			key = fmt.Appendf(key, "%p", s)
-		}
-		key = append(key, '|')
+	key := string(vs.appendKey(vs.appendKey(nil, sure), conditional))
+	if vs.joint[key] == nil {
+		vs.joint[key] = &Place{views: vs, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
 	}
-	if vs.joint[string(key)] == nil {
-		vs.joint[string(key)] = &Place{views: vs, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
+	return vs.joint[key]
+}
+
+// appendKey appends what tells a list of schemas from every other.
+func (vs *Views) appendKey(key []byte, schemas []*canon.Schema) []byte {
+	for _, s := range schemas {
+		key = binary.AppendUvarint(key, vs.Of(s).number)
 	}
-	return vs.joint[string(key)]
+	return append(key, 0)
 }
 
 func distinct(schemas []*canon.Schema) []*canon.Schema {
-	var kept []*canon.Schema
-	for _, s := range schemas {
-		if !slices.Contains(kept, s) {
-			kept = append(kept, s)
-		}
+	if len(schemas) < 2 {
+		return schemas
 	}
-	return kept
+	return appendNew(nil, map[*canon.Schema]bool{}, schemas...)
 }
 
 // Joint returns the place that all of schemas govern.
 func (vs *Views) Joint(schemas []*canon.Schema) *Place { return vs.place(schemas, nil) }
+
+// And returns the place that s governs too.
+func (p *Place) And(s *canon.Schema) *Place {
+	return p.views.place(append(slices.Clip(p.Sure), s), p.Conditional)
+}
 
 // Either returns the place where at least one of schemas applies.
 func (vs *Views) Either(schemas []*canon.Schema) *Place {

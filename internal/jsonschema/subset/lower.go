@@ -30,10 +30,7 @@ func (e *engine) lower(s *canon.Schema) formula {
 	}
 	switch f, ok := e.lowered[s]; {
 	case f == beingLowered:
-		// Named by its content, a recursive schema is the same node in both versions.
-		fingerprint := canon.Fingerprint(s)
-		e.spend(len(fingerprint) / 64)
-		e.lowered[s] = e.intern(node{identity: identity{kind: kindRecursion, text: fingerprint}, target: beingLowered})
+		e.lowered[s] = e.recursion(s)
 		return e.lowered[s]
 	case ok:
 		return f
@@ -51,6 +48,28 @@ func (e *engine) lower(s *canon.Schema) formula {
 		n.origin = s
 	}
 	return f
+}
+
+// recursion returns the node of a schema that contains itself. Schemas that are written
+// alike get one node, so that a recursive part which did not change is never opened.
+func (e *engine) recursion(s *canon.Schema) formula {
+	outline := ""
+	if s.Source != nil { // What code has made has no other version.
+		outline = jsonvalue.String(canon.EncodeApart(s, canon.Meaning, func(target *canon.Schema) string {
+			if target == s {
+				return ""
+			}
+			return target.SuggestedName()
+		}))
+		e.spend(len(outline) / 64)
+		for _, known := range e.recursions[outline] {
+			if e.spend(1); e.comparer.Equal(known, s) {
+				return e.lowered[known]
+			}
+		}
+		e.recursions[outline] = append(e.recursions[outline], s)
+	}
+	return e.intern(node{identity: identity{kind: kindRecursion, index: len(e.nodes)}, target: beingLowered})
 }
 
 func (e *engine) lowerKeywords(s *canon.Schema) formula {

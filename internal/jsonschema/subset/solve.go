@@ -23,6 +23,9 @@ type engine struct {
 	restricted map[restriction]formula
 	automata   map[automatonKey]*pattern.Automaton
 	scalars    map[formula]Result
+	// recursions holds the schemas that have a node of kindRecursion, by their text up to each reference.
+	recursions map[string][]*canon.Schema
+	comparer   canon.Comparer
 
 	answers map[formula]answer
 	// open lists the goals being solved, and opened counts all that ever were.
@@ -50,6 +53,7 @@ func newEngine() *engine {
 		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{}, valueIDs: map[string]valueID{},
 		lowered: map[*canon.Schema]formula{}, restricted: map[restriction]formula{},
 		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
+		recursions: map[string][]*canon.Schema{}, comparer: canon.Comparer{IgnoresNotes: true},
 		answers: map[formula]answer{}, assumed: restsOnNothing,
 	}
 }

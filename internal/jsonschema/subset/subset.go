@@ -86,14 +86,14 @@ type Solver struct {
 // legible values. The caller confirms a value before showing it.
 func (s *Solver) Find(schemas ...*canon.Schema) Result {
 	return s.within(func(e *engine) Result {
-		return e.solve(e.and(e.lowerAll(schemas)...))
+		return e.solve(e.lower(canon.All(schemas...)))
 	})
 }
 
 // Fits reports whether v certainly fits every one of schemas.
 func (s *Solver) Fits(v any, schemas ...*canon.Schema) bool {
 	return s.within(func(e *engine) Result {
-		return e.firstFitting(e.and(e.lowerAll(schemas)...), v)
+		return e.firstFitting(e.lower(canon.All(schemas...)), v)
 	}).Status == Found
 }
 

@@ -30,6 +30,19 @@ func Contains(values []any, v any) bool {
 	return slices.ContainsFunc(values, func(member any) bool { return Equal(member, v) })
 }
 
+// Among returns [Contains] for one list and many values.
+func Among(values []any) func(v any) bool {
+	const short = 16
+	if len(values) <= short {
+		return func(v any) bool { return Contains(values, v) }
+	}
+	texts := make(map[string]bool, len(values))
+	for _, v := range values {
+		texts[String(v)] = true
+	}
+	return func(v any) bool { return texts[String(v)] }
+}
+
 // Brief returns v as JSON, cut to a length that suits a message.
 func Brief(v any) string {
 	const longest = 80
