@@ -41,7 +41,7 @@ func (s *sideDiff) findBreaks() {
 // mayFail reports whether a value at the probe may fail demand, as far as shows without a whole value.
 func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
 	failing := canon.All(at.given, canon.Not(demand))
-	if b.solver.Find(failing).Status == subset.Empty {
+	if at.anchor == nil && b.solver.Find(failing).Status == subset.Empty {
 		return false
 	}
 	goal, _ := at.upToAnchor(failing)
@@ -79,6 +79,10 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	// Among names that came and went, a call with both the old and the new ones would only confuse.
 	if care == refined && removal == nil && c.member.name == "" {
 		care = filledIn
+	}
+	if known := b.reported[firstFingerprint(c.rule, c.at, c.what)]; removal == nil && known != nil && known.Proof != nil {
+		b.reportBreak(at, c, when) // Another branch has led here, and its witness will do.
+		return true
 	}
 	shown, doubt := b.prove(iso.goal, iso.found, at.route, care)
 	switch {
@@ -121,10 +125,13 @@ func (b *breakSearch) explainPlace(at probe, types canon.Types) {
 	}
 	kept := b.explainTypes(at) & types
 	for _, t := range canon.JSONTypes() {
-		writers := at.writer.Admitting(t & kept)
-		for _, writer := range writers {
+		if t&kept == 0 {
+			continue
+		}
+		match := at.writer.Match(t&kept, at.reader, t)
+		for _, writer := range match.Own {
 			conditions := append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})
-			b.explainVariant(at.where(conditions...), writer, writers, t)
+			b.explainVariant(at.where(conditions...), writer, match, t)
 		}
 	}
 }
@@ -194,12 +201,12 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 }
 
 // explainVariant finds the reader's variants that one of the writer's should fit.
-func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []*shape.Variant, t canon.Types) {
+func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, match *shape.Match, t canon.Types) {
 	if !b.mayFail(at, canon.Nothing()) {
 		return
 	}
-	readers := partners(writer, writers, at.reader.Admitting(t))
-	at.inUnion = at.inUnion || len(at.reader.Admitting(t)) > 1
+	writers, readers := match.Own, match.Partners(writer)
+	at.inUnion = at.inUnion || len(match.Others) > 1
 	if len(writer.Branches) > 0 {
 		at.site = at.at(versions(b.sideDiff, writer.Branches[len(writer.Branches)-1].Source.Span(), source.Span{}))
 	}
@@ -211,7 +218,7 @@ func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, writers []
 		for _, other := range readers {
 			if tag, differs := readers[0].TagAgainst(other); differs {
 				guard, rest = tagged(tag), append(rest, other)
-			} else if writer.Likeness(other) == writer.Likeness(readers[0]) {
+			} else if other == readers[0] || writer.Likeness(other) == writer.Likeness(readers[0]) {
 				alike = append(alike, other)
 			}
 		}

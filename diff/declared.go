@@ -60,11 +60,14 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 			if len(holders.new) == 0 {
 				continue
 			}
+			values := s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) })
+			if s.isUnchanged(values) {
+				continue
+			}
 			holder := at
 			if len(objects.old) == 1 {
 				holder = s.within(at, objects.old[0], olds, name)
 			}
-			values := s.inside(holders, func(v *shape.Variant) *shape.Place { return v.Property(name) })
 			visit(values, s.propertySite(holder, name))
 		}
 		rivals := slices.DeleteFunc(slices.Clone(olds), func(v *shape.Variant) bool {

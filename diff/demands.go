@@ -212,9 +212,13 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 	c.checkCase(canon.Having(d.Name, canon.Anything()), when, promised, d.Schema)
 }
 
+func (c *demandCheck) isAlike(part probe) bool {
+	return c.comparer.Equal(part.writer.Schema(), part.reader.Schema())
+}
+
 // descend explains the part of the value that holding picks out.
 func (c *demandCheck) descend(part probe, holding func(*canon.Schema) *canon.Schema) {
-	if c.comparer.Equal(part.writer.Schema(), part.reader.Schema()) {
+	if c.isAlike(part) {
 		return
 	}
 	c.met = append(c.met, canon.Not(holding(canon.Not(part.reader.Schema()))))
@@ -225,10 +229,16 @@ func (c *demandCheck) checkObject() {
 	names := without(slices.Concat(c.writer.Keys(), c.reader.Names(), c.reader.Forbidden()), nil)
 	siblings := c.at.writer.Admitting(canon.Object)
 	for _, name := range names {
-		where := c.propertySite(c.within(c.at.site, c.writer, siblings, name), name)
-		part := probe{site: where, writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name}
+		part := probe{writer: c.writer.Property(name), reader: c.reader.Property(name), name: &name}
+		if c.isAlike(part) {
+			continue
+		}
+		part.site = c.propertySite(c.within(c.at.site, c.writer, siblings, name), name)
 		part.anchor = c.outline.property(name)
-		c.descend(part, func(value *canon.Schema) *canon.Schema { return canon.Having(name, value) })
+		c.descend(part, func(value *canon.Schema) *canon.Schema {
+			// This is canon.Having, in the form that the engine sees at once to be the opposite of the reader's demand.
+			return canon.Not(&canon.Schema{Properties: []canon.Property{{Name: name, Schema: canon.Not(value)}}})
+		})
 	}
 	for _, name := range without(c.reader.Required(), c.writer.Required()) {
 		c.checkRequired(name)

@@ -14,12 +14,13 @@ import (
 // compareNames reports removed properties, which inclusion cannot see: a call
 // that carries one may still be valid, and is then ignored in silence.
 func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
-	olds, news := places.old.Admitting(canon.Object), places.new.Admitting(canon.Object)
+	match := places.old.Match(canon.Object, places.new, canon.Object)
+	olds, news := match.Own, match.Others
 	if len(news) == 0 {
 		return // The type changed, which says it all.
 	}
 	for _, old := range olds {
-		heirs := partners(old, olds, news)
+		heirs := match.Partners(old)
 		if heirs == nil && !s.isArgs() {
 			heirs = surplus(old, olds, news)
 		}
@@ -140,6 +141,6 @@ func (s *sideDiff) isElsewhere(q qualifier, at site) bool {
 			return false
 		}
 		// On the side of results, the search for breaks goes by the new version's alternatives.
-		return disjoint(own.variant, q.variant) || (s.isArgs() && !slices.Equal(own.parts, q.parts))
+		return own.variant.IsDisjoint(q.variant) || (s.isArgs() && !slices.Equal(own.parts, q.parts))
 	})
 }

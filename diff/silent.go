@@ -17,13 +17,14 @@ import (
 // branch of the reader's union takes them, and ignores a property that they carry.
 func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 	writer, reader := roles(s, places)
-	writers, readers := writer.Admitting(canon.Object), reader.Admitting(canon.Object)
+	match := writer.Match(canon.Object, reader, canon.Object)
+	writers, readers := match.Own, match.Others
 	if len(readers) < 2 || s.isBrokenBelow(at) {
 		return
 	}
 	for _, w := range writers {
 		var assumed *canon.Schema
-		counterparts := partners(w, writers, readers)
+		counterparts := match.Partners(w)
 		for _, name := range w.Names() {
 			// What its own branch lacks in the other version was added or removed, and has that finding.
 			own := slices.IndexFunc(counterparts, func(r *shape.Variant) bool { return r.Declares(name) })
@@ -33,7 +34,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			aware := &canon.Schema{}
 			for _, r := range readers {
 				// In a result, a property that is new under another tag was just added there.
-				if takesNoteOf(r, name) || (!s.isArgs() && disjoint(r, counterparts[own])) {
+				if takesNoteOf(r, name) || (!s.isArgs() && r.IsDisjoint(counterparts[own])) {
 					aware.AnyOf = append(aware.AnyOf, canon.All(r.Branches...))
 				}
 			}

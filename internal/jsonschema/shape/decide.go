@@ -8,7 +8,22 @@ import (
 )
 
 // Decides reports whether the "if" of a part has one outcome in v, whose then or else is among the parts.
-func (v *Variant) Decides(part *canon.Schema) bool { return slices.Contains(v.decided, part) }
+func (v *Variant) Decides(part *canon.Schema) bool { return v.decided[part] }
+
+func (v *Variant) decide(part *canon.Schema) {
+	if v.decided == nil {
+		v.decided = map[*canon.Schema]bool{}
+	}
+	v.decided[part] = true
+}
+
+// reconsider works out anew what is conditional, after more conditions were decided.
+func (v *Variant) reconsider() {
+	v.Conditional = slices.Clip(v.unsplit)
+	for _, s := range v.Parts {
+		v.addConsequences(s)
+	}
+}
 
 // decideAll splits variants by the values of their tags, until no condition on a tag is open.
 func (x *expansion) decideAll(variants []*Variant) (done []*Variant) {
@@ -16,6 +31,9 @@ func (x *expansion) decideAll(variants []*Variant) (done []*Variant) {
 		v, rest := variants[0], variants[1:]
 		cases := x.decideOne(v, len(done)+len(variants) < maxCombinations)
 		if variants = slices.Concat(cases, rest); cases == nil {
+			if v.decided != nil {
+				v.reconsider()
+			}
 			done = append(done, v)
 		}
 	}
@@ -27,13 +45,24 @@ func (x *expansion) decideOne(v *Variant, hasRoom bool) (cases []*Variant) {
 	if !hasRoom || x.work > maxExpansions || v.Types != canon.Object {
 		return nil
 	}
+	listed := map[string][]any{}
 	for _, part := range v.Parts {
-		tested, ok := testedTag(part)
-		if !ok || v.Decides(part) || !v.Requires(tested.Name) {
+		if part.If == nil || v.Decides(part) {
 			continue
 		}
-		values, finite := v.listedUnder(tested.Name)
-		if !finite {
+		tested, ok := testedTag(part)
+		if !ok || !v.Requires(tested.Name) {
+			continue
+		}
+		if listed[tested.Name] == nil {
+			listed[tested.Name], _ = v.listedUnder(tested.Name)
+		}
+		values := listed[tested.Name]
+		if values == nil {
+			continue
+		}
+		if len(values) > 0 && part.Else == nil && !Overlap(values, tested.Values) {
+			v.decide(part) // Most conditions are about another tag, and ask nothing here.
 			continue
 		}
 		for _, holds := range []bool{true, false} {
@@ -51,10 +80,7 @@ func (x *expansion) decideOne(v *Variant, hasRoom bool) (cases []*Variant) {
 func (x *expansion) under(v *Variant, part *canon.Schema, holds bool, tag Tag, narrows bool) []*Variant {
 	narrowing := &canon.Schema{Properties: []canon.Property{{Name: tag.Name, Schema: &canon.Schema{Enum: tag.Values}}}}
 	w := v.taking(narrowing)
-	w.decided, w.Conditional = append(w.decided, part), slices.Clip(w.unsplit)
-	for _, s := range w.Parts {
-		w.addConsequences(s)
-	}
+	w.decide(part)
 	if narrows {
 		w.add(narrowing)
 	} else {

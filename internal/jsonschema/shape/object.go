@@ -9,17 +9,34 @@ import (
 
 // Property returns the place of a key's value, declared or not.
 func (v *Variant) Property(key string) *Place {
-	return v.below(func(s *canon.Schema) []*canon.Schema {
+	if known := v.properties[key]; known != nil {
+		return known
+	}
+	place := v.below(func(s *canon.Schema) []*canon.Schema {
 		if named := s.Naming(key); named != nil {
 			return named
 		}
 		return present(s.AdditionalProperties)
 	}, unevaluatedProperties)
+	if len(v.Parts)+len(v.Conditional) > fewParts && v.Declares(key) { // The keys of a map have no end.
+		if v.properties == nil {
+			v.properties = map[string]*Place{}
+		}
+		v.properties[key] = place
+	}
+	return place
 }
+
+// fewParts is how many schemas are asked afresh for a property, since remembering would cost more.
+const fewParts = 4
 
 // Others returns the place of the values whose keys no name or pattern covers.
 func (v *Variant) Others() *Place {
-	return v.below(func(s *canon.Schema) []*canon.Schema { return present(s.AdditionalProperties) }, unevaluatedProperties)
+	if v.others == nil {
+		additional := func(s *canon.Schema) []*canon.Schema { return present(s.AdditionalProperties) }
+		v.others = v.below(additional, unevaluatedProperties)
+	}
+	return v.others
 }
 
 func unevaluatedProperties(s *canon.Schema) *canon.Schema { return s.UnevaluatedProperties }
@@ -92,5 +109,5 @@ func (v *Variant) TagAgainst(other *Variant) (Tag, bool) {
 
 // Overlap reports whether two lists share a value.
 func Overlap(a, b []any) bool {
-	return slices.ContainsFunc(a, func(value any) bool { return jsonvalue.Contains(b, value) })
+	return slices.ContainsFunc(a, jsonvalue.Among(b))
 }

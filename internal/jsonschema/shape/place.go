@@ -28,6 +28,7 @@ type Views struct {
 	single map[*canon.Schema]*Place
 	joint  map[string]*Place
 	cores  map[string]*Place
+	traits map[string]trait
 }
 
 // A Place is a position in a value, with the schemas that govern it.
@@ -41,6 +42,7 @@ type Place struct {
 	expanded bool
 	either   *Place
 	core     *Place
+	matches  map[matchKey]*Match
 	// number is set, from 1 on, for the place of a single schema.
 	number uint64
 }
@@ -80,7 +82,12 @@ func distinct(schemas []*canon.Schema) []*canon.Schema {
 	if len(schemas) < 2 {
 		return schemas
 	}
-	return appendNew(nil, map[*canon.Schema]bool{}, schemas...)
+	seen := make(map[*canon.Schema]bool, len(schemas))
+	return slices.DeleteFunc(slices.Clone(schemas), func(s *canon.Schema) bool {
+		isRepeat := seen[s]
+		seen[s] = true
+		return isRepeat
+	})
 }
 
 // Joint returns the place that all of schemas govern.
@@ -128,9 +135,13 @@ func (p *Place) Types() (types canon.Types) {
 	return types
 }
 
-// Admitting returns the variants that have one of types.
+// Admitting returns the variants that have one of types. The caller must not change the list.
 func (p *Place) Admitting(types canon.Types) []*Variant {
-	return slices.DeleteFunc(slices.Clone(p.Variants()), func(v *Variant) bool { return !v.Types.Has(types) })
+	lacks := func(v *Variant) bool { return !v.Types.Has(types) }
+	if !slices.ContainsFunc(p.Variants(), lacks) {
+		return slices.Clip(p.variants)
+	}
+	return slices.DeleteFunc(slices.Clone(p.variants), lacks)
 }
 
 // IsAnything reports whether nothing at p could reject a value.

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -15,8 +16,17 @@ const (
 
 const propertyTrait = "property "
 
-// Traits returns a set of facts about v, by which to know it in another version.
-func (v *Variant) Traits() map[string]bool {
+// A trait is one fact about a variant. Traits are numbered, since matching two unions compares each pair of variants.
+type trait struct {
+	number int
+	// isProperty is set for the fact that a property is declared, at any depth.
+	isProperty bool
+}
+
+func compareTraits(a, b trait) int { return a.number - b.number }
+
+// traitSet returns facts about v, by which to know it in another version. They are sorted.
+func (v *Variant) traitSet() []trait {
 	if v.traits != nil {
 		return v.traits
 	}
@@ -36,37 +46,42 @@ func (v *Variant) Traits() map[string]bool {
 			found["format "+format] = true
 		}
 	}
-	v.traits = found
+	if v.views.traits == nil {
+		v.views.traits = map[string]trait{}
+	}
+	for text := range found {
+		if _, known := v.views.traits[text]; !known {
+			v.views.traits[text] = trait{len(v.views.traits), strings.HasPrefix(text, propertyTrait)}
+		}
+		v.traits = append(v.traits, v.views.traits[text])
+	}
+	slices.SortFunc(v.traits, compareTraits)
+	return v.traits
+}
+
+func (v *Variant) hasTrait(t trait) bool {
+	_, found := slices.BinarySearchFunc(v.traitSet(), t, compareTraits)
 	return found
 }
 
-// Likeness is the share of their traits that two variants have in common. It is
-// remembered, since matching two unions asks for each pair many times.
+// Likeness is the share of their traits that two variants have in common.
 func (v *Variant) Likeness(other *Variant) float64 {
-	if known, ok := v.likeness[other]; ok {
-		return known
-	}
-	ours, theirs, shared := v.Traits(), other.Traits(), 0
-	for trait := range ours {
-		if theirs[trait] {
-			shared++
+	ours, theirs, shared := v.traitSet(), other.traitSet(), 0
+	for i, j := 0, 0; i < len(ours) && j < len(theirs); {
+		switch {
+		case ours[i].number < theirs[j].number:
+			i++
+		case ours[i].number > theirs[j].number:
+			j++
+		default:
+			i, j, shared = i+1, j+1, shared+1
 		}
 	}
-	if v.likeness == nil {
-		v.likeness = map[*Variant]float64{}
-	}
-	v.likeness[other] = float64(shared+1) / float64(len(ours)+len(theirs)-shared+1)
-	return v.likeness[other]
+	return float64(shared+1) / float64(len(ours)+len(theirs)-shared+1)
 }
 
-// PropertyTraits returns those of Traits that say that a property is declared, at any depth.
-func (v *Variant) PropertyTraits() (declared []string) {
-	for trait := range v.Traits() {
-		if strings.HasPrefix(trait, propertyTrait) {
-			declared = append(declared, trait)
-		}
-	}
-	return declared
+func (v *Variant) propertyTraits() []trait {
+	return slices.DeleteFunc(slices.Clone(v.traitSet()), func(t trait) bool { return !t.isProperty })
 }
 
 func (v *Variant) addContents(found map[string]bool, path string, depth int) {

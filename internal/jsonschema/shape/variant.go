@@ -2,6 +2,7 @@ package shape
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,15 +24,21 @@ type Variant struct {
 	// unsplit are those of Conditional that no part's condition brings in.
 	unsplit []*canon.Schema
 	// decided are the parts whose "if" has a known outcome in this variant.
-	decided []*canon.Schema
+	decided map[*canon.Schema]bool
 
+	// The rest remembers answers.
 	names, forbidden, required, keys nameList
 
+	properties map[string]*Place
+	others     *Place
+	// common is what this variant has in common with the rest of siblings.
+	common   *Variant
+	siblings []*Variant
+	values   []any
 	tags     []Tag
-	traits   map[string]bool
-	likeness map[*Variant]float64
-	// hasTags says that tags is filled in.
-	hasTags bool
+	traits   []trait
+	// hasValues and hasTags say that values and tags are filled in.
+	hasValues, hasTags bool
 }
 
 func (v *Variant) add(s *canon.Schema) {
@@ -79,7 +86,7 @@ func (v *Variant) addUnsplit(schemas ...*canon.Schema) {
 func (v *Variant) taking(branch *canon.Schema) *Variant {
 	return &Variant{
 		views: v.views, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
-		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit), decided: slices.Clip(v.decided),
+		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit), decided: maps.Clone(v.decided),
 	}
 }
 
@@ -88,15 +95,26 @@ func Common(variants []*Variant) *Variant {
 	if len(variants) == 1 {
 		return variants[0]
 	}
-	common := &Variant{views: variants[0].views, Types: canon.AnyType}
-	for _, part := range variants[0].Parts {
-		if !slices.ContainsFunc(variants, func(v *Variant) bool { return !slices.Contains(v.Parts, part) }) {
+	first := variants[0]
+	if slices.Equal(first.siblings, variants) {
+		return first.common
+	}
+	holders := map[*canon.Schema]int{}
+	for _, v := range variants {
+		for _, part := range v.Parts {
+			holders[part]++
+		}
+	}
+	common := &Variant{views: first.views, Types: canon.AnyType}
+	for _, part := range first.Parts {
+		if holders[part] == len(variants) {
 			if !slices.ContainsFunc(variants, func(v *Variant) bool { return !v.Decides(part) }) {
-				common.decided = append(common.decided, part)
+				common.decide(part)
 			}
 			common.add(part)
 		}
 	}
+	first.common, first.siblings = common, slices.Clone(variants)
 	return common
 }
 
@@ -121,19 +139,29 @@ func (v *Variant) Noted(keyword string) *canon.Schema {
 	})
 }
 
-// Values returns the only values that v allows, when it lists them.
+// Values returns the only values that v allows, when it lists them. The caller must not change the list.
 func (v *Variant) Values() (values []any, finite bool) {
-	for _, part := range v.Parts {
+	if !v.hasValues {
+		v.values, v.hasValues = v.listedValues(), true
+	}
+	return v.values, v.values != nil
+}
+
+// listedValues keeps the order of the outermost list. It starts from the innermost, which tends to be the shortest.
+func (v *Variant) listedValues() (values []any) {
+	for _, part := range slices.Backward(v.Parts) {
 		if part.Enum == nil {
 			continue
 		}
-		if !finite {
-			values, finite = slices.Clone(part.Enum), true
-			continue
+		isListed, isFirst := jsonvalue.Among(values), values == nil
+		values = make([]any, 0, len(values))
+		for _, value := range part.Enum {
+			if (isFirst || isListed(value)) && v.Types.Has(canon.TypeOf(value)) {
+				values = append(values, value)
+			}
 		}
-		values = slices.DeleteFunc(values, func(value any) bool { return !jsonvalue.Contains(part.Enum, value) })
 	}
-	return slices.DeleteFunc(values, func(value any) bool { return !v.Types.Has(canon.TypeOf(value)) }), finite
+	return slices.Clip(values)
 }
 
 // Limit returns the tightest value of a bound, with the part that sets it.

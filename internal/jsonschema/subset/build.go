@@ -57,7 +57,7 @@ func (s *search) atomsWith(extra formula) []formula {
 // conflictAmong reports whether the atoms, of which added are new, already contradict each other.
 func (s *search) conflictAmong(added []fact) (splits, bool) {
 	if len(added) == 0 {
-		return 0, false
+		return splits{}, false
 	}
 	if s.types != canon.Object {
 		return s.conflictWith(always)
@@ -65,11 +65,11 @@ func (s *search) conflictAmong(added []fact) (splits, bool) {
 	for _, facts := range [][]fact{added, s.byKey.wanted} {
 		for _, f := range facts {
 			if because, found := s.objectConflict(f.formula); found {
-				return because | f.because, true
+				return because.with(f.because), true
 			}
 		}
 	}
-	return 0, false
+	return splits{}, false
 }
 
 // conflictWith reports whether one more atom would contradict the others. It may miss a conflict.
@@ -77,9 +77,9 @@ func (s *search) conflictWith(atom formula) (splits, bool) {
 	n := s.node(atom)
 	switch {
 	case n.kind == kindUnread:
-		return 0, false
+		return splits{}, false
 	case n.kind == kindEnum && !atom.negative():
-		return 0, s.tryMembers(n.members).Status == Empty
+		return splits{}, s.tryMembers(n.members).Status == Empty
 	case s.types == canon.Object:
 		return s.objectConflict(atom)
 	case s.types == canon.Array:

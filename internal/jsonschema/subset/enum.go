@@ -18,13 +18,17 @@ type knownValue struct {
 }
 
 func (e *engine) idOf(v any) valueID {
-	key := jsonvalue.String(v)
+	ids := e.textIDs // Keys are looked up all the time, so text is not quoted first.
+	key, isText := v.(string)
+	if !isText {
+		ids, key = e.valueIDs, jsonvalue.String(v)
+	}
 	e.spend(len(key) / 64)
-	id, ok := e.valueIDs[key]
+	id, ok := ids[key]
 	if !ok {
 		id = valueID(len(e.values))
 		e.values = append(e.values, knownValue{v, canon.TypeOf(v)})
-		e.valueIDs[key] = id
+		ids[key] = id
 	}
 	return id
 }

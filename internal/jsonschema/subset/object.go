@@ -69,7 +69,7 @@ func (s *search) slotOf(key string) slot {
 	for _, f := range s.byKey.named[key] {
 		at.goal = s.both(at.goal, asked(s.node(f.formula), f.formula))
 		at.required = at.required || !f.formula.negative()
-		at.because |= f.because
+		at.because = at.because.with(f.because)
 	}
 	for _, f := range s.byKey.banned {
 		n := s.node(f.formula)
@@ -78,7 +78,7 @@ func (s *search) slotOf(key string) slot {
 			at.doubt = doubt
 		case covered:
 			at.goal = s.both(at.goal, n.value.not())
-			at.because |= f.because
+			at.because = at.because.with(f.because)
 		}
 	}
 	return at
@@ -101,15 +101,15 @@ func (s *search) objectConflict(atom formula) (splits, bool) {
 	case n.kind == kindSomeField:
 		g := objectGoal{search: s}
 		for range g.candidates(n, []*node{n}) {
-			return 0, false
+			return splits{}, false
 		}
-		return g.because | blame(s.byKey.banned), g.doubt == nil
+		return g.because.with(blame(s.byKey.banned)), g.doubt == nil
 	case n.kind == kindSize:
 		g := s.newObjectGoal()
 		g.size.limit(n.n, atom.negative())
 		return g.because, max(g.size.least, len(g.present)) > g.size.most
 	}
-	return 0, false
+	return splits{}, false
 }
 
 // An objectGoal is an object under construction.
@@ -142,7 +142,7 @@ func (g *objectGoal) goalOf(key string) formula {
 		return goal
 	}
 	at := g.slotOf(key)
-	g.because |= at.because
+	g.because = g.because.with(at.because)
 	g.doubt = cmp.Or(g.doubt, at.doubt)
 	return at.goal
 }

@@ -6,21 +6,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 )
 
-// splits is the set of case splits, by depth, that a conclusion rests on.
-// The splits from deepestSplit on share one bit, which only costs shortcuts.
-type splits uint64
-
-const deepestSplit = 63
-
-func splitAt(depth int) splits { return 1 << min(depth, deepestSplit) }
-
-func (s splits) without(depth int) splits {
-	if depth > deepestSplit {
-		return s
-	}
-	return s &^ splitAt(depth)
-}
-
 // A fact is a formula that holds in the current case.
 type fact struct {
 	formula formula
@@ -63,7 +48,7 @@ func (s *search) explore(facts []fact, choices []choice, depth int) (Result, spl
 		for i := 0; i < len(facts); i++ {
 			f := facts[i]
 			if because, denied := s.held[f.formula.not()]; denied {
-				return empty, f.because | because
+				return empty, f.because.with(because)
 			}
 			if n := s.node(f.formula); n.kind == kindEnum && !f.formula.negative() {
 				return s.tryMembers(n.members), f.because
@@ -95,7 +80,7 @@ func (s *search) explore(facts []fact, choices []choice, depth int) (Result, spl
 
 func blame(facts []fact) (because splits) {
 	for _, f := range facts {
-		because |= f.because
+		because = because.with(f.because)
 	}
 	return because
 }
@@ -164,7 +149,7 @@ func (s *search) narrow(c choice) choice {
 			return choice{append(standing, c.branches[i:]...), c.because}
 		}
 		if because, refuted := s.refutes(branch); refuted {
-			c.because |= because
+			c.because = c.because.with(because)
 			continue
 		}
 		if s.node(branch).kind == kindField {
@@ -184,7 +169,7 @@ func (s *search) refutes(f formula) (splits, bool) {
 		return because, true
 	}
 	if _, holds := s.held[f]; holds {
-		return 0, false
+		return splits{}, false
 	}
 	n := s.node(f)
 	if n.kind != kindAnd {
@@ -199,7 +184,7 @@ func (s *search) refutes(f formula) (splits, bool) {
 		if refuted != f.negative() {
 			return because, refuted
 		}
-		all |= because
+		all = all.with(because)
 	}
 	return all, f.negative()
 }
@@ -214,13 +199,13 @@ func (s *search) split(choices []choice, depth int) (Result, splits) {
 		result, because := s.explore(append(slices.Clip(learnt), fact{branch, splitAt(depth)}), rest, depth+1)
 		switch {
 		case result.Status == Found:
-			return result, 0
+			return result, splits{}
 		case result.Status == Unknown:
 			best = better(best, result)
-		case because&splitAt(depth) == 0:
+		case !because.has(depth):
 			return result, because // This split had no part in it, so its other branches would fail alike.
 		default:
-			blamed |= because.without(depth)
+			blamed = blamed.with(because.without(depth))
 			if s.node(branch).kind != kindAnd {
 				learnt = append(learnt, fact{branch.not(), because.without(depth)})
 			}

@@ -19,6 +19,7 @@ type engine struct {
 	pairs      map[[2]formula]formula
 	values     []knownValue
 	valueIDs   map[string]valueID
+	textIDs    map[string]valueID
 	lowered    map[*canon.Schema]formula
 	restricted map[restriction]formula
 	automata   map[automatonKey]*pattern.Automaton
@@ -50,7 +51,8 @@ const restsOnNothing = math.MaxInt
 func newEngine() *engine {
 	return &engine{
 		nodes:    []*node{{}},
-		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{}, valueIDs: map[string]valueID{},
+		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{},
+		valueIDs: map[string]valueID{}, textIDs: map[string]valueID{},
 		lowered: map[*canon.Schema]formula{}, restricted: map[restriction]formula{},
 		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
 		recursions: map[string][]*canon.Schema{}, comparer: canon.Comparer{IgnoresNotes: true},

@@ -36,11 +36,21 @@ func Among(values []any) func(v any) bool {
 	if len(values) <= short {
 		return func(v any) bool { return Contains(values, v) }
 	}
-	texts := make(map[string]bool, len(values))
+	keys := make(map[any]bool, len(values))
 	for _, v := range values {
-		texts[String(v)] = true
+		keys[mapKey(v)] = true
 	}
-	return func(v any) bool { return texts[String(v)] }
+	return func(v any) bool { return keys[mapKey(v)] }
+}
+
+// mapKey returns a comparable stand-in for a value.
+func mapKey(v any) any {
+	type container string
+	switch v.(type) {
+	case []any, map[string]any:
+		return container(String(v))
+	}
+	return v
 }
 
 // Brief returns v as JSON, cut to a length that suits a message.
