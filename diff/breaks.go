@@ -18,6 +18,8 @@ type breakSearch struct {
 	*sideDiff
 	trail  *trail
 	errors int
+	// lost remembers lostValues, since each branch of a union asks for them.
+	lost map[pair[*shape.Place]][]any
 }
 
 func (s *sideDiff) findBreaks() {
@@ -31,7 +33,7 @@ func (s *sideDiff) findBreaks() {
 		holding: func(goal *canon.Schema) *canon.Schema { return canon.All(assumed, goal) },
 	}
 	root.anchor = &anchor{assumed: assumed, read: s.views.Merge(root.reader)}
-	b := breakSearch{sideDiff: s, trail: s.newTrail()}
+	b := breakSearch{sideDiff: s, trail: s.newTrail(), lost: map[pair[*shape.Place]][]any{}}
 	b.explain(root)
 	if b.errors == 0 {
 		b.test(root, reader, b.rejected(root))

@@ -89,7 +89,7 @@ func (c *change) tie(texts ...string) {
 
 // tieSchemas makes schemas a part of what identifies the change, without their descriptions.
 func (d *toolDiff) tieSchemas(c *change, schemas ...*canon.Schema) {
-	c.extendFingerprintBy(schemas...)
+	d.extendFingerprintBy(c, schemas...)
 	digests := make([]string, len(schemas))
 	for i, s := range schemas {
 		digests[i] = d.digests.Of(s)

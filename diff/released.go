@@ -24,10 +24,16 @@ func (c *change) extendFingerprint(texts ...string) {
 	c.Fingerprint = finding.Hash(append([]string{c.Fingerprint}, texts...)...)
 }
 
-func (c *change) extendFingerprintBy(schemas ...*canon.Schema) {
+func (d *toolDiff) extendFingerprintBy(c *change, schemas ...*canon.Schema) {
+	if d.fingerprints == nil {
+		d.fingerprints = map[*canon.Schema]string{}
+	}
 	texts := make([]string, len(schemas))
 	for i, s := range schemas {
-		texts[i] = canon.Fingerprint(s)
+		if d.fingerprints[s] == "" {
+			d.fingerprints[s] = canon.Fingerprint(s)
+		}
+		texts[i] = d.fingerprints[s]
 	}
 	c.extendFingerprint(texts...)
 }

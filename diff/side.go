@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -25,6 +26,8 @@ type sideDiff struct {
 	// broken holds the paths that have an error.
 	broken      map[string]facts.Path
 	conventions *conventions
+	// confirmed holds the validator's word on each witness, since many breaks may share one.
+	confirmed map[string]subset.Result
 	// recursive is filled in by the first trail.
 	recursive map[*canon.Schema]bool
 }
@@ -33,7 +36,7 @@ func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root sit
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
 	return &sideDiff{
 		toolDiff: d, side: side, schemas: schemas, root: root,
-		gone: map[string][]*change{}, broken: map[string]facts.Path{},
+		gone: map[string][]*change{}, broken: map[string]facts.Path{}, confirmed: map[string]subset.Result{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}
 }

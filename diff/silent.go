@@ -25,6 +25,9 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 	for _, w := range writers {
 		var assumed *canon.Schema
 		counterparts := match.Partners(w)
+		if isHeldByTag(w, readers) {
+			continue
+		}
 		for _, name := range w.Names() {
 			// What its own branch lacks in the other version was added or removed, and has that finding.
 			own := slices.IndexFunc(counterparts, func(r *shape.Variant) bool { return r.Declares(name) })
@@ -57,6 +60,17 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			}
 		}
 	}
+}
+
+// isHeldByTag reports whether a required tag lets the values of w fit only one of readers, which spares asking for each name.
+func isHeldByTag(w *shape.Variant, readers []*shape.Variant) bool {
+	rivals := 0
+	for _, r := range readers {
+		if tag, differs := w.TagAgainst(r); !differs || !w.Requires(tag.Name) {
+			rivals++
+		}
+	}
+	return rivals <= 1
 }
 
 // silentLoss words the edit for which a value no longer fits its own alternative, and so loses the property name.

@@ -46,6 +46,7 @@ type toolDiff struct {
 	witnesses                int
 	digests                  canon.Digests
 	comparer                 canon.Comparer
+	fingerprints             map[*canon.Schema]string
 	guesses, releasedGuesses successorCache
 }
 

@@ -3,6 +3,7 @@ package diff
 import (
 	"github.com/toolprobe/toolprobe/diff/internal/likeness"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
@@ -12,6 +13,10 @@ const maxCheckedValues = 64
 
 // lostValues returns those of the writer's listed values that the reader rejects at the probe.
 func (b *breakSearch) lostValues(at probe) (lost []any) {
+	places := pair[*shape.Place]{at.writer, at.reader}
+	if known, ok := b.lost[places]; ok {
+		return known
+	}
 	rejected, seen := canon.All(at.writer.Schema(), canon.Not(at.reader.Schema())), map[string]bool{}
 	for _, v := range at.writer.Variants() {
 		values, _ := v.Values()
@@ -26,6 +31,7 @@ func (b *breakSearch) lostValues(at probe) (lost []any) {
 			}
 		}
 	}
+	b.lost[places] = lost
 	return lost
 }
 

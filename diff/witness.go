@@ -31,8 +31,12 @@ func (s *sideDiff) prove(
 		if care == filledIn {
 			found.Value = s.withNewRequired(found.Value)
 		}
+		text := jsonvalue.String(found.Value)
+		if _, known := s.confirmed[text]; !known {
+			s.confirmed[text] = subset.Confirm(found, writer, reader, &s.validator)
+		}
+		found = s.confirmed[text]
 	}
-	found = subset.Confirm(found, writer, reader, &s.validator)
 	if found.Status != subset.Found {
 		return proof{}, found.Doubt
 	}
@@ -62,7 +66,7 @@ func (s *sideDiff) realistic(value any, goal *canon.Schema, care finish) any {
 	if !s.isArgs() {
 		fitter.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}
 	}
-	return fitter.Dress(fitter.Trim(value), s.views.Of(writer))
+	return fitter.Dress(fitter.Trim(value, s.views.Of(writer)), s.views.Of(writer))
 }
 
 // withNewRequired adds the keys that only the reader knows and requires, where the writer tolerates them.

@@ -59,6 +59,8 @@ func pinnedCases(t *testing.T) map[string]map[string]string {
 // corrected names the cases whose released result was wrong, with the code that must be all that they now report.
 var corrected = map[string]string{
 	"unread-reference": "arg-type-changed", // \p{Emoji} is valid ECMA-262, so the change is a proved break.
+	// The same change was reported a second time, at a path that went round the recursion.
+	"ignored-property-hides-cause": "ignored-property",
 }
 
 // checkPinned takes lines that each hold a finding's identity and its code.

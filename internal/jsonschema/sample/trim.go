@@ -4,30 +4,47 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
 
 // shortList is the longest list to drop items from. A longer one is long because it must be.
 const shortList = 8
 
-// Trim returns v without the properties and items that it can fit without, so that a
-// witness shows one break and no other.
-func (f *Fitter) Trim(v any) any {
+// Trim returns v, which lives at place, without the properties and items that it can fit without,
+// so that a witness shows one break and no other.
+func (f *Fitter) Trim(v any, place *shape.Place) any {
 	defer func() { f.fittings = 0 }()
-	return f.trim(v, func(part any) any { return part })
+	return f.trim(v, place, func(part any) any { return part })
 }
 
-func (f *Fitter) trim(v any, whole func(part any) any) any {
+// trim takes a nil place where unions leave open what is required.
+func (f *Fitter) trim(v any, place *shape.Place, whole func(part any) any) any {
+	var sole *shape.Variant
+	if place != nil && len(place.Admitting(canon.TypeOf(v))) == 1 {
+		sole = place.Admitting(canon.TypeOf(v))[0]
+	}
 	switch v := v.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if f.fittings++; f.fittings > maxFittings {
-				break
+			var inside *shape.Place
+			if sole != nil {
+				inside = sole.Property(key)
 			}
-			smaller := maps.Clone(v)
-			if delete(smaller, key); !f.Fits(whole(smaller)) {
-				smaller[key] = f.trim(v[key], func(part any) any { return whole(withKey(v, key, part)) })
+			if sole == nil || !sole.Requires(key) {
+				if f.fittings++; f.fittings > maxFittings {
+					break
+				}
+				smaller := maps.Clone(v)
+				if delete(smaller, key); f.Fits(whole(smaller)) {
+					v = smaller
+					continue
+				}
 			}
-			v = smaller
+			if canon.TypeOf(v[key]).Has(canon.Object | canon.Array) {
+				v = withKey(v, key, f.trim(v[key], inside, func(part any) any { return whole(withKey(v, key, part)) }))
+			}
 		}
 		return v
 	case []any:
@@ -38,7 +55,11 @@ func (f *Fitter) trim(v any, whole func(part any) any) any {
 			}
 		}
 		for i := range min(len(v), maxFittings) {
-			v = withItem(v, i, f.trim(v[i], func(part any) any { return whole(withItem(v, i, part)) }))
+			var inside *shape.Place
+			if sole != nil {
+				inside = sole.Item(i)
+			}
+			v = withItem(v, i, f.trim(v[i], inside, func(part any) any { return whole(withItem(v, i, part)) }))
 		}
 		return v
 	}

@@ -109,5 +109,8 @@ func (v *Variant) TagAgainst(other *Variant) (Tag, bool) {
 
 // Overlap reports whether two lists share a value.
 func Overlap(a, b []any) bool {
+	if len(a) == 1 {
+		return jsonvalue.Contains(b, a[0])
+	}
 	return slices.ContainsFunc(a, jsonvalue.Among(b))
 }

@@ -18,7 +18,7 @@ func (p *Place) Fitting(v any, validator *validate.Validator) []*Variant {
 	}
 	var pastLimit error
 	fitting := slices.DeleteFunc(slices.Clone(candidates), func(variant *Variant) bool {
-		return pastLimit != nil || slices.ContainsFunc(variant.Branches, func(branch *canon.Schema) bool {
+		return pastLimit != nil || variant.hasOtherTag(v) || slices.ContainsFunc(variant.Branches, func(branch *canon.Schema) bool {
 			accepted, err := validator.Accepts(branch, v)
 			pastLimit = err
 			return !accepted
@@ -28,6 +28,20 @@ func (p *Place) Fitting(v any, validator *validate.Validator) []*Variant {
 		return candidates
 	}
 	return fitting
+}
+
+// hasOtherTag spares validating an object against each branch of a tagged union.
+func (v *Variant) hasOtherTag(value any) bool {
+	object, isObject := value.(map[string]any)
+	return isObject && slices.ContainsFunc(v.Branches, func(branch *canon.Schema) bool {
+		return slices.ContainsFunc(v.views.Of(branch).Resolved().schema.Properties, func(p canon.Property) bool {
+			if p.Schema.Enum == nil {
+				return false
+			}
+			tag, isGiven := object[p.Name]
+			return isGiven && !jsonvalue.Contains(p.Schema.Enum, tag)
+		})
+	})
 }
 
 // Closed says which objects carry only the keys that they declare.

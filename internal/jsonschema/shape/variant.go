@@ -153,6 +153,9 @@ func (v *Variant) listedValues() (values []any) {
 		if part.Enum == nil {
 			continue
 		}
+		if len(values) == 1 && jsonvalue.Contains(part.Enum, values[0]) {
+			continue
+		}
 		isListed, isFirst := jsonvalue.Among(values), values == nil
 		values = make([]any, 0, len(values))
 		for _, value := range part.Enum {

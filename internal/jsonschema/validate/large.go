@@ -26,12 +26,12 @@ var untold = &jsonschema.ValidationError{Message: "untold"}
 
 // prepareForEntries is prepare for a schema that any number of items or members must fit.
 func (c *Validator) prepareForEntries(s *canon.Schema) *jsonschema.Schema {
-	inner := c.prepare(s)
 	if s == nil || !c.isLarge {
-		return inner
+		return c.preparePart(s)
 	}
 	key := preparation{schema: s, isLarge: true, isForEntries: true}
 	if c.prepared[key] == nil {
+		inner := c.preparePart(s)
 		c.prepared[key] = unlimited(inner.Location)
 		extend(c.prepared[key], "faults", &faultLimiter{c, inner})
 	}

@@ -54,7 +54,10 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 	out.Ref, out.Not = c.prepare(s.Ref), c.prepare(s.Not)
 	out.AllOf, out.AnyOf, out.OneOf = c.prepareAll(s.AllOf), c.prepareAll(s.AnyOf), c.prepareAll(s.OneOf)
 	out.If, out.Then, out.Else = c.prepare(s.If), c.prepare(s.Then), c.prepare(s.Else)
-	out.PrefixItems, out.Items2020 = c.prepareAll(s.PrefixItems), c.prepareForEntries(s.Items)
+	for _, item := range s.PrefixItems {
+		out.PrefixItems = append(out.PrefixItems, c.preparePart(item))
+	}
+	out.Items2020 = c.prepareForEntries(s.Items)
 	out.Contains, out.UnevaluatedItems = c.prepareForEntries(s.Contains), c.prepareForEntries(s.UnevaluatedItems)
 	c.prepareObject(out, s)
 	if len(s.Enum) > 0 {
@@ -88,7 +91,7 @@ func (c *Validator) prepareObject(out *jsonschema.Schema, s *canon.Schema) {
 	if len(s.Properties) > 0 {
 		out.Properties = make(map[string]*jsonschema.Schema, len(s.Properties))
 		for _, p := range s.Properties {
-			out.Properties[p.Name] = c.prepare(p.Schema)
+			out.Properties[p.Name] = c.preparePart(p.Schema)
 		}
 	}
 	if len(s.Dependents) > 0 {

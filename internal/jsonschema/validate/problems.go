@@ -118,6 +118,8 @@ func (c *Validator) explain(failure *jsonschema.ValidationError, root any) []Pro
 	s := c.origins[index]
 	path, value := locate(failure.InstanceLocation, root)
 	switch {
+	case keyword == partKeyword:
+		return c.explainPart(failure.Causes[0], path, value)
 	case len(failure.Causes) == 0 && strings.Contains(failure.KeywordLocation+"/", "/propertyNames/"):
 		return []Problem{{Path: path, Keyword: "propertyNames", Rule: "is not an allowed name"}}
 	case len(failure.Causes) == 0 || keyword == "minContains":

@@ -35,6 +35,11 @@ type Validator struct {
 	// isLarge is that of the value being validated, and faults counts its faulty entries.
 	isLarge bool
 	faults  map[*faultLimiter]int
+	// depth counts the properties and items around the schema that is being prepared.
+	depth int
+	// checked and explained hold, for one validation, the parts that were validated on their own.
+	checked   map[partCheck]error
+	explained map[*jsonschema.ValidationError][]Problem
 }
 
 // A limitReached stops a validation from inside the library.
@@ -53,7 +58,9 @@ func (c *Validator) Problems(s *canon.Schema, v any) ([]Problem, error) {
 	if failure == nil {
 		return nil, err
 	}
-	return Sorted(c.explain(failure, v)), nil
+	problems := Sorted(c.explain(failure, v))
+	c.explained = nil
+	return problems, nil
 }
 
 // KeepsOverrunning returns the limit's error once so many checks have passed a limit that more would only cost time.
@@ -67,6 +74,7 @@ func (c *Validator) KeepsOverrunning() error {
 
 func (c *Validator) run(s *canon.Schema, v any) (failure *jsonschema.ValidationError, err error) {
 	defer func() {
+		c.checked = nil
 		switch stop := recover().(type) {
 		case nil:
 		case limitReached:
