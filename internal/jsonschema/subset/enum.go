@@ -17,18 +17,27 @@ type knownValue struct {
 	types canon.Types
 }
 
-func (e *engine) idOf(v any) valueID {
-	ids := e.textIDs // Keys are looked up all the time, so text is not quoted first.
-	key, isText := v.(string)
-	if !isText {
-		ids, key = e.valueIDs, jsonvalue.String(v)
+// A valueKey is a string as it is, or the JSON of any other value. Keys of objects are looked up too often to quote them.
+type valueKey struct {
+	text     string
+	isString bool
+}
+
+func keyOf(v any) valueKey {
+	if text, ok := v.(string); ok {
+		return valueKey{text, true}
 	}
-	e.spend(len(key) / 64)
-	id, ok := ids[key]
+	return valueKey{text: jsonvalue.String(v)}
+}
+
+func (e *engine) idOf(v any) valueID {
+	key := keyOf(v)
+	e.spend(len(key.text) / 64)
+	id, ok := e.valueIDs[key]
 	if !ok {
 		id = valueID(len(e.values))
 		e.values = append(e.values, knownValue{v, canon.TypeOf(v)})
-		ids[key] = id
+		e.valueIDs[key] = id
 	}
 	return id
 }

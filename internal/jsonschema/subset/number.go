@@ -130,6 +130,6 @@ func (g *numberGoal) allows(x *big.Rat) bool {
 }
 
 func (e *engine) isExcluded(excluded [][]valueID, v any) bool {
-	id, known := e.valueIDs[jsonvalue.String(v)]
+	id, known := e.valueIDs[keyOf(v)]
 	return known && slices.ContainsFunc(excluded, func(members []valueID) bool { return has(members, id) })
 }

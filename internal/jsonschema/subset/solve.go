@@ -18,8 +18,7 @@ type engine struct {
 	formulas   map[identity]formula
 	pairs      map[[2]formula]formula
 	values     []knownValue
-	valueIDs   map[string]valueID
-	textIDs    map[string]valueID
+	valueIDs   map[valueKey]valueID
 	lowered    map[*canon.Schema]formula
 	restricted map[restriction]formula
 	automata   map[automatonKey]*pattern.Automaton
@@ -51,8 +50,7 @@ const restsOnNothing = math.MaxInt
 func newEngine() *engine {
 	return &engine{
 		nodes:    []*node{{}},
-		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{},
-		valueIDs: map[string]valueID{}, textIDs: map[string]valueID{},
+		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{}, valueIDs: map[valueKey]valueID{},
 		lowered: map[*canon.Schema]formula{}, restricted: map[restriction]formula{},
 		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
 		recursions: map[string][]*canon.Schema{}, comparer: canon.Comparer{IgnoresNotes: true},
