@@ -9,6 +9,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
 // A breakSearch splits the values that the writer may send and the reader rejects into separate
@@ -38,7 +39,14 @@ func (s *sideDiff) findBreaks() {
 	if b.errors == 0 {
 		b.test(root, reader, b.rejected(root))
 	}
+	isWhole := func(path facts.Path) bool { return len(path) == len(root.path) }
+	if b.solver.GaveUp() && !slices.ContainsFunc(b.unproven, isWhole) { // The walk has stopped short.
+		b.reportDoubt(root, b.rejected(root), b.solver.Find().Doubt)
+	}
 }
+
+// isOver holds once the engine answers nothing more, and a finding says so.
+func (b *breakSearch) isOver() bool { return b.solver.GaveUp() && b.errors > 0 }
 
 // mayFail reports whether a value at the probe may fail demand, as far as shows without a whole value.
 func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
@@ -53,7 +61,7 @@ func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
 // test makes the complaint if a whole value can fail demand at the probe, and reports whether it did.
 func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	asked := cmp.Or(c.standIn, &at)
-	if (b.solver.GaveUp() && b.errors > 0) || !b.mayFail(*asked, demand) {
+	if b.isOver() || !b.mayFail(*asked, demand) {
 		return false
 	}
 	framed := asked.framed(canon.All(asked.given, canon.Not(demand)))
@@ -105,7 +113,7 @@ func (b *breakSearch) explain(at probe) {
 		return
 	}
 	places := versions(b.sideDiff, at.writer, at.reader)
-	matters := func() bool { return !(b.solver.GaveUp() && b.errors > 0) && b.mayFail(at, reader) }
+	matters := func() bool { return !b.isOver() && b.mayFail(at, reader) }
 	b.trail.follow(places, len(at.route), matters, func(fresh canon.Types) {
 		if fresh != 0 {
 			at.site = at.on(places)

@@ -2,12 +2,10 @@ package diff
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // A complaint is the change to report if a demand can be failed.
@@ -74,11 +72,8 @@ func (b *breakSearch) reportBreak(at probe, c complaint, when string) *change {
 func (b *breakSearch) reportDoubt(at probe, c complaint, doubt subset.Doubt) {
 	question := bySide(b.sideDiff, "old calls still fit", "new results still fit")
 	reported := b.report(unprovenChange, at.site, vague("cannot tell whether "+question+": "+doubt.Reason, "unproven"))
-	reported.Details, reported.Related = nil, nil
-	if span, ok := b.locate(doubt); ok {
-		reported.detail("see " + span.String())
-		reported.Related = []diag.Related{{Span: span, Message: "this could not be decided"}}
-	}
+	b.unproven = append(b.unproven, at.path)
+	b.pointTo(reported, doubt)
 	if !b.solver.GaveUp() && !needsNoWitness(c.rule) {
 		reported.detail("in question: " + c.what.text)
 	}
@@ -97,17 +92,6 @@ func (b *breakSearch) tieTo(c *change, at probe) {
 // needsNoWitness holds for the rules that ToolProbe 0.1.0 applied even when
 // another part of the tool was invalid, so that no whole example can be built.
 func needsNoWitness(rule finding.Rule) bool { return rule.Declared().Inherited }
-
-func (b *breakSearch) locate(doubt subset.Doubt) (diag.Span, bool) {
-	if doubt.Schema == nil || doubt.Schema.Source == nil {
-		return diag.Span{}, false
-	}
-	contract := b.contracts.new
-	if slices.ContainsFunc(b.schemas.old.Reachable(), func(s *canon.Schema) bool { return s.Source == doubt.Schema.Source }) {
-		contract = b.contracts.old
-	}
-	return contract.Span(doubt.Schema.At(doubt.Keyword)), true
-}
 
 func (b *breakSearch) narrowed(at site, what phrase) complaint {
 	return complaint{rule: bySide(b.sideDiff, argNarrowed, outputWidened), at: at, what: what}

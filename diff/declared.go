@@ -8,7 +8,7 @@ import (
 )
 
 // walkDeclared visits each place that both versions declare.
-func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.Place], site)) {
+func (s *sideDiff) walkDeclared(root pair[*shape.Place], from site, visit func(pair[*shape.Place], site)) {
 	t := s.newTrail()
 	var walk func(pair[*shape.Place], site)
 	walk = func(whole pair[*shape.Place], at site) {
@@ -22,7 +22,7 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], visit func(pair[*shape.
 			s.visitItems(places, at, walk)
 		})
 	}
-	walk(root, s.root)
+	walk(root, from)
 }
 
 func isUndeclared(p *shape.Place) bool { return len(p.Sure)+len(p.Conditional) == 0 }

@@ -204,9 +204,7 @@ func (c *demandCheck) checkDependent(d canon.Dependent) {
 	}
 	var promised *canon.Schema
 	for _, part := range c.writer.Parts {
-		if i := slices.IndexFunc(part.Dependents, func(own canon.Dependent) bool { return own.Name == d.Name && own.Schema != nil }); i >= 0 {
-			promised = part.Dependents[i].Schema
-		}
+		promised = cmp.Or(dependentSchema(part, d.Name), promised)
 	}
 	when := say("when "+spell.Quote(d.Name)+" is given", "given", d.Name)
 	c.checkCase(canon.Having(d.Name, canon.Anything()), when, promised, d.Schema)

@@ -9,6 +9,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // compareNames reports removed properties, which inclusion cannot see: a call
@@ -28,18 +29,57 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 		if wasDropped && s.isArgs() {
 			heirs = news
 		}
-		if heirs == nil || slices.ContainsFunc(heirs, mayDeclareMore) {
+		if heirs == nil {
 			continue
 		}
+		takers := heirs[:1]
+		if wasDropped {
+			takers = heirs
+		}
+		if slices.ContainsFunc(takers, func(now *shape.Variant) bool { return s.becameFreeForm(at, old, now) }) {
+			s.reportFreeForm(at, old, olds)
+			continue
+		}
+		s.doubtUnread(at, old, heirs)
 		for _, name := range old.Names() {
 			switch holders := declaring(heirs, name); {
+			case at.isAside && s.removed[declaredAt(old, name)]:
 			case len(holders) == 1:
 				s.compareGuards(at, name, pair[*shape.Variant]{old, holders[0]})
-			case len(holders) == 0 && (!wasDropped || s.stillAccepted(old, name, places.new)):
+			case len(holders) > 0 || (wasDropped && !s.stillAccepted(old, name, places.new)):
+			case slices.ContainsFunc(heirs, mayDeclareMore):
+				cause := unreadDeclarations(heirs[slices.IndexFunc(heirs, mayDeclareMore)])[0]
+				cause.Reason = "only a " + cause.Keyword + " that cannot be checked could still declare it"
+				s.doubtRemoval(s.within(at, old, olds, name), name, old, cause)
+			default:
 				s.reportRemoved(s.within(at, old, olds, name), name, pair[*shape.Variant]{old, heirs[0]})
 			}
 		}
 	}
+}
+
+// becameFreeForm reports whether an object of a call now takes every key as it comes. One that has
+// only lost its last property does not: it keeps an empty "properties", or is the call itself.
+func (s *sideDiff) becameFreeForm(at site, old, now *shape.Variant) bool {
+	if !s.isArgs() || len(now.Keys())+len(now.Forbidden()) > 0 || now.Others().Types() == 0 || mayDeclareMore(now) {
+		return false
+	}
+	saysOpen := func(v *shape.Variant) bool { return len(v.Others().Sure) > 0 && v.Others().Types() != 0 }
+	listsNone := now.Find(func(part *canon.Schema) bool { return part.Properties != nil }) != nil
+	return (saysOpen(now) && !saysOpen(old)) || (!listsNone && !s.isArgsRoot(at))
+}
+
+func (s *sideDiff) reportFreeForm(at site, old *shape.Variant, siblings []*shape.Variant) {
+	if names := old.Names(); len(names) > 0 && !at.isAside {
+		what := say("the object is now free-form; it declared "+spell.QuoteAll(names), append([]string{"free-form"}, names...)...)
+		s.report(argWidened, s.among(at, []*shape.Variant{old}, siblings), what)
+	}
+}
+
+func (s *sideDiff) doubtRemoval(object site, name string, old *shape.Variant, cause subset.Doubt) {
+	at := s.propertySite(object, name).at(pair[source.Span]{old: declaredAt(old, name)})
+	what := say(spell.Quote(name)+" was removed: "+cause.Reason, "removed", name)
+	s.doubts = append(s.doubts, doubt{at, what, cause, []*canon.Schema{old.Property(name).Schema()}})
 }
 
 // compareGuards reports a property that is now declared under fewer conditions than before.
@@ -52,6 +92,9 @@ func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.V
 		cmp.Or(objects.old.Guard(name), canon.Anything()), canon.Not(now), canon.Having(name, canon.Anything()), onlyKeysOf(objects.old),
 	})
 	found := s.solver.Find(goal...)
+	if found.Status == subset.Unknown && !s.comparer.Equal(objects.old.Guard(name), now) {
+		s.doubtRemoval(object, name, objects.old, found.Doubt)
+	}
 	if found.Status != subset.Found {
 		return
 	}
@@ -64,15 +107,6 @@ func (s *sideDiff) compareGuards(object site, name string, objects pair[*shape.V
 
 func onlyKeysOf(v *shape.Variant) *canon.Schema {
 	return &canon.Schema{PropertyNames: &canon.Schema{Enum: jsonvalue.Strings(v.Keys())}}
-}
-
-// mayDeclareMore reports whether a part of v that could hold properties was not understood.
-func mayDeclareMore(v *shape.Variant) bool {
-	return v.Find(func(part *canon.Schema) bool {
-		return slices.ContainsFunc(part.Unread, func(n canon.Note) bool {
-			return slices.Contains([]string{"$ref", "schema", "properties"}, n.Keyword)
-		})
-	}) != nil
 }
 
 // stillAccepted reports whether a call that took a dropped branch, with this property, may pass unnoticed.
@@ -89,6 +123,7 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	if s.isArgsRoot(object) {
 		rule, format, at.order = removedArg, "argument %s was removed", []step{{rankRemovedArg, name}}
 	}
+	s.removed[spans.old] = true
 	earlier := len(s.changes)
 	removal := s.reportMember(rule, at, memberOf(object, name), format).gone()
 	if len(s.changes) == earlier {

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
@@ -23,20 +21,27 @@ type sideDiff struct {
 	root    site
 	// gone holds, by path, the changes about removed and forbidden names, which a witness may yet join.
 	gone map[string][]*change
-	// broken holds the paths that have an error.
-	broken      map[string]facts.Path
+	// removed holds the declarations of the names that were removed.
+	removed map[source.Span]bool
+	// broken holds the paths where the search for breaks has an error, and unproven those where that is a doubt.
+	broken   map[string]facts.Path
+	unproven []facts.Path
+	doubts   []doubt
+
 	conventions *conventions
 	// confirmed holds the validator's word on each witness, since many breaks may share one.
 	confirmed map[string]subset.Result
-	// recursive is filled in by the first trail.
-	recursive map[*canon.Schema]bool
+	// recursive and oldSources are filled in when they are first needed.
+	recursive  map[*canon.Schema]bool
+	oldSources map[*source.Node]bool
 }
 
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
 	return &sideDiff{
 		toolDiff: d, side: side, schemas: schemas, root: root,
-		gone: map[string][]*change{}, broken: map[string]facts.Path{}, confirmed: map[string]subset.Result{},
+		gone: map[string][]*change{}, removed: map[source.Span]bool{}, broken: map[string]facts.Path{},
+		confirmed:   map[string]subset.Result{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}
 }
@@ -109,21 +114,14 @@ func (d *toolDiff) compareOutput() {
 // compare runs the walks. The side's findings start at index first.
 func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	places := mapPair(declared, s.views.Of)
-	s.walkDeclared(places, s.compareNames)
+	s.findRemovals(places)
 	s.findBreaks()
-	wasUnread := slices.ContainsFunc(places.old.Variants(), mayDeclareMore)
-	if len(s.broken) == 0 && wasUnread && !canon.Equal(unreadPart(declared.old), unreadPart(declared.new)) {
-		what := say("cannot tell whether anything was removed: the old schema could not be read", "unread")
-		s.report(unprovenChange, s.root, what)
-	}
-	s.walkDeclared(places, s.compareAnnotations)
+	s.walkDeclared(places, s.root, s.compareAnnotations)
+	s.reportDoubts()
 	if len(s.changes) == first {
 		s.report(respeltSchema, s.root, say("the schema is written differently, with no effect on callers"))
 	}
 }
-
-// unreadPart keeps only what could not be read of a root.
-func unreadPart(root *canon.Schema) *canon.Schema { return &canon.Schema{Unread: root.Unread} }
 
 // compareArgumentLists covers what 0.1.0 reported of required_args and forbidden_args, where inclusion does not.
 func (s *sideDiff) compareArgumentLists() {

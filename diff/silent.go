@@ -49,6 +49,11 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			}
 			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
+			if found.Status == subset.Unknown {
+				what := say("a value now fits only an alternative that ignores its properties: "+found.Doubt.Reason, "ignored")
+				s.doubts = append(s.doubts, doubt{at, what, found.Doubt, []*canon.Schema{writer.Schema(), reader.Schema()}})
+				break
+			}
 			if found.Status == subset.Found {
 				c := s.report(ignoredProperty, at, s.silentLoss(name, found.Value, versions(s, w, counterparts[own])))
 				if c.Details == nil {

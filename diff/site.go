@@ -60,6 +60,8 @@ type site struct {
 	qualifiers []qualifier
 	// isSplit is set below an object that became several alternatives.
 	isSplit bool
+	// isAside is set below an aside, whose declarations may have been compared already.
+	isAside bool
 }
 
 // A qualifier names an alternative of a union that a path goes through, or a condition.
@@ -190,6 +192,10 @@ func (s *sideDiff) othersSite(object site) site {
 		key = "*"
 	}
 	return object.key(key, rankOthers, "").entering(anyPart, ".*")
+}
+
+func containsSite(array site) site {
+	return array.key("contains", rankItems, "contains").entering(anyPart, "[]")
 }
 
 func itemSite(array site, index, prefix int) site {

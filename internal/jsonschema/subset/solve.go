@@ -29,14 +29,21 @@ type engine struct {
 
 	answers map[formula]answer
 	// open lists the goals being solved, and opened counts all that ever were.
-	open   []formula
+	open   []openGoal
 	opened int
 	// assumed is the earliest open goal that the current one was taken to rest on.
 	assumed int
 	// provisional lists the goals whose emptiness rests on an open goal.
 	provisional []formula
 
-	steps int
+	// steps counts the work on the current question, up to allowed.
+	steps, allowed int
+}
+
+// An openGoal is being solved, since the engine had spent so many steps.
+type openGoal struct {
+	goal  formula
+	since int
 }
 
 // An answer is final unless it rests on the emptiness of a goal that is still open.
@@ -59,21 +66,37 @@ func newEngine() *engine {
 }
 
 func (e *engine) spend(steps int) {
-	if e.steps += steps; e.steps > MaxSteps {
+	if e.steps += steps; e.steps > e.allowed {
 		panic(outOfSteps{})
 	}
 }
 
 // whereabouts returns a schema that the innermost open goal came from, or nil.
 func (e *engine) whereabouts() *canon.Schema {
-	for _, goal := range slices.Backward(e.open) {
-		for _, part := range append([]formula{goal}, e.conjuncts(goal)...) {
+	for _, open := range slices.Backward(e.open) {
+		for _, part := range append([]formula{open.goal}, e.conjuncts(open.goal)...) {
 			if origin := e.node(part).origin; origin != nil {
 				return origin
 			}
 		}
 	}
 	return nil
+}
+
+// abandon forgets the unfinished work of a search that ran out of steps. The goals that took most of them
+// keep the doubt as their answer, so that one hard part does not use up the steps of every question about its neighbours.
+func (e *engine) abandon(doubt Result) {
+	for _, goal := range e.provisional {
+		delete(e.answers, goal)
+	}
+	for _, open := range e.open {
+		delete(e.answers, open.goal)
+		if e.steps-open.since > e.allowed/2 {
+			e.answers[open.goal] = answer{doubt, restsOnNothing}
+		}
+	}
+	e.open, e.provisional, e.assumed = nil, nil, restsOnNothing
+	clear(e.automata)
 }
 
 func (e *engine) isEmpty(goal formula) bool { return e.solve(goal).Status == Empty }
@@ -97,7 +120,7 @@ func (e *engine) solve(goal formula) Result {
 	e.opened++
 	self, outerAssumed, earlier := e.opened, e.assumed, len(e.provisional)
 	e.answers[goal] = answer{Result{Status: Empty}, self}
-	e.open, e.assumed = append(e.open, goal), restsOnNothing
+	e.open, e.assumed = append(e.open, openGoal{goal, e.steps}), restsOnNothing
 
 	result := e.solveByType(goal)
 

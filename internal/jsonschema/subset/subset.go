@@ -42,8 +42,9 @@ const (
 	MaxSteps = 5_000_000
 	// MaxWitnessSize bounds the characters, items and properties of a value that is built.
 	MaxWitnessSize = 1 << 21
-	// maxExhaustions bounds how often one Solver may use up its steps before it stops trying.
-	maxExhaustions = 3
+	// Once a Solver has wasted patientSteps on questions that it could not answer, each later one gets quickSteps,
+	// which is enough for an ordinary part beside the hard ones. After maxWastedSteps it answers nothing more.
+	patientSteps, quickSteps, maxWastedSteps = 3 * MaxSteps, MaxSteps / 100, 4 * MaxSteps
 )
 
 // Status is the answer to a search. The zero Status is Unknown, so that a
@@ -78,53 +79,61 @@ type Doubt struct {
 // A Solver answers questions about related schemas, and reuses its work
 // between them. Its zero value is ready, for one goroutine at a time.
 type Solver struct {
-	engine      *engine
-	exhaustions int
+	engine *engine
+	wasted int
 }
 
 // Find looks for a value that fits every one of schemas. It prefers small,
 // legible values. The caller confirms a value before showing it.
 func (s *Solver) Find(schemas ...*canon.Schema) Result {
-	return s.within(func(e *engine) Result {
-		return e.solve(e.lower(canon.All(schemas...)))
-	})
+	return s.within(schemas, (*engine).solve)
 }
 
 // Fits reports whether v certainly fits every one of schemas.
 func (s *Solver) Fits(v any, schemas ...*canon.Schema) bool {
-	return s.within(func(e *engine) Result {
-		return e.firstFitting(e.lower(canon.All(schemas...)), v)
-	}).Status == Found
+	return s.within(schemas, func(e *engine, goal formula) Result { return e.firstFitting(goal, v) }).Status == Found
 }
 
 // GaveUp reports whether the solver has run out of steps so often that it answers nothing more.
-func (s *Solver) GaveUp() bool { return s.exhaustions >= maxExhaustions }
+func (s *Solver) GaveUp() bool { return s.wasted >= maxWastedSteps }
 
 // outOfSteps unwinds a search that has used up its budget.
 type outOfSteps struct{}
 
-func (s *Solver) within(ask func(*engine) Result) (result Result) {
-	exhausted := Doubt{Reason: fmt.Sprintf("the search passed the limit of %d steps", MaxSteps)}
+func pastLimit(steps int) Result {
+	return Result{Doubt: Doubt{Reason: fmt.Sprintf("the search passed the limit of %d steps", steps)}}
+}
+
+func (s *Solver) within(schemas []*canon.Schema, ask func(*engine, formula) Result) (result Result) {
 	if s.GaveUp() {
-		return Result{Doubt: exhausted}
+		return pastLimit(MaxSteps)
 	}
 	if s.engine == nil {
 		s.engine = newEngine()
 	}
+	e, isLowered := s.engine, false
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
 		case outOfSteps:
-			exhausted.Schema = s.engine.whereabouts()
-			result = Result{Doubt: exhausted}
-			s.engine = nil // Its tables hold unfinished work.
-			s.exhaustions++
+			s.wasted += e.allowed
+			result = pastLimit(e.allowed)
+			result.Doubt.Schema = e.whereabouts()
+			e.abandon(result)
+			if !isLowered {
+				s.engine = nil // Its graph is unfinished.
+			}
 		default:
 			panic(stop)
 		}
 	}()
-	s.engine.steps = 0
-	return ask(s.engine)
+	e.steps, e.allowed = 0, MaxSteps
+	goal := e.lower(canon.All(schemas...))
+	isLowered = true
+	if s.wasted >= patientSteps {
+		e.steps, e.allowed = 0, quickSteps
+	}
+	return ask(e, goal)
 }
 
 // Escape looks for a value that a accepts and b rejects, so Empty proves that
