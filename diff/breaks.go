@@ -140,7 +140,7 @@ func (b *breakSearch) explainPlace(at probe, types canon.Types) {
 		}
 		match := at.writer.Match(t&kept, at.reader, t)
 		for _, writer := range match.Own {
-			conditions := append(slices.Clip(writer.Branches), &canon.Schema{Types: t & kept})
+			conditions := append(writer.Conditions(), &canon.Schema{Types: t & kept})
 			b.explainVariant(at.where(conditions...), writer, match, t)
 		}
 	}

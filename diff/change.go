@@ -18,6 +18,8 @@ type change struct {
 	what phrase
 	// ties condense what the message leaves out, so that approving the change approves no other.
 	ties []string
+	// extensions are the texts that were added to the first fingerprint.
+	extensions [][]string
 
 	// member is set when the change is about a tool, a property or another thing with a name, and not about its values.
 	member member
@@ -115,6 +117,9 @@ func (d *toolDiff) finished() []*change {
 		isOnArguments := slices.Contains([]string{"args", "required_args", "forbidden_args"}, c.Path.Field())
 		c.OnCalls = c.Rule == removedTool || isOnArguments
 		c.at.qualifiers = nil
+		if c.FingerprintAt == nil {
+			c.extensions = nil
+		}
 	}
 	if d.removal != nil {
 		under := d.removal.ID()

@@ -30,8 +30,13 @@ type conventions struct {
 
 func (s *sideDiff) assumptions() *canon.Schema {
 	writer, reader := roles(s, mapPair(s.schemas, s.views.Of))
-	assumed := s.conventions.forVariants(writer, s.views.Merge(reader), s.isArgs())
-	if s.isArgs() || writer.MeantAsObject() {
+	return s.conventions.forWhole(writer, reader, s.isArgs())
+}
+
+// forWhole returns the assumptions for a call, or else for a result.
+func (c *conventions) forWhole(writer, reader *shape.Place, isCall bool) *canon.Schema {
+	assumed := c.forVariants(writer, c.views.Merge(reader), isCall)
+	if isCall || writer.MeantAsObject() {
 		return canon.All(assumed, &canon.Schema{Types: canon.Object})
 	}
 	return assumed
@@ -61,7 +66,7 @@ func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *can
 	for _, v := range writer.Variants() {
 		assumed := c.forVariant(v, reader, isCall)
 		assumesSomething = assumesSomething || !assumed.IsAnything()
-		assumed.AllOf = v.Branches
+		assumed.AllOf = v.Conditions()
 		alternatives = append(alternatives, assumed)
 	}
 	if !assumesSomething {

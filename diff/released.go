@@ -9,6 +9,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 )
 
@@ -22,6 +23,30 @@ func firstFingerprint(rule finding.Rule, at site, what phrase) string {
 
 func (c *change) extendFingerprint(texts ...string) {
 	c.Fingerprint = finding.Hash(append([]string{c.Fingerprint}, texts...)...)
+	c.extensions = append(c.extensions, texts)
+}
+
+// allowLongerPaths keeps the approvals of a change that the release reached by going round a recursion.
+func (c *change) allowLongerPaths() {
+	const toolSideAndName = 4
+	if len(c.Path) <= toolSideAndName {
+		return
+	}
+	own, start := c.Path.String(), c.Path[:toolSideAndName].String()+"."
+	if c.Path[toolSideAndName-1].Kind == facts.Key { // The "properties" of an output.
+		start = c.Path[:toolSideAndName+1].String() + "."
+	}
+	code, words, qualification := c.Rule.Code, cmp.Or(c.what.released, c.what.text), c.at.qualification().text
+	c.FingerprintAt = func(path string) string {
+		if len(path) <= len(own) || !strings.HasPrefix(path, start) {
+			return ""
+		}
+		fingerprint := finding.Hash(code, path, words, qualification)
+		for _, texts := range c.extensions {
+			fingerprint = finding.Hash(append([]string{fingerprint}, texts...)...)
+		}
+		return fingerprint
+	}
 }
 
 func (d *toolDiff) extendFingerprintBy(c *change, schemas ...*canon.Schema) {

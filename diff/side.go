@@ -118,8 +118,27 @@ func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	s.findBreaks()
 	s.walkDeclared(places, s.root, s.compareAnnotations)
 	s.reportDoubts()
+	if len(s.recursive) > 0 {
+		for _, c := range s.changes[first:] {
+			c.allowLongerPaths()
+		}
+	}
 	if len(s.changes) == first {
+		s.reportRest()
+	}
+}
+
+// reportRest names a change that breaks nothing and that no walk has placed. It has no effect only if that is proved.
+func (s *sideDiff) reportRest() {
+	writer, reader := roles(s, s.schemas)
+	assumed := s.conventions.forWhole(s.views.Of(reader), s.views.Of(writer), s.isArgs())
+	switch loosened := bySide(s, argWidened, outputNarrowed); s.spareSolver.Find(reader, assumed, canon.Not(writer)).Status {
+	case subset.Empty:
 		s.report(respeltSchema, s.root, say("the schema is written differently, with no effect on callers"))
+	case subset.Found:
+		s.report(loosened, s.root, say(bySide(s, "now also accepts other values", "no longer returns some values")))
+	default:
+		s.report(loosened, s.root, say(bySide(s, "may now also accept other values", "may no longer return some values")))
 	}
 }
 

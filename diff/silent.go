@@ -38,7 +38,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			for _, r := range readers {
 				// In a result, a property that is new under another tag was just added there.
 				if takesNoteOf(r, name) || (!s.isArgs() && r.IsDisjoint(counterparts[own])) {
-					aware.AnyOf = append(aware.AnyOf, canon.All(r.Branches...))
+					aware.AnyOf = append(aware.AnyOf, canon.All(r.Conditions()...))
 				}
 			}
 			if len(aware.AnyOf) == len(readers) {
@@ -47,7 +47,7 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 			if assumed == nil {
 				assumed = s.conventions.forVariant(w, s.views.Merge(reader), s.isArgsRoot(at))
 			}
-			carrying := canon.All(append(slices.Clip(w.Branches), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
+			carrying := canon.All(append(w.Conditions(), writer.Schema(), assumed, canon.Having(name, canon.Anything()))...)
 			found := subset.Confirm(s.solver.Find(carrying, reader.Schema(), canon.Not(aware)), canon.All(carrying, reader.Schema()), aware, &s.validator)
 			if found.Status == subset.Unknown {
 				what := say("a value now fits only an alternative that ignores its properties: "+found.Doubt.Reason, "ignored")

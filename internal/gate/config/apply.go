@@ -10,12 +10,20 @@ import (
 )
 
 func (e Entry) matches(f diag.Finding) bool {
-	return e.Code == f.Code && (e.ID == f.ID || e.Fingerprint == f.Fingerprint)
+	if e.Code != f.Code {
+		return false
+	}
+	fingerprintAt := finding.Facts(f).FingerprintAt
+	return e.ID == f.ID || e.Fingerprint == f.Fingerprint ||
+		(fingerprintAt != nil && e.Fingerprint != "" && e.Fingerprint == fingerprintAt(e.Path))
 }
 
 // entriesFor returns the indexes of the entries that name a finding, in order.
 func (f *File) entriesFor(found diag.Finding) []int {
 	indexes := slices.Concat(f.byName[found.ID], f.byName[found.Fingerprint])
+	if finding.Facts(found).FingerprintAt != nil {
+		indexes = append(indexes, f.byMessage[found.Message]...)
+	}
 	slices.Sort(indexes)
 	return slices.DeleteFunc(slices.Compact(indexes), func(i int) bool { return !f.Accepted[i].matches(found) })
 }

@@ -23,7 +23,9 @@ type File struct {
 	// RuleOptions holds the options that are set, by rule and name.
 	RuleOptions map[string]map[string]int
 	// byName holds the indexes of the entries for each id and fingerprint.
-	byName    map[string][]int
+	byName map[string][]int
+	// byMessage holds those for each message, by which to find a change that has moved to a shorter path.
+	byMessage map[string][]int
 	overrides overrideIndex
 }
 
@@ -31,6 +33,7 @@ type File struct {
 // since a slip here would switch a check off or on in silence.
 func Parse(path string, content []byte) (*File, error) {
 	f := &File{Path: path, Exists: true, RuleOptions: map[string]map[string]int{}, byName: map[string][]int{}}
+	f.byMessage = map[string][]int{}
 	root, err := source.ParseOptional(path, content)
 	if root == nil && err == nil {
 		return f, nil
@@ -54,6 +57,7 @@ func Parse(path string, content []byte) (*File, error) {
 	for i, entry := range p.ofKind(root.Get("accepted"), source.List).Each {
 		e := p.entry(entry)
 		f.Accepted = append(f.Accepted, e)
+		f.byMessage[e.Message] = append(f.byMessage[e.Message], i)
 		for _, name := range []string{e.ID, e.Fingerprint} {
 			f.byName[name] = append(f.byName[name], i)
 		}

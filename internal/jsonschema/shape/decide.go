@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -23,6 +24,20 @@ func (v *Variant) reconsider() {
 	for _, s := range v.Parts {
 		v.addConsequences(s)
 	}
+}
+
+// Conditions returns what a value must meet to take v: its branches, less those that a later one implies.
+func (v *Variant) Conditions() []*canon.Schema {
+	if v.narrowings == nil {
+		return slices.Clip(v.Branches)
+	}
+	implied := map[*canon.Schema]bool{}
+	for _, list := range v.narrowings {
+		for _, s := range list[:len(list)-1] {
+			implied[s] = true
+		}
+	}
+	return slices.Clip(slices.DeleteFunc(slices.Clone(v.Branches), func(s *canon.Schema) bool { return implied[s] }))
 }
 
 // decideAll splits variants by the values of their tags, until no condition on a tag is open.
@@ -83,6 +98,9 @@ func (x *expansion) under(v *Variant, part *canon.Schema, holds bool, tag Tag, n
 	w.decide(part)
 	if narrows {
 		w.add(narrowing)
+		w.narrowings = map[string][]*canon.Schema{}
+		maps.Copy(w.narrowings, v.narrowings)
+		w.narrowings[tag.Name] = append(slices.Clip(v.narrowings[tag.Name]), narrowing)
 	} else {
 		w.Branches = v.Branches
 	}
@@ -122,7 +140,11 @@ func (v *Variant) listedUnder(name string) (values []any, finite bool) {
 			}
 		}
 	}
-	for _, part := range v.Parts {
+	parts := v.Parts
+	if earlier := v.narrowings[name]; earlier != nil { // The last one sums up all the parts before it.
+		parts = parts[slices.Index(parts, earlier[len(earlier)-1]):]
+	}
+	for _, part := range parts {
 		add(part.Property(name))
 	}
 	return property.Values()

@@ -18,7 +18,7 @@ func (p *Place) Fitting(v any, validator *validate.Validator) []*Variant {
 	}
 	var pastLimit error
 	fitting := slices.DeleteFunc(slices.Clone(candidates), func(variant *Variant) bool {
-		return pastLimit != nil || variant.hasOtherTag(v) || slices.ContainsFunc(variant.Branches, func(branch *canon.Schema) bool {
+		return pastLimit != nil || variant.hasOtherTag(v) || slices.ContainsFunc(variant.Conditions(), func(branch *canon.Schema) bool {
 			accepted, err := validator.Accepts(branch, v)
 			pastLimit = err
 			return !accepted

@@ -25,6 +25,8 @@ type Variant struct {
 	unsplit []*canon.Schema
 	// decided are the parts whose "if" has a known outcome in this variant.
 	decided map[*canon.Schema]bool
+	// narrowings holds, for each tag that was split on, the parts that limit its values. Each implies the earlier ones.
+	narrowings map[string][]*canon.Schema
 
 	// The rest remembers answers.
 	names, forbidden, required, keys nameList
@@ -86,7 +88,8 @@ func (v *Variant) addUnsplit(schemas ...*canon.Schema) {
 func (v *Variant) taking(branch *canon.Schema) *Variant {
 	return &Variant{
 		views: v.views, Types: v.Types, Branches: append(slices.Clip(v.Branches), branch),
-		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit), decided: maps.Clone(v.decided),
+		Parts: slices.Clip(v.Parts), Conditional: slices.Clip(v.Conditional), unsplit: slices.Clip(v.unsplit),
+		decided: maps.Clone(v.decided), narrowings: v.narrowings,
 	}
 }
 

@@ -49,7 +49,7 @@ type apartKeyword struct {
 }
 
 func (k apartKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
-	if !isNested(v) {
+	if !canon.TypeOf(v).Has(canon.Object | canon.Array) {
 		return ctx.Validate(k.schema, "", v, "")
 	}
 	value := reflect.ValueOf(v)
@@ -68,22 +68,6 @@ func (k apartKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
 		return outer
 	}
 	return failure
-}
-
-// isNested reports whether a list or an object holds another.
-func isNested(v any) bool {
-	isContainer := func(part any) bool { return canon.TypeOf(part).Has(canon.Object | canon.Array) }
-	switch v := v.(type) {
-	case []any:
-		return slices.ContainsFunc(v, isContainer)
-	case map[string]any:
-		for _, member := range v {
-			if isContainer(member) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // explainPart returns the problems of a part that was validated on its own, which is at path.

@@ -18,6 +18,9 @@ type Facts struct {
 	// Under is the id of the removal of a renamed tool, on what was found by comparing it with its
 	// successor. Calls to the old name fail anyway, so an approval of the removal covers these too.
 	Under string
+	// FingerprintAt is set on a change in a recursive schema. It returns the fingerprint that the change has when it is
+	// reported at another path, as the release did, and "" for a path that is not a longer way through the same argument.
+	FingerprintAt func(path string) string
 	// Qualifier says which values at the path are meant, where that is not all of them.
 	Qualifier string
 	// Witness is the witness for people: whole, or cut anywhere but at the part in question.
