@@ -19,6 +19,8 @@ type breakSearch struct {
 	*sideDiff
 	trail  *trail
 	errors int
+	// lastFailing is the latest value that mayFail found around a probe without an anchor.
+	lastFailing any
 	// lost remembers lostValues, since each branch of a union asks for them.
 	lost map[pair[*shape.Place]][]any
 }
@@ -55,7 +57,15 @@ func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
 		return false
 	}
 	goal, _ := at.upToAnchor(failing)
-	return b.solver.Find(goal).Status != subset.Empty
+	// On the way down to a break, the value that showed the last step mostly shows the next.
+	if b.lastFailing != nil && b.solver.Fits(b.lastFailing, goal) {
+		return true
+	}
+	found := b.solver.Find(goal)
+	if found.Status == subset.Found && at.anchor == nil {
+		b.lastFailing = found.Value
+	}
+	return found.Status != subset.Empty
 }
 
 // test makes the complaint if a whole value can fail demand at the probe, and reports whether it did.

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -135,14 +134,17 @@ func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 		patterns := versions(c.sideDiff, patternOf(c.writer), part.Pattern.Source)
 		c.putAlone(&canon.Schema{Pattern: part.Pattern}, c.complaintAt(patternChange(patterns), "pattern"))
 	}
-	demands := map[string]*canon.Schema{
-		"not": {Not: part.Not}, "propertyNames": {PropertyNames: part.PropertyNames},
-		"uniqueItems": {UniqueItems: part.UniqueItems}, "contains": containment(part),
+	if part.Contains != nil {
+		c.put(containment(part), c.fate("contains"), "contains")
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(demands)) {
-		if !demands[keyword].IsAnything() {
-			c.put(demands[keyword], c.fate(keyword), keyword)
-		}
+	if part.Not != nil {
+		c.put(canon.Not(part.Not), c.fate("not"), "not")
+	}
+	if part.PropertyNames != nil {
+		c.put(&canon.Schema{PropertyNames: part.PropertyNames}, c.fate("propertyNames"), "propertyNames")
+	}
+	if part.UniqueItems {
+		c.put(&canon.Schema{UniqueItems: true}, c.fate("uniqueItems"), "uniqueItems")
 	}
 	if part.If != nil && !c.reader.Decides(part) {
 		c.checkCondition(part)

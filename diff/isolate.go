@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
@@ -149,13 +150,18 @@ func (c *demandCheck) changedDemands() []demand {
 }
 
 func (c *demandCheck) changedKeywords() (demands []demand) {
-	var promised []*canon.Schema
-	for _, part := range c.writer.Parts {
-		promised = append(promised, ownDemands(part)...)
-	}
-	for _, part := range c.reader.Parts {
+	promised := sync.OnceValue(func() (all []*canon.Schema) {
+		for _, part := range c.writer.Parts {
+			all = append(all, ownDemands(part)...)
+		}
+		return all
+	})
+	for i, part := range c.reader.Parts {
+		if i < len(c.writer.Parts) && c.comparer.Equal(c.writer.Parts[i], part) {
+			continue
+		}
 		for _, own := range ownDemands(part) {
-			if !slices.ContainsFunc(promised, func(s *canon.Schema) bool { return canon.Equal(s, own) }) {
+			if !slices.ContainsFunc(promised(), func(s *canon.Schema) bool { return canon.Equal(s, own) }) {
 				demands = append(demands, demand{schema: own})
 			}
 		}

@@ -42,8 +42,8 @@ type toolDiff struct {
 	// spareSolver improves words and witnesses, so that this never uses up the steps of a verdict.
 	spareSolver subset.Solver
 	validator   validate.Validator
-	// witnesses counts those that were made.
-	witnesses                int
+	// witnesses counts those that were made, and fittings the values that were tried in them.
+	witnesses, fittings      int
 	digests                  canon.Digests
 	comparer                 canon.Comparer
 	fingerprints             map[*canon.Schema]string

@@ -17,6 +17,9 @@ const (
 	filledIn               // and with the required keys that are new
 )
 
+// maxFittings bounds the values that are tried in the witnesses of one tool, before names stop suggesting any.
+const maxFittings = 500
+
 // prove makes a witness from a value that the engine found for goal.
 // Without the validator's word on both versions there is none, but a reason.
 func (s *sideDiff) prove(
@@ -61,8 +64,11 @@ func (c *change) attach(p proof) {
 // realistic returns a whole value without the parts that goal does not need, and with leaves that look real.
 func (s *sideDiff) realistic(value any, goal *canon.Schema, care finish) any {
 	writer, _ := roles(s, s.schemas)
-	fitter := sample.Fitter{Validator: &s.validator, Fits: func(v any) bool { return s.solver.Fits(v, goal) }}
-	fitter.IgnoresNames = care == plain
+	fitter := sample.Fitter{Validator: &s.validator, IgnoresNames: care == plain || s.fittings > maxFittings}
+	fitter.Fits = func(v any) bool {
+		s.fittings++
+		return s.solver.Fits(v, goal)
+	}
 	if !s.isArgs() {
 		fitter.Mocks = []any{s.tools.new.MockSuccess, s.tools.old.MockSuccess}
 	}

@@ -63,7 +63,8 @@ func (m *Match) findPartners(v *Variant) []*Variant {
 	candidates := v.Overlapping(m.Others)
 	mine := slices.DeleteFunc(slices.Clone(candidates), func(other *Variant) bool {
 		takes := func(sibling *Variant) bool { return m.takes(sibling, other, v) }
-		return v.Likeness(other) < 1 && (takes(m.closestTo(other, m.Own)) || slices.ContainsFunc(m.Own, takes))
+		closest := m.closestTo(other, m.Own)
+		return closest != v && (takes(closest) || slices.ContainsFunc(m.Own, takes))
 	})
 	if len(mine) > 0 {
 		slices.SortStableFunc(mine, byLikeness)

@@ -10,8 +10,9 @@ import (
 
 // An objectIndex sorts the atoms of an object by what they speak of.
 type objectIndex struct {
-	// named holds the facts about single properties, and names their keys in order.
-	named map[string][]fact
+	// named holds, for each fact about a single property, what it and the earlier ones say together.
+	// names has their keys in order.
+	named map[string][]slot
 	names []string
 	// wanted say that some key has such a value; banned, that none has.
 	wanted, banned []fact
@@ -30,18 +31,29 @@ func (x *objectIndex) listFor(n *node, f fact) *[]fact {
 	return &x.wanted
 }
 
-func (x *objectIndex) add(n *node, f fact) {
+func (x *objectIndex) add(e *engine, n *node, f fact) {
 	if list := x.listFor(n, f); list != nil {
 		*list = append(*list, f)
 	} else if n.kind == kindField {
 		if x.named == nil {
-			x.named = map[string][]fact{}
+			x.named = map[string][]slot{}
 		}
+		at := x.slotOf(n.text)
+		at.goal, at.because = e.both(at.goal, asked(n, f.formula)), at.because.with(f.because)
+		at.required = at.required || !f.formula.negative()
 		if len(x.named[n.text]) == 0 {
 			x.names = append(x.names, n.text)
 		}
-		x.named[n.text] = append(x.named[n.text], f)
+		x.named[n.text] = append(x.named[n.text], at)
 	}
+}
+
+// slotOf leaves out the bans.
+func (x *objectIndex) slotOf(key string) slot {
+	if slots := x.named[key]; len(slots) > 0 {
+		return slots[len(slots)-1]
+	}
+	return slot{}
 }
 
 func (x *objectIndex) removeLast(n *node, f fact) {
@@ -65,12 +77,7 @@ type slot struct {
 }
 
 func (s *search) slotOf(key string) slot {
-	var at slot
-	for _, f := range s.byKey.named[key] {
-		at.goal = s.both(at.goal, asked(s.node(f.formula), f.formula))
-		at.required = at.required || !f.formula.negative()
-		at.because = at.because.with(f.because)
-	}
+	at := s.byKey.slotOf(key)
 	for _, f := range s.byKey.banned {
 		n := s.node(f.formula)
 		switch covered, doubt := s.evaluate(n.keys, key); {
@@ -130,7 +137,7 @@ func (s *search) newObjectGoal() *objectGoal {
 		g.size.limit(s.node(f.formula).n, f.formula.negative())
 	}
 	for _, key := range s.byKey.names {
-		if slices.ContainsFunc(s.byKey.named[key], func(f fact) bool { return !f.formula.negative() }) {
+		if s.byKey.slotOf(key).required {
 			g.present[key] = g.goalOf(key)
 		}
 	}

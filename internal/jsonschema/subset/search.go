@@ -107,8 +107,8 @@ func (s *search) hold(f fact, facts []fact, choices []choice) ([]fact, []choice)
 			facts = append(facts, fact{s.spelledOut(s.values[id].value).not(), f.because})
 		}
 	default:
+		s.byKey.add(s.engine, n, f)
 		s.atoms = append(s.atoms, f)
-		s.byKey.add(n, f)
 	}
 	return facts, choices
 }
