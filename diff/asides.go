@@ -33,7 +33,7 @@ func (s *sideDiff) findRemovals(root pair[*shape.Place]) {
 }
 
 func (a *asideSearch) add(places pair[*shape.Place], at site) {
-	at.isAside = true
+	at.mayRepeat = true
 	a.found = append(a.found, aside{places, at})
 }
 

@@ -12,6 +12,20 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
+// A declaration is where a name is written, with the top-level argument or property that leads there.
+type declaration struct {
+	top string
+	at  source.Span
+}
+
+func declarationOf(object site, v *shape.Variant, name string) declaration {
+	d := declaration{at: declaredAt(v, name)}
+	if len(object.route) > 0 {
+		d.top = object.route[0].Key
+	}
+	return d
+}
+
 // compareNames reports removed properties, which inclusion cannot see: a call
 // that carries one may still be valid, and is then ignored in silence.
 func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
@@ -43,7 +57,7 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 		s.doubtUnread(at, old, heirs)
 		for _, name := range old.Names() {
 			switch holders := declaring(heirs, name); {
-			case at.isAside && s.removed[declaredAt(old, name)]:
+			case at.mayRepeat && s.removed[declarationOf(at, old, name)]:
 			case len(holders) == 1:
 				s.compareGuards(at, name, pair[*shape.Variant]{old, holders[0]})
 			case len(holders) > 0 || (wasDropped && !s.stillAccepted(old, name, places.new)):
@@ -70,7 +84,7 @@ func (s *sideDiff) becameFreeForm(at site, old, now *shape.Variant) bool {
 }
 
 func (s *sideDiff) reportFreeForm(at site, old *shape.Variant, siblings []*shape.Variant) {
-	if names := old.Names(); len(names) > 0 && !at.isAside {
+	if names := old.Names(); len(names) > 0 {
 		what := say("the object is now free-form; it declared "+spell.QuoteAll(names), append([]string{"free-form"}, names...)...)
 		s.report(argWidened, s.among(at, []*shape.Variant{old}, siblings), what)
 	}
@@ -123,7 +137,7 @@ func (s *sideDiff) reportRemoved(object site, name string, objects pair[*shape.V
 	if s.isArgsRoot(object) {
 		rule, format, at.order = removedArg, "argument %s was removed", []step{{rankRemovedArg, name}}
 	}
-	s.removed[spans.old] = true
+	s.removed[declarationOf(object, objects.old, name)] = true
 	earlier := len(s.changes)
 	removal := s.reportMember(rule, at, memberOf(object, name), format).gone()
 	if len(s.changes) == earlier {

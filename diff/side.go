@@ -22,7 +22,7 @@ type sideDiff struct {
 	// gone holds, by path, the changes about removed and forbidden names, which a witness may yet join.
 	gone map[string][]*change
 	// removed holds the declarations of the names that were removed.
-	removed map[source.Span]bool
+	removed map[declaration]bool
 	// broken holds the paths where the search for breaks has an error, and unproven those where that is a doubt.
 	broken   map[string]facts.Path
 	unproven []facts.Path
@@ -40,7 +40,7 @@ func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root sit
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
 	return &sideDiff{
 		toolDiff: d, side: side, schemas: schemas, root: root,
-		gone: map[string][]*change{}, removed: map[source.Span]bool{}, broken: map[string]facts.Path{},
+		gone: map[string][]*change{}, removed: map[declaration]bool{}, broken: map[string]facts.Path{},
 		confirmed:   map[string]subset.Result{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}

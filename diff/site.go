@@ -60,8 +60,8 @@ type site struct {
 	qualifiers []qualifier
 	// isSplit is set below an object that became several alternatives.
 	isSplit bool
-	// isAside is set below an aside, whose declarations may have been compared already.
-	isAside bool
+	// mayRepeat is set below an aside or a recursion, whose declarations may have been compared already.
+	mayRepeat bool
 }
 
 // A qualifier names an alternative of a union that a path goes through, or a condition.

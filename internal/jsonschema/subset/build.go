@@ -31,16 +31,17 @@ func (s *search) buildFrom(atoms []formula) Result {
 		return s.buildArray(atoms, true)
 	}
 	key := s.and(append(atoms, s.isType(s.types))...)
-	result, ok := s.scalars[key]
-	if !ok {
-		if s.types == canon.Number {
-			result = s.buildNumber(atoms)
-		} else {
-			result = s.buildString(atoms)
-		}
-		s.scalars[key] = result
+	if result, ok := s.scalars[key]; ok {
+		return result
 	}
-	return result
+	s.open = append(s.open, openGoal{goal: key, since: s.steps, isScalar: true})
+	if s.types == canon.Number {
+		s.scalars[key] = s.buildNumber(atoms)
+	} else {
+		s.scalars[key] = s.buildString(atoms)
+	}
+	s.open = s.open[:len(s.open)-1]
+	return s.scalars[key]
 }
 
 func (s *search) atomsWith(extra formula) []formula {

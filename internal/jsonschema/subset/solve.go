@@ -44,6 +44,8 @@ type engine struct {
 type openGoal struct {
 	goal  formula
 	since int
+	// isScalar is set for the atoms that a string or a number is being built from.
+	isScalar bool
 }
 
 // An answer is final unless it rests on the emptiness of a goal that is still open.
@@ -90,9 +92,13 @@ func (e *engine) abandon(doubt Result) {
 		delete(e.answers, goal)
 	}
 	for _, open := range e.open {
-		delete(e.answers, open.goal)
-		if e.steps-open.since > e.allowed/2 {
+		switch isHard := e.steps-open.since > e.allowed/2; {
+		case isHard && open.isScalar:
+			e.scalars[open.goal] = doubt
+		case isHard:
 			e.answers[open.goal] = answer{doubt, restsOnNothing}
+		case !open.isScalar:
+			delete(e.answers, open.goal)
 		}
 	}
 	e.open, e.provisional, e.assumed = nil, nil, restsOnNothing
@@ -114,13 +120,13 @@ func (e *engine) solve(goal formula) Result {
 		e.assumed = min(e.assumed, known.restsOn)
 		return known.Result
 	}
-	if len(e.open) == maxNesting {
+	if len(e.open) >= maxNesting {
 		panic(outOfSteps{})
 	}
 	e.opened++
 	self, outerAssumed, earlier := e.opened, e.assumed, len(e.provisional)
 	e.answers[goal] = answer{Result{Status: Empty}, self}
-	e.open, e.assumed = append(e.open, openGoal{goal, e.steps}), restsOnNothing
+	e.open, e.assumed = append(e.open, openGoal{goal: goal, since: e.steps}), restsOnNothing
 
 	result := e.solveByType(goal)
 
