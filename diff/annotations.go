@@ -24,6 +24,10 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 	olds := places.old.Admitting(canon.Object)
 	for objects := range matched(places, canon.Object) {
 		for _, name := range objects.new.Names() {
+			values := mapPair(objects, func(v *shape.Variant) *shape.Place { return v.Property(name) })
+			if objects.old.Declares(name) && s.isUnchanged(values) {
+				continue
+			}
 			inside := s.propertySite(at, name).at(mapPair(objects, func(v *shape.Variant) source.Span {
 				return declaredAt(v, name)
 			}))

@@ -24,8 +24,10 @@ type asideSearch struct {
 // findRemovals compares the names at each place, and then in each aside.
 func (s *sideDiff) findRemovals(root pair[*shape.Place]) {
 	a := asideSearch{sideDiff: s, found: []aside{{root, s.root}}, met: map[*canon.Schema]bool{}}
-	for i := 0; i < len(a.found); i++ {
-		s.walkDeclared(a.found[i].places, a.found[i].at, func(places pair[*shape.Place], at site) {
+	for len(a.found) > 0 {
+		next := a.found[0]
+		a.found = a.found[1:]
+		s.walkDeclared(next.places, next.at, func(places pair[*shape.Place], at site) {
 			s.compareNames(places, at)
 			a.look(places, at)
 		})

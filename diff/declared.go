@@ -128,7 +128,9 @@ func (s *sideDiff) visitMapValues(groups pair[[]*shape.Variant], at site, visit 
 			visitTyped(others.old, s.views.Of(now.Schema), s.othersSite(at))
 		}
 	}
-	visitTyped(others.old, others.new, s.othersSite(at))
+	if !others.old.IsAnything() {
+		visitTyped(others.old, others.new, s.othersSite(at))
+	}
 }
 
 // isUnchanged holds where both versions apply equal schemas, unconditionally.

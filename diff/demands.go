@@ -264,7 +264,7 @@ func (c *demandCheck) checkObject() {
 		c.put(allOthers(canon.Nothing()), say(text, "closed"), keywords...)
 	case c.writer.HasPatterns():
 		c.put(allOthers(others.Schema()), vague("the schema of the other keys changed", "others"), keywords...)
-	default:
+	case !c.isAlike(probe{writer: c.writer.Others(), reader: others}):
 		c.descend(probe{site: c.othersSite(c.at.site), writer: c.writer.Others(), reader: others},
 			func(value *canon.Schema) *canon.Schema { return canon.Not(allOthers(canon.Not(value))) })
 	}

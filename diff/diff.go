@@ -8,7 +8,8 @@
 // Each tool is compared on its own (tool.go), one side at a time (side.go). One walk
 // over what both versions declare finds removed names and changed annotations, which
 // inclusion cannot see (declared.go). Another puts the reader's demands to the engine
-// one by one (breaks.go). Then the changes of all tools are sorted by cause (causes.go).
+// one by one (breaks.go). Both take the shortest way through a recursion (trail.go).
+// Then the changes of all tools are sorted by cause (causes.go).
 //
 // What those walks do not look at is compared as written: the keywords of schemas
 // (written.go), and the parts that a reader has set aside (parts.go).

@@ -52,7 +52,7 @@ func (s *sideDiff) pointTo(c *change, cause subset.Doubt) {
 	}
 	related := diag.Related{Span: contract.Span(cause.Schema.At(cause.Keyword)), Message: "this could not be decided"}
 	if !slices.Contains(c.Related, related) {
-		c.detail("see " + related.Span.String())
+		c.detail("see " + related.String())
 		c.Related = append(c.Related, related)
 	}
 }

@@ -78,15 +78,9 @@ func (s site) key(key string, r rank, name string) site {
 	return s
 }
 
-// named moves to something that the user has named.
-func (s site) named(name string, r rank) site {
-	s.path, s.order, s.subject = s.path.Name(name), append(slices.Clip(s.order), step{r, name}), name
-	return s
-}
-
 // entering notes that the site is a part of the value at the one before.
 func (s site) entering(hop sample.Hop, subjectSuffix string) site {
-	s.route = append(slices.Clip(s.route), hop)
+	s.route = slices.Concat(s.route, []sample.Hop{hop})
 	s.subject += subjectSuffix
 	return s
 }
@@ -157,10 +151,13 @@ func (s site) qualification() (all phrase) {
 func (s *sideDiff) isArgsRoot(at site) bool { return s.isArgs() && len(at.route) == 0 }
 
 func (s *sideDiff) propertySite(object site, name string) site {
-	if !s.isArgsRoot(object) {
-		object.path = object.path.Key("properties")
+	steps := []facts.Step{{Kind: facts.Key, Text: "properties"}, {Kind: facts.Name, Text: name}}
+	if s.isArgsRoot(object) {
+		steps = steps[1:]
 	}
-	return object.named(name, rankProperty).entering(sample.Hop{Key: name}, "")
+	object.path, object.subject = object.path.Then(steps...), name
+	object.order = slices.Concat(object.order, []step{{rankProperty, name}})
+	return object.entering(sample.Hop{Key: name}, "")
 }
 
 func (s *sideDiff) requiredSite(object site, variants pair[*shape.Variant], name string, rootRank rank) site {

@@ -53,9 +53,8 @@ func (e *engine) lower(s *canon.Schema) formula {
 // recursion returns the node of a schema that contains itself. Schemas that are written
 // alike get one node, so that a recursive part which did not change is never opened.
 func (e *engine) recursion(s *canon.Schema) formula {
-	outline := ""
 	if s.Source != nil { // What code has made has no other version.
-		outline = jsonvalue.String(canon.EncodeApart(s, canon.Meaning, func(target *canon.Schema) string {
+		outline := jsonvalue.String(canon.EncodeApart(s, canon.Meaning, func(target *canon.Schema) string {
 			if target == s {
 				return ""
 			}

@@ -38,7 +38,7 @@ func OfListedTool(index int, name string) Path {
 }
 
 // Then adds steps.
-func (p Path) Then(steps ...Step) Path { return append(slices.Clip(p), steps...) }
+func (p Path) Then(steps ...Step) Path { return slices.Concat(p, steps) }
 
 // Key adds a key of the format.
 func (p Path) Key(key string) Path { return p.Then(Step{Key, key}) }
