@@ -16,6 +16,7 @@ func (s *sideDiff) compareAnnotations(places pair[*shape.Place], at site) {
 	described := mapPair(places, func(p *shape.Place) noted { return noteOf(p, "description") })
 	s.compareDescription(at.at(mapPair(described, noted.at)), mapPair(described, noted.text))
 	s.compareFormats(places, at)
+	s.compareContent(places, at)
 	if s.reportCollapse(places, at) {
 		return
 	}
@@ -136,6 +137,21 @@ func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
 		variants := versions(s, writer, candidates[0])
 		what := textChange("format", mapPair(variants, formatOf))
 		s.report(changedFormat, at.at(keywordsAt(variants, "format")), what)
+	}
+}
+
+// compareContent tells of a changed contentSchema, which no validator applies.
+func (s *sideDiff) compareContent(places pair[*shape.Place], at site) {
+	contents := mapPair(places, func(p *shape.Place) *canon.Schema {
+		for _, v := range p.Admitting(canon.String) {
+			if part := v.Find(func(part *canon.Schema) bool { return part.ContentSchema != nil }); part != nil {
+				return part.ContentSchema
+			}
+		}
+		return nil
+	})
+	if !s.comparer.Equal(contents.old, contents.new) {
+		s.report(changedAnnotation, at, presence("contentSchema", contents.old != nil, contents.new != nil))
 	}
 }
 

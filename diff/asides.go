@@ -48,7 +48,9 @@ func (a *asideSearch) isNew(s *canon.Schema) bool {
 
 func (a *asideSearch) look(places pair[*shape.Place], at site) {
 	hasAsides := func(v *shape.Variant) bool {
-		return len(v.Conditional) > 0 || v.Find(func(s *canon.Schema) bool { return s.Contains != nil || len(s.PatternProperties) > 1 }) != nil
+		return len(v.Conditional) > 0 || slices.ContainsFunc(v.Parts, func(s *canon.Schema) bool {
+			return s.Contains != nil || s.ContentSchema != nil || s.If != nil || len(s.PatternProperties) > 1
+		})
 	}
 	variants := mapPair(places, (*shape.Place).Variants)
 	if len(variants.new) == 0 || !slices.ContainsFunc(slices.Concat(variants.old, variants.new), hasAsides) {
@@ -58,6 +60,8 @@ func (a *asideSearch) look(places pair[*shape.Place], at site) {
 	for _, part := range parts.old.all {
 		a.lookUnderContains(part, places.new, at)
 		a.lookUnderPatterns(part, parts.new, at)
+		a.lookInContent(part, parts.new, at)
+		a.lookInTest(part, parts.new, variants, at)
 		a.lookInUnions(part, parts, variants.new, at)
 		a.lookInCases(part, parts, variants.new, at)
 	}
@@ -99,7 +103,39 @@ func (a *asideSearch) lookUnderContains(part *canon.Schema, now *shape.Place, at
 		candidates = append(candidates, items)
 	}
 	if heir := a.closest(part.Contains, candidates); heir != nil {
-		a.add(pair[*shape.Place]{a.views.Of(part.Contains), a.views.Of(heir)}, containsSite(at))
+		a.add(pair[*shape.Place]{a.views.Of(part.Contains), a.views.Of(heir)}, keywordSite(at, "contains"))
+	}
+}
+
+// lookInContent covers JSON that travels inside a string.
+func (a *asideSearch) lookInContent(part *canon.Schema, now partList, at site) {
+	if !a.isNew(part.ContentSchema) {
+		return
+	}
+	var candidates []*canon.Schema
+	for _, s := range now.all {
+		if s.ContentSchema != nil {
+			candidates = append(candidates, s.ContentSchema)
+		}
+	}
+	if heir := a.closest(part.ContentSchema, candidates); heir != nil {
+		a.add(pair[*shape.Place]{a.views.Of(part.ContentSchema), a.views.Of(heir)}, keywordSite(at, "contentSchema"))
+	}
+}
+
+// lookInTest finds a name that only an "if" declared, and that the new version does not mention.
+func (a *asideSearch) lookInTest(part *canon.Schema, now partList, variants pair[[]*shape.Variant], at site) {
+	if !a.isNew(part.If) {
+		return
+	}
+	test := a.merged(part.If)
+	for _, name := range test.Names() {
+		hasKey := func(v *shape.Variant) bool { return v.HasKey(name) || mayDeclareMore(v) }
+		isTested := func(s *canon.Schema) bool { return s.If != nil && hasKey(a.merged(s.If)) }
+		isKnown := slices.ContainsFunc(variants.old, hasKey) || slices.ContainsFunc(variants.new, hasKey)
+		if !isKnown && !slices.ContainsFunc(now.all, isTested) && !a.becameFreeForm(at, variants.old[0], variants.new[0]) {
+			a.reportRemoved(at, name, pair[*shape.Variant]{test, variants.new[0]})
+		}
 	}
 }
 
@@ -193,15 +229,19 @@ func (a *asideSearch) beside(variants []*shape.Variant, s *canon.Schema) *shape.
 	return a.views.Joint(schemas)
 }
 
+// merged returns one variant with all that s may declare.
+func (a *asideSearch) merged(s *canon.Schema) *shape.Variant {
+	return a.views.Merge(a.views.Of(s)).Variants()[0]
+}
+
 // closest returns the candidate that is most like s. It returns nil if one is the same, or none has a name in common.
 func (a *asideSearch) closest(s *canon.Schema, candidates []*canon.Schema) (best *canon.Schema) {
 	if slices.ContainsFunc(candidates, func(candidate *canon.Schema) bool { return a.comparer.Equal(s, candidate) }) {
 		return nil
 	}
-	merged := func(s *canon.Schema) *shape.Variant { return a.views.Merge(a.views.Of(s)).Variants()[0] }
-	own, most := merged(s), 0.0
+	own, most := a.merged(s), 0.0
 	for _, candidate := range candidates {
-		other := merged(candidate)
+		other := a.merged(candidate)
 		isRelated := len(candidates) == 1 || slices.ContainsFunc(own.Names(), other.Declares)
 		if likeness := own.Likeness(other); isRelated && likeness > most {
 			best, most = candidate, likeness

@@ -95,6 +95,7 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	}
 	b.errors++
 	b.broken[c.at.path.String()] = c.at.path
+	b.retyped[c.at.path.String()] = c.rule == argTypeChanged || c.rule == outputTypeChanged
 	removal := b.removalAt(at.site)
 	// Among names that came and went, a call with both the old and the new ones would only confuse.
 	if care == refined && removal == nil && c.member.name == "" {
@@ -109,7 +110,7 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 	case removal != nil:
 		removal.attach(shown)
 	case shown.witness != nil,
-		needsNoWitness(c.rule) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found:
+		needsNoWitness(c.rule) && !isUndeclared(at.writer) && b.solver.Find(at.given, canon.Not(demand)).Status == subset.Found:
 		b.reportBreak(at, c, when).attach(shown)
 	default:
 		b.reportDoubt(at, c, doubt)

@@ -17,7 +17,9 @@ func (s *sideDiff) walkDeclared(root pair[*shape.Place], from site, visit func(p
 		}
 		t.follow(whole, len(at.route), func() bool { return true }, func(fresh canon.Types) {
 			places, at := mapPair(whole, func(p *shape.Place) *shape.Place { return s.only(fresh, p) }), at.on(whole)
-			at.mayRepeat = at.mayRepeat || (len(at.route) > 1 && t.isRecursive(whole))
+			if len(at.route) > 1 && t.isRecursive(whole) {
+				at.mayRepeat = true
+			}
 			visit(places, at)
 			s.visitProperties(places, at, walk)
 			s.visitItems(places, at, walk)

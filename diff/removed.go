@@ -26,6 +26,17 @@ func declarationOf(object site, v *shape.Variant, name string) declaration {
 	return d
 }
 
+// isSameDefinition is false where a place has come to refer to another definition, and loses names on its own account.
+func isSameDefinition(old, now *shape.Variant) bool {
+	names := mapPair(pair[*shape.Variant]{old, now}, func(v *shape.Variant) string {
+		if part := v.Find(func(s *canon.Schema) bool { return s.Name != "" && s.Properties != nil }); part != nil {
+			return part.Name
+		}
+		return ""
+	})
+	return names.old == names.new
+}
+
 // compareNames reports removed properties, which inclusion cannot see: a call
 // that carries one may still be valid, and is then ignored in silence.
 func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
@@ -57,7 +68,7 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 		s.doubtUnread(at, old, heirs)
 		for _, name := range old.Names() {
 			switch holders := declaring(heirs, name); {
-			case at.mayRepeat && s.removed[declarationOf(at, old, name)]:
+			case at.mayRepeat && s.removed[declarationOf(at, old, name)] && isSameDefinition(old, heirs[0]):
 			case len(holders) == 1:
 				s.compareGuards(at, name, pair[*shape.Variant]{old, holders[0]})
 			case len(holders) > 0 || (wasDropped && !s.stillAccepted(old, name, places.new)):
@@ -75,12 +86,12 @@ func (s *sideDiff) compareNames(places pair[*shape.Place], at site) {
 // becameFreeForm reports whether an object of a call now takes every key as it comes. One that has
 // only lost its last property does not: it keeps an empty "properties", or is the call itself.
 func (s *sideDiff) becameFreeForm(at site, old, now *shape.Variant) bool {
-	if !s.isArgs() || len(now.Keys())+len(now.Forbidden()) > 0 || now.Others().Types() == 0 || mayDeclareMore(now) {
+	if !s.isArgs() || len(now.Names())+len(now.Forbidden()) > 0 || now.Others().Types() == 0 || mayDeclareMore(now) {
 		return false
 	}
 	saysOpen := func(v *shape.Variant) bool { return len(v.Others().Sure) > 0 && v.Others().Types() != 0 }
 	listsNone := now.Find(func(part *canon.Schema) bool { return part.Properties != nil }) != nil
-	return (saysOpen(now) && !saysOpen(old)) || (!listsNone && !s.isArgsRoot(at))
+	return (saysOpen(now) && !saysOpen(old)) || (!listsNone && !now.HasPatterns() && !s.isArgsRoot(at))
 }
 
 func (s *sideDiff) reportFreeForm(at site, old *shape.Variant, siblings []*shape.Variant) {
@@ -190,6 +201,6 @@ func (s *sideDiff) isElsewhere(q qualifier, at site) bool {
 			return false
 		}
 		// On the side of results, the search for breaks goes by the new version's alternatives.
-		return own.variant.IsDisjoint(q.variant) || (s.isArgs() && !slices.Equal(own.parts, q.parts))
+		return own.variant.IsDisjoint(q.variant) || (s.isArgs() && !slices.Equal(own.words().parts, q.words().parts))
 	})
 }

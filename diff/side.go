@@ -26,13 +26,15 @@ type sideDiff struct {
 	// broken holds the paths where the search for breaks has an error, and unproven those where that is a doubt.
 	broken   map[string]facts.Path
 	unproven []facts.Path
-	doubts   []doubt
+	// retyped holds those of broken whose only error is that a type is gone.
+	retyped map[string]bool
+	doubts  []doubt
 
 	conventions *conventions
 	// confirmed holds the validator's word on each witness, since many breaks may share one.
 	confirmed map[string]subset.Result
-	// recursive and oldSources are filled in when they are first needed.
-	recursive  map[*canon.Schema]bool
+	// recursion and oldSources are filled in when they are first needed.
+	recursion  *recursion
 	oldSources map[*source.Node]bool
 }
 
@@ -42,6 +44,7 @@ func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root sit
 		toolDiff: d, side: side, schemas: schemas, root: root,
 		gone: map[string][]*change{}, removed: map[declaration]bool{}, broken: map[string]facts.Path{},
 		confirmed:   map[string]subset.Result{},
+		retyped:     map[string]bool{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}
 }
@@ -118,7 +121,7 @@ func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	s.findBreaks()
 	s.walkDeclared(places, s.root, s.compareAnnotations)
 	s.reportDoubts()
-	if len(s.recursive) > 0 {
+	if len(s.newTrail().recursive) > 0 {
 		for _, c := range s.changes[first:] {
 			c.allowLongerPaths()
 		}

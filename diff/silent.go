@@ -11,6 +11,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
 // reportSilentLoss finds values that stay valid only because some other, open
@@ -19,13 +20,13 @@ func (s *sideDiff) reportSilentLoss(places pair[*shape.Place], at site) {
 	writer, reader := roles(s, places)
 	match := writer.Match(canon.Object, reader, canon.Object)
 	writers, readers := match.Own, match.Others
-	if len(readers) < 2 || s.isBrokenBelow(at) {
+	if len(readers) < 2 {
 		return
 	}
 	for _, w := range writers {
 		var assumed *canon.Schema
 		counterparts := match.Partners(w)
-		if isHeldByTag(w, readers) {
+		if isHeldByTag(w, readers) || s.isBrokenIn(at, w) {
 			continue
 		}
 		for _, name := range w.Names() {
@@ -169,9 +170,29 @@ func takesNoteOf(v *shape.Variant, name string) bool {
 	return v.Declares(name) || !v.Property(name).IsAnything() || len(v.Keys()) == 0
 }
 
-func (s *sideDiff) isBrokenBelow(at site) bool {
+// isBrokenIn reports whether the search for breaks has an error at a site, or in what one of its variants holds.
+func (s *sideDiff) isBrokenIn(at site, v *shape.Variant) bool {
 	for _, path := range s.broken {
-		if path.HasPrefix(at.path) || s.isArgsRoot(at) {
+		if !path.HasPrefix(at.path) {
+			if s.isArgsRoot(at) { // It is in required_args.
+				return true
+			}
+			continue
+		}
+		inside := path[len(at.path):]
+		if len(inside) > 1 && inside[0] == (facts.Step{Kind: facts.Key, Text: "properties"}) {
+			inside = inside[1:]
+		}
+		switch {
+		case len(inside) == 0:
+			if !s.retyped[path.String()] {
+				return true
+			}
+		case inside[0].Kind == facts.Name:
+			if v.HasKey(inside[0].Text) {
+				return true
+			}
+		case inside[0].Text != "items" && inside[0].Text != "prefixItems":
 			return true
 		}
 	}

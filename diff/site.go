@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
@@ -66,7 +67,8 @@ type site struct {
 
 // A qualifier names an alternative of a union that a path goes through, or a condition.
 type qualifier struct {
-	phrase
+	// words are made on demand, since most sites get no finding.
+	words func() phrase
 	// depth is the length of the route to the union. variant is nil for a condition.
 	depth   int
 	variant *shape.Variant
@@ -118,13 +120,14 @@ func (d *toolDiff) among(at site, group, siblings []*shape.Variant) site {
 
 // in notes an alternative of the union at a site.
 func (d *toolDiff) in(at site, v *shape.Variant, siblings []*shape.Variant) site {
-	at.qualifiers = append(slices.Clip(at.qualifiers), qualifier{d.label(v, siblings).after("in "), len(at.route), v})
+	words := sync.OnceValue(func() phrase { return d.label(v, siblings).after("in ") })
+	at.qualifiers = append(slices.Clip(at.qualifiers), qualifier{words, len(at.route), v})
 	return at
 }
 
 // only adds a condition.
 func (s site) only(condition phrase) site {
-	s.qualifiers = append(slices.Clip(s.qualifiers), qualifier{phrase: condition})
+	s.qualifiers = append(slices.Clip(s.qualifiers), qualifier{words: func() phrase { return condition }})
 	return s
 }
 
@@ -142,8 +145,8 @@ func (s site) described() string {
 // qualification joins the qualifiers.
 func (s site) qualification() (all phrase) {
 	for _, q := range s.qualifiers {
-		all.text = strings.TrimPrefix(all.text+", "+q.text, ", ")
-		all.parts = append(all.parts, q.parts...)
+		all.text = strings.TrimPrefix(all.text+", "+q.words().text, ", ")
+		all.parts = append(all.parts, q.words().parts...)
 	}
 	return all
 }
@@ -191,8 +194,9 @@ func (s *sideDiff) othersSite(object site) site {
 	return object.key(key, rankOthers, "").entering(anyPart, ".*")
 }
 
-func containsSite(array site) site {
-	return array.key("contains", rankItems, "contains").entering(anyPart, "[]")
+// keywordSite moves to what a keyword such as "contains" describes inside a value.
+func keywordSite(value site, keyword string) site {
+	return value.key(keyword, rankItems, keyword).entering(anyPart, "[]")
 }
 
 func itemSite(array site, index, prefix int) site {

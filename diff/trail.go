@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
@@ -10,10 +8,11 @@ import (
 // A trail ends walks over shared and recursive definitions.
 //
 // Each top-level argument or property gets its own findings, and within one a place is visited once.
-// A place that leads back to itself waits until all shallower ones are done, and is then visited only for
-// what is new there. So a change in a recursive definition is found once, at its shortest path.
+// A place that leads back to itself waits until all shallower ones are done. Unless it refers to other definitions
+// than before, it is then visited only for what is new there. So a change in a recursive definition is found
+// once, at its shortest path.
 type trail struct {
-	recursive map[*canon.Schema]bool
+	*recursion
 	// root is the scope of the whole value, and current that of the place being visited.
 	root, current *scope
 	// waiting holds the visits that were put off, by their depth.
@@ -35,10 +34,10 @@ type sight struct {
 func newScope() *scope { return &scope{map[pair[*shape.Place]]bool{}, map[sight]bool{}} }
 
 func (s *sideDiff) newTrail() *trail {
-	if s.recursive == nil {
-		s.recursive = canon.Recursive(s.schemas.old, s.schemas.new)
+	if s.recursion == nil {
+		s.recursion = recursionOf(s.schemas)
 	}
-	return &trail{recursive: s.recursive}
+	return &trail{recursion: s.recursion}
 }
 
 // follow calls visit, now or later, with the types of value that are new at places.
@@ -80,7 +79,7 @@ func (t *trail) enter(in *scope, places pair[*shape.Place], matters func() bool,
 		return
 	}
 	fresh, sights := canon.AnyType, t.sights(places)
-	if t.isRecursive(places) {
+	if t.isRecursive(places) && !t.isRedirected(places) {
 		fresh = 0
 		for _, s := range sights {
 			if !in.seen[s] && !t.root.seen[s] {
@@ -112,17 +111,4 @@ func (t *trail) sights(places pair[*shape.Place]) (sights []sight) {
 		}
 	}
 	return sights
-}
-
-func (t *trail) isRecursive(places pair[*shape.Place]) bool {
-	if len(t.recursive) == 0 {
-		return false
-	}
-	var leadsBack func(s *canon.Schema) bool
-	leadsBack = func(s *canon.Schema) bool {
-		// A walk joins the parts of several variants in schemas of its own.
-		return t.recursive[s] || (s.Source == nil && slices.ContainsFunc(slices.Concat(s.AnyOf, s.AllOf), leadsBack))
-	}
-	all := slices.Concat(places.old.Sure, places.old.Conditional, places.new.Sure, places.new.Conditional)
-	return slices.ContainsFunc(all, leadsBack)
 }

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 )
@@ -49,12 +50,7 @@ func (p *Place) Key(t canon.Types) string {
 	var key []byte
 	variants := p.Admitting(t)
 	for _, v := range variants {
-		var telling []*canon.Schema
-		for _, s := range v.Everywhere() {
-			if s.Types != 0 || s.Constrains() {
-				telling = append(telling, s)
-			}
-		}
+		telling := v.telling()
 		if telling == nil { // Two places that allow anything have nothing in common.
 			telling = append(telling, p.schema)
 		}
@@ -64,4 +60,11 @@ func (p *Place) Key(t canon.Types) string {
 		key = p.views.appendKey(key, telling)
 	}
 	return string(key)
+}
+
+// telling returns the schemas of v without those that only lead to others.
+func (v *Variant) telling() []*canon.Schema {
+	return slices.DeleteFunc(slices.Clone(v.Everywhere()), func(s *canon.Schema) bool {
+		return s.Types == 0 && !s.Constrains() && s.Text("format") == ""
+	})
 }

@@ -22,13 +22,16 @@ const (
 // Views gives the same *Place for the same schemas, which is how a walk
 // notices recursion. Its zero value is ready, for one goroutine at a time.
 type Views struct {
-	// SplitsOnTags reads each "if" that only tests a required tag as the union that it stands for.
+	// SplitsOnTags reads each "if" that only tests a required tag as the union that it stands for,
+	// and a very long union of constants as one list.
 	SplitsOnTags bool
 
 	single map[*canon.Schema]*Place
 	joint  map[string]*Place
 	cores  map[string]*Place
 	traits map[string]trait
+	// traitSets holds the traits of variants, by what they are made of.
+	traitSets map[string][]trait
 }
 
 // A Place is a position in a value, with the schemas that govern it.
@@ -233,9 +236,36 @@ func (x *expansion) add(variants []*Variant, s *canon.Schema) []*Variant {
 	return append(have, x.split(x.split(lack, s.AnyOf), s.OneOf)...)
 }
 
+// maxListedBranches is how many branches that only list values are still taken one by one.
+const maxListedBranches = 1000
+
+// asOneList returns the enum that a very long union of titled constants stands for, or nil.
+func asOneList(branches []*canon.Schema) *canon.Schema {
+	if len(branches) <= maxListedBranches {
+		return nil
+	}
+	listing := &canon.Schema{Enum: []any{}}
+	for _, branch := range branches {
+		rest := *branch
+		rest.Enum = nil
+		if branch.Enum == nil || !rest.IsOnlyType() {
+			return nil
+		}
+		for _, value := range branch.Enum {
+			if rest.Types.OrAny().Has(canon.TypeOf(value)) {
+				listing.Enum = append(listing.Enum, value)
+			}
+		}
+	}
+	return listing
+}
+
 func (x *expansion) split(variants []*Variant, branches []*canon.Schema) []*Variant {
 	if branches == nil || variants == nil {
 		return variants
+	}
+	if listing := asOneList(branches); listing != nil && variants[0].views.SplitsOnTags {
+		return x.add(variants, listing)
 	}
 	if (len(variants) > 1 && len(variants)*len(branches) > maxCombinations) || x.work > maxExpansions || (len(branches) > 1 && x.repeatsTooOften(branches)) {
 		for _, v := range variants {

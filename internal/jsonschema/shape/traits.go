@@ -30,6 +30,19 @@ func (v *Variant) traitSet() []trait {
 	if v.traits != nil {
 		return v.traits
 	}
+	// Each use of a definition makes variants of its own, which have the same traits.
+	key := string(v.views.appendKey(v.views.appendKey(nil, v.telling()), v.Conditional))
+	if v.views.traitSets[key] == nil {
+		if v.views.traits == nil {
+			v.views.traits, v.views.traitSets = map[string]trait{}, map[string][]trait{}
+		}
+		v.views.traitSets[key] = v.findTraits()
+	}
+	v.traits = v.views.traitSets[key]
+	return v.traits
+}
+
+func (v *Variant) findTraits() (traits []trait) {
 	found := map[string]bool{"type " + v.Types.String(): true}
 	v.addContents(found, "", traitDepth)
 	for _, part := range v.Parts {
@@ -46,17 +59,14 @@ func (v *Variant) traitSet() []trait {
 			found["format "+format] = true
 		}
 	}
-	if v.views.traits == nil {
-		v.views.traits = map[string]trait{}
-	}
 	for text := range found {
 		if _, known := v.views.traits[text]; !known {
 			v.views.traits[text] = trait{len(v.views.traits), strings.HasPrefix(text, propertyTrait)}
 		}
-		v.traits = append(v.traits, v.views.traits[text])
+		traits = append(traits, v.views.traits[text])
 	}
-	slices.SortFunc(v.traits, compareTraits)
-	return v.traits
+	slices.SortFunc(traits, compareTraits)
+	return traits
 }
 
 func (v *Variant) hasTrait(t trait) bool {

@@ -55,7 +55,7 @@ func (e *engine) restrictParts(n *node, to canon.Types) formula {
 		return e.and(parts...)
 	}
 	branches := slices.DeleteFunc(parts, func(f formula) bool { return f == never })
-	if e.tagged(branches) {
+	if e.tagged(branches) || e.listApart(branches) {
 		return e.or(branches...)
 	}
 	return e.and(e.or(branches...), e.atMostOne(branches))
@@ -68,6 +68,24 @@ func (e *engine) atMostOne(fs []formula) formula {
 	}
 	left, right := fs[:len(fs)/2], fs[len(fs)/2:]
 	return e.and(e.and(e.or(left...), e.or(right...)).not(), e.atMostOne(left), e.atMostOne(right))
+}
+
+// listApart reports whether all branches list their values, and no two list the same.
+func (e *engine) listApart(branches []formula) bool {
+	taken := map[valueID]bool{}
+	return !slices.ContainsFunc(branches, func(branch formula) bool { return !e.takeListed(branch, taken) })
+}
+
+// takeListed adds the values that f lists to taken. It fails if f lists none, or one is taken already.
+func (e *engine) takeListed(f formula, taken map[valueID]bool) bool {
+	values, finite := e.listed(f)
+	if !finite || slices.ContainsFunc(values, func(id valueID) bool { return taken[id] }) {
+		return false
+	}
+	for _, id := range values {
+		taken[id] = true
+	}
+	return true
 }
 
 // tagged reports whether one required property tells all branches apart, so that no two overlap.
@@ -91,12 +109,8 @@ func (e *engine) taggedBy(name string, branches []formula) bool {
 				value = e.both(value, asked(n, part))
 			}
 		}
-		tags, finite := e.listed(value)
-		if !required || !finite || slices.ContainsFunc(tags, func(id valueID) bool { return taken[id] }) {
+		if !required || !e.takeListed(value, taken) {
 			return false
-		}
-		for _, id := range tags {
-			taken[id] = true
 		}
 	}
 	return true

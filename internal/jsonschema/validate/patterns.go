@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"net/url"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -38,6 +39,11 @@ type patternPropertiesKeyword struct {
 // emptyKey stands for the key "", which the library would take for the object itself.
 const emptyKey = "~"
 
+// locationToken spells a key as the library does in an instance's location.
+func locationToken(key string) string {
+	return cmp.Or(url.PathEscape(jsonvalue.EscapeToken(key)), emptyKey)
+}
+
 func (k patternPropertiesKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
 	object, _ := v.(map[string]any)
 	var failures []error
@@ -51,13 +57,9 @@ func (k patternPropertiesKeyword) Validate(ctx jsonschema.ValidationContext, v a
 		if governing == nil && k.schema.Property(key) == nil && k.schema.AdditionalProperties != nil {
 			governing = append(governing, k.schema.AdditionalProperties)
 		}
-		token := url.PathEscape(jsonvalue.EscapeToken(key))
-		if key == "" {
-			token = emptyKey
-		}
 		for _, s := range governing {
 			ctx.EvaluatedProp(key)
-			if err := ctx.Validate(k.prepareForEntries(s), "patternProperties", value, token); err != nil {
+			if err := ctx.Validate(k.prepareForEntries(s), "patternProperties", value, locationToken(key)); err != nil {
 				failures = append(failures, err)
 			}
 		}

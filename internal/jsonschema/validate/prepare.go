@@ -52,7 +52,7 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 		out.Always = new(false)
 	}
 	out.Ref, out.Not = c.prepare(s.Ref), c.prepare(s.Not)
-	out.AllOf, out.AnyOf, out.OneOf = c.prepareAll(s.AllOf), c.prepareAll(s.AnyOf), c.prepareAll(s.OneOf)
+	out.AllOf, out.AnyOf, out.OneOf = c.prepareAll(s.AllOf), c.prepareBranches(s.AnyOf), c.prepareBranches(s.OneOf)
 	out.If, out.Then, out.Else = c.prepare(s.If), c.prepare(s.Then), c.prepare(s.Else)
 	for _, item := range s.PrefixItems {
 		out.PrefixItems = append(out.PrefixItems, c.preparePart(item))
