@@ -27,7 +27,7 @@ type breakSearch struct {
 
 func (s *sideDiff) findBreaks() {
 	writer, reader := roles(s, s.schemas)
-	if s.solver.Find(writer, canon.Not(reader)).Status == subset.Empty {
+	if s.solver.Glance(writer, canon.Not(reader)).Status == subset.Empty {
 		return
 	}
 	assumed := s.assumptions()
@@ -36,6 +36,11 @@ func (s *sideDiff) findBreaks() {
 		holding: func(goal *canon.Schema) *canon.Schema { return canon.All(assumed, goal) },
 	}
 	root.anchor = &anchor{assumed: assumed, read: s.views.Merge(root.reader)}
+	// The conventions mostly make the question easier. Where they do not, inclusion alone may still answer it.
+	status := s.solver.Find(root.framed(canon.All(writer, canon.Not(reader)))).Status
+	if status == subset.Empty || (status == subset.Unknown && s.solver.Find(writer, canon.Not(reader)).Status == subset.Empty) {
+		return
+	}
 	b := breakSearch{sideDiff: s, trail: s.newTrail(), lost: map[pair[*shape.Place]][]any{}}
 	b.explain(root)
 	if b.errors == 0 {

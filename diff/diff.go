@@ -53,7 +53,7 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []*change {
 		d := toolDiff{contracts: versions, name: name, fate: fates[name], today: today}
 		d.tools = pair[*model.Tool]{tools.old[name], tools.new[name]}
-		d.views.SplitsOnTags = true
+		d.views.SplitsOnTags, d.meanings.IgnoresNotes = true, true
 		d.compare()
 		return d.finished()
 	})...)

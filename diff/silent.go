@@ -97,8 +97,7 @@ func (s *sideDiff) silentLoss(name string, value any, own pair[*shape.Variant]) 
 // editedProperties names the properties that differ between two versions of an alternative, if there are several.
 func (s *sideDiff) editedProperties(own pair[*shape.Variant]) string {
 	edited := slices.DeleteFunc(slices.Clone(own.old.Names()), func(name string) bool {
-		digests := mapPair(own, func(v *shape.Variant) string { return s.digests.Of(v.Property(name).Schema()) })
-		return !own.new.Declares(name) || digests.old == digests.new
+		return !own.new.Declares(name) || s.meanings.Equal(own.old.Property(name).Schema(), own.new.Property(name).Schema())
 	})
 	return onlyIf(len(edited) > 1, "in all, these properties of its own alternative changed: "+spell.QuoteAll(edited))
 }

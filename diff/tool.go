@@ -43,9 +43,10 @@ type toolDiff struct {
 	spareSolver subset.Solver
 	validator   validate.Validator
 	// witnesses counts those that were made, and fittings the values that were tried in them.
-	witnesses, fittings      int
-	digests                  canon.Digests
-	comparer                 canon.Comparer
+	witnesses, fittings int
+	digests             canon.Digests
+	// comparer tells equal schemas, and meanings those that differ in annotations at most.
+	meanings, comparer       canon.Comparer
 	fingerprints             map[*canon.Schema]string
 	guesses, releasedGuesses successorCache
 }

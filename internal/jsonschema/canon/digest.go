@@ -10,22 +10,42 @@ import (
 )
 
 // Digests condenses schemas, and remembers their parts. Its zero value is ready, for one goroutine at a time.
-type Digests struct{ acyclic map[*Schema]string }
+type Digests struct {
+	acyclic map[*Schema]string
+	// A digest of a schema on a cycle depends on where the walk began. So cyclic holds only whole answers,
+	// and pieces what each walk would encode again.
+	cyclic map[*Schema]string
+	pieces map[*Schema]piece
+}
+
+type piece struct {
+	own      []byte
+	children []Property
+}
 
 // Of returns a short text that two schemas share only if they accept the same values. It stays the same
 // when annotations change, when a definition is renamed, and when a part without recursion becomes one.
 // Stored ids hold it, so the recipe may not change.
 func (d *Digests) Of(s *Schema) string {
 	if d.acyclic == nil {
-		d.acyclic = map[*Schema]string{}
+		d.acyclic, d.cyclic, d.pieces = map[*Schema]string{}, map[*Schema]string{}, map[*Schema]piece{}
 	}
-	walk := digestWalk{acyclic: d.acyclic, entered: map[*Schema]string{}, labels: map[*Schema]int{}}
-	digest, _ := walk.digest(s)
+	for s.IsOnlyRef() {
+		s = s.Ref
+	}
+	if known, ok := d.cyclic[s]; ok {
+		return known
+	}
+	walk := digestWalk{Digests: d, entered: map[*Schema]string{}, labels: map[*Schema]int{}}
+	digest, isCyclic := walk.digest(s)
+	if isCyclic {
+		d.cyclic[s] = digest
+	}
 	return digest
 }
 
 type digestWalk struct {
-	acyclic map[*Schema]string
+	*Digests
 	// entered holds "" for a schema that is being digested, and afterwards the digest of one that leads to a cycle.
 	entered map[*Schema]string
 	// labels numbers the schemas that cycles return to.
@@ -46,15 +66,19 @@ func (w *digestWalk) digest(s *Schema) (digest string, cyclic bool) {
 		return cmp.Or(known, fmt.Sprint("cycle ", w.labels[s])), true
 	}
 	w.entered[s] = ""
-	own, children := splitOffChildren(s, Meaning)
-	text := jsonvalue.Append(nil, own)
-	for _, child := range children {
+	p, known := w.pieces[s]
+	if !known {
+		own, children := splitOffChildren(s, Meaning)
+		p = piece{slices.Clip(jsonvalue.Append(nil, own)), children}
+	}
+	text := p.own
+	for _, child := range p.children {
 		inner, leadsBack := w.digest(child.Schema)
 		text, cyclic = fmt.Appendf(text, " %s %s", child.Name, inner), cyclic || leadsBack
 	}
 	digest = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(text, " ", w.labels[s])))
 	if cyclic {
-		w.entered[s] = digest
+		w.entered[s], w.pieces[s] = digest, p
 	} else {
 		w.acyclic[s] = digest
 	}

@@ -29,9 +29,8 @@ type Views struct {
 	single map[*canon.Schema]*Place
 	joint  map[string]*Place
 	cores  map[string]*Place
-	traits map[string]trait
-	// traitSets holds the traits of variants, by what they are made of.
-	traitSets map[string][]trait
+	// contents holds the traits of what variants contain.
+	contents map[contentsKey][]trait
 }
 
 // A Place is a position in a value, with the schemas that govern it.
@@ -54,6 +53,7 @@ type Place struct {
 func (vs *Views) Of(s *canon.Schema) *Place {
 	if vs.single == nil {
 		vs.single, vs.joint, vs.cores = map[*canon.Schema]*Place{}, map[string]*Place{}, map[string]*Place{}
+		vs.contents = map[contentsKey][]trait{}
 	}
 	if vs.single[s] == nil {
 		vs.single[s] = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s, number: uint64(len(vs.single) + 1)}

@@ -1,8 +1,8 @@
 package shape
 
 import (
+	"hash/fnv"
 	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -14,63 +14,56 @@ const (
 	traitBranches = 4
 )
 
-const propertyTrait = "property "
+// A trait is the hash of one fact about a variant, by which to know it in another version.
+// Its lowest bit is set for the fact that a property is declared, at any depth.
+type trait uint64
 
-// A trait is one fact about a variant. Traits are numbered, since matching two unions compares each pair of variants.
-type trait struct {
-	number int
-	// isProperty is set for the fact that a property is declared, at any depth.
-	isProperty bool
+const declaresProperty trait = 1
+
+func traitOf(fact string) trait {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(fact)) // A hash takes all that it is given.
+	return trait(hash.Sum64()) &^ declaresProperty
 }
 
-func compareTraits(a, b trait) int { return a.number - b.number }
+// under returns the same fact about the part that step names.
+func (t trait) under(step trait) trait {
+	const odd = 0x9e3779b97f4a7c15
+	mixed := (t ^ t>>32 ^ step) * odd
+	return (mixed^mixed>>29)&^declaresProperty | t&declaresProperty
+}
 
-// traitSet returns facts about v, by which to know it in another version. They are sorted.
+// traitSet returns the traits of v, sorted.
 func (v *Variant) traitSet() []trait {
 	if v.traits != nil {
 		return v.traits
 	}
-	// Each use of a definition makes variants of its own, which have the same traits.
-	key := string(v.views.appendKey(v.views.appendKey(nil, v.telling()), v.Conditional))
-	if v.views.traitSets[key] == nil {
-		if v.views.traits == nil {
-			v.views.traits, v.views.traitSets = map[string]trait{}, map[string][]trait{}
+	facts := []string{"type " + v.Types.String()}
+	for _, part := range v.Parts {
+		for _, limit := range part.Limits {
+			facts = append(facts, string(limit.Bound), string(limit.Bound)+string(limit.Value))
 		}
-		v.views.traitSets[key] = v.findTraits()
+		if part.Pattern != nil {
+			facts = append(facts, "pattern", "pattern "+part.Pattern.Source)
+		}
+		if part.Enum != nil {
+			facts = append(facts, "enum")
+		}
+		if format := part.Text("format"); format != "" {
+			facts = append(facts, "format "+format)
+		}
 	}
-	v.traits = v.views.traitSets[key]
+	v.traits = slices.Clone(v.contents(traitDepth))
+	for _, fact := range facts {
+		if at, found := slices.BinarySearch(v.traits, traitOf(fact)); !found {
+			v.traits = slices.Insert(v.traits, at, traitOf(fact))
+		}
+	}
 	return v.traits
 }
 
-func (v *Variant) findTraits() (traits []trait) {
-	found := map[string]bool{"type " + v.Types.String(): true}
-	v.addContents(found, "", traitDepth)
-	for _, part := range v.Parts {
-		for _, limit := range part.Limits {
-			found[string(limit.Bound)], found[string(limit.Bound)+string(limit.Value)] = true, true
-		}
-		if part.Pattern != nil {
-			found["pattern"], found["pattern "+part.Pattern.Source] = true, true
-		}
-		if part.Enum != nil {
-			found["enum"] = true
-		}
-		if format := part.Text("format"); format != "" {
-			found["format "+format] = true
-		}
-	}
-	for text := range found {
-		if _, known := v.views.traits[text]; !known {
-			v.views.traits[text] = trait{len(v.views.traits), strings.HasPrefix(text, propertyTrait)}
-		}
-		traits = append(traits, v.views.traits[text])
-	}
-	slices.SortFunc(traits, compareTraits)
-	return traits
-}
-
 func (v *Variant) hasTrait(t trait) bool {
-	_, found := slices.BinarySearchFunc(v.traitSet(), t, compareTraits)
+	_, found := slices.BinarySearch(v.traitSet(), t)
 	return found
 }
 
@@ -79,9 +72,9 @@ func (v *Variant) Likeness(other *Variant) float64 {
 	ours, theirs, shared := v.traitSet(), other.traitSet(), 0
 	for i, j := 0, 0; i < len(ours) && j < len(theirs); {
 		switch {
-		case ours[i].number < theirs[j].number:
+		case ours[i] < theirs[j]:
 			i++
-		case ours[i].number > theirs[j].number:
+		case ours[i] > theirs[j]:
 			j++
 		default:
 			i, j, shared = i+1, j+1, shared+1
@@ -91,27 +84,51 @@ func (v *Variant) Likeness(other *Variant) float64 {
 }
 
 func (v *Variant) propertyTraits() []trait {
-	return slices.DeleteFunc(slices.Clone(v.traitSet()), func(t trait) bool { return !t.isProperty })
+	return slices.DeleteFunc(slices.Clone(v.traitSet()), func(t trait) bool { return t&declaresProperty == 0 })
 }
 
-func (v *Variant) addContents(found map[string]bool, path string, depth int) {
+// A contentsKey is equal for the variants that each use of a definition makes.
+type contentsKey struct {
+	schemas string
+	depth   int
+}
+
+// contents returns the sorted traits of the properties and items of v, and of theirs to some depth.
+func (v *Variant) contents(depth int) []trait {
+	vs := v.views
+	key := contentsKey{string(vs.appendKey(vs.appendKey(nil, v.telling()), v.Conditional)), depth}
+	traits, known := vs.contents[key]
+	if !known {
+		traits = v.findContents(depth)
+		slices.Sort(traits)
+		traits = slices.Compact(traits)
+		vs.contents[key] = traits
+	}
+	return traits
+}
+
+func (v *Variant) findContents(depth int) (traits []trait) {
 	enter := func(step string, part *Place) {
-		found["type "+path+step+" "+part.Types().String()] = true
-		if depth > 0 && len(part.Variants()) <= traitBranches {
-			for _, inner := range part.Variants() {
-				inner.addContents(found, path+step, depth-1)
+		traits = append(traits, traitOf("type "+step+" "+part.Types().String()))
+		if depth == 0 || len(part.Variants()) > traitBranches {
+			return
+		}
+		way := traitOf(step)
+		for _, inner := range part.Variants() {
+			for _, t := range inner.contents(depth - 1) {
+				traits = append(traits, t.under(way))
 			}
 		}
 	}
 	for _, name := range v.Names() {
-		found[propertyTrait+path+"."+name] = true
+		traits = append(traits, traitOf("property "+name)|declaresProperty)
 		enter("."+name, v.Property(name))
 	}
 	for _, name := range v.Required() {
-		found["required "+path+"."+name] = true
+		traits = append(traits, traitOf("required "+name))
 	}
 	for _, tag := range v.Tags() {
-		found["tag "+path+"."+tag.Name+jsonvalue.String(tag.Values)] = true
+		traits = append(traits, traitOf("tag "+tag.Name+jsonvalue.String(tag.Values)))
 	}
 	if v.Types == canon.Array {
 		for i := range v.Prefix() + 1 {
@@ -121,4 +138,5 @@ func (v *Variant) addContents(found map[string]bool, path string, depth int) {
 	if v.Types == canon.Object && len(v.Others().Sure) > 0 && v.Others().Types() != 0 && !v.Others().IsAnything() {
 		enter(".*", v.Others())
 	}
+	return traits
 }

@@ -41,6 +41,9 @@ func (e *engine) evaluate(f formula, v any) (bool, *Doubt) {
 	case kindUnread:
 		return false, unreadDoubt(n)
 	case kindAnd:
+		if e.failsTag(n, v) {
+			return false, nil
+		}
 		broken, doubt := atLeast(1, len(n.parts), func(i int) (bool, *Doubt) { return e.evaluate(n.parts[i].not(), v) })
 		return !broken, doubt
 	case kindOneOf:
@@ -53,6 +56,19 @@ func (e *engine) evaluate(f formula, v any) (bool, *Doubt) {
 		}
 		return e.evaluateAtom(n, v)
 	}
+}
+
+// failsTag spares evaluating the deep parts of an object against each branch of a tagged union.
+func (e *engine) failsTag(conjunction *node, v any) bool {
+	object, isObject := v.(map[string]any)
+	return isObject && slices.ContainsFunc(conjunction.parts, func(part formula) bool {
+		n := e.node(part)
+		if n.kind != kindField || !part.negative() || !n.value.negative() || e.node(n.value).kind != kindEnum {
+			return false
+		}
+		tag, isGiven := object[n.text]
+		return isGiven && !has(e.node(n.value).members, e.idOf(tag))
+	})
 }
 
 func jsonType(v any) canon.Types {

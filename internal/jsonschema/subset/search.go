@@ -30,7 +30,17 @@ type search struct {
 	atoms []fact
 	// byKey sorts the atoms of an object by what they speak of.
 	byKey objectIndex
+	// judged holds what refutes said of conjunctions since the facts last changed. It is nil while choices are few.
+	judged map[formula]refutation
 }
+
+type refutation struct {
+	because splits
+	holds   bool
+}
+
+// manyChoices is from where on the choices are likely to share their branches, as those of a oneOf do.
+const manyChoices = 16
 
 func (e *engine) search(goal formula, types canon.Types) Result {
 	s := search{engine: e, goal: goal, types: types, held: map[formula]splits{}}
@@ -59,6 +69,10 @@ func (s *search) explore(facts []fact, choices []choice, depth int) (Result, spl
 			return empty, because
 		}
 		facts = nil
+		clear(s.judged)
+		if s.judged == nil && len(choices) >= manyChoices {
+			s.judged = map[formula]refutation{}
+		}
 		open := choices[:0]
 		for _, c := range choices {
 			switch c = s.narrow(c); len(c.branches) {
@@ -171,12 +185,23 @@ func (s *search) refutes(f formula) (splits, bool) {
 	if _, holds := s.held[f]; holds {
 		return splits{}, false
 	}
-	n := s.node(f)
-	if n.kind != kindAnd {
+	if s.node(f).kind != kindAnd {
 		return s.conflictWith(f)
 	}
+	r, known := s.judged[f]
+	if !known {
+		r.because, r.holds = s.refutesParts(f)
+		if s.judged != nil {
+			s.judged[f] = r
+		}
+	}
+	return r.because, r.holds
+}
+
+// refutesParts is refutes for a conjunction or its negation.
+func (s *search) refutesParts(f formula) (splits, bool) {
 	var all splits
-	for _, part := range n.parts {
+	for _, part := range s.node(f).parts {
 		if f.negative() {
 			part = part.not()
 		}
@@ -214,6 +239,10 @@ func (s *search) split(choices []choice, depth int) (Result, splits) {
 	return best, blamed
 }
 
+// wideUnion is the size of a union that is best split first. The other choices are then mostly about its branches,
+// and splitting those would go through it again and again.
+const wideUnion = 32
+
 // pick prefers a union, whose branches each bring many facts, and then the fewest branches.
 func (s *search) pick(choices []choice) int {
 	best, bestRank := 0, 0
@@ -221,6 +250,8 @@ func (s *search) pick(choices []choice) int {
 		rank := len(c.branches)
 		if slices.ContainsFunc(c.branches, func(f formula) bool { return s.node(f).kind != kindAnd }) {
 			rank += MaxSteps
+		} else if rank >= wideUnion {
+			rank = -rank
 		}
 		if i == 0 || rank < bestRank {
 			best, bestRank = i, rank

@@ -85,18 +85,18 @@ func (e *engine) whereabouts() *canon.Schema {
 	return nil
 }
 
-// abandon forgets the unfinished work of a search that ran out of steps. The goals that took most of them
-// keep the doubt as their answer, so that one hard part does not use up the steps of every question about its neighbours.
-func (e *engine) abandon(doubt Result) {
+// abandon forgets the unfinished work of a search that ran out of steps. With a doubt, the goals that took most
+// of them keep that as their answer, so that one hard part does not use up the steps of every question about its neighbours.
+func (e *engine) abandon(doubt *Result) {
 	for _, goal := range e.provisional {
 		delete(e.answers, goal)
 	}
 	for _, open := range e.open {
-		switch isHard := e.steps-open.since > e.allowed/2; {
+		switch isHard := doubt != nil && e.steps-open.since > e.allowed/2; {
 		case isHard && open.isScalar:
-			e.scalars[open.goal] = doubt
+			e.scalars[open.goal] = *doubt
 		case isHard:
-			e.answers[open.goal] = answer{doubt, restsOnNothing}
+			e.answers[open.goal] = answer{*doubt, restsOnNothing}
 		case !open.isScalar:
 			delete(e.answers, open.goal)
 		}

@@ -86,12 +86,17 @@ type Solver struct {
 // Find looks for a value that fits every one of schemas. It prefers small,
 // legible values. The caller confirms a value before showing it.
 func (s *Solver) Find(schemas ...*canon.Schema) Result {
-	return s.within(schemas, (*engine).solve)
+	return s.within(schemas, false, (*engine).solve)
+}
+
+// Glance is Find with few steps, for a shortcut. Running out of them is held against no later question.
+func (s *Solver) Glance(schemas ...*canon.Schema) Result {
+	return s.within(schemas, true, (*engine).solve)
 }
 
 // Fits reports whether v certainly fits every one of schemas.
 func (s *Solver) Fits(v any, schemas ...*canon.Schema) bool {
-	return s.within(schemas, func(e *engine, goal formula) Result { return e.firstFitting(goal, v) }).Status == Found
+	return s.within(schemas, false, func(e *engine, goal formula) Result { return e.firstFitting(goal, v) }).Status == Found
 }
 
 // GaveUp reports whether the solver has run out of steps so often that it answers nothing more.
@@ -104,7 +109,7 @@ func pastLimit(steps int) Result {
 	return Result{Doubt: Doubt{Reason: fmt.Sprintf("the search passed the limit of %d steps", steps)}}
 }
 
-func (s *Solver) within(schemas []*canon.Schema, ask func(*engine, formula) Result) (result Result) {
+func (s *Solver) within(schemas []*canon.Schema, isGlance bool, ask func(*engine, formula) Result) (result Result) {
 	if s.GaveUp() {
 		return pastLimit(MaxSteps)
 	}
@@ -116,10 +121,14 @@ func (s *Solver) within(schemas []*canon.Schema, ask func(*engine, formula) Resu
 		switch stop := recover().(type) {
 		case nil:
 		case outOfSteps:
-			s.wasted += e.allowed
 			result = pastLimit(e.allowed)
 			result.Doubt.Schema = e.whereabouts()
-			e.abandon(result)
+			if isGlance && isLowered {
+				e.abandon(nil)
+				return
+			}
+			s.wasted += e.allowed
+			e.abandon(&result)
 			if !isLowered {
 				s.engine = nil // Its graph is unfinished.
 			}
@@ -130,7 +139,7 @@ func (s *Solver) within(schemas []*canon.Schema, ask func(*engine, formula) Resu
 	e.steps, e.allowed = 0, MaxSteps
 	goal := e.lower(canon.All(schemas...))
 	isLowered = true
-	if s.wasted >= patientSteps {
+	if isGlance || s.wasted >= patientSteps {
 		e.steps, e.allowed = 0, quickSteps
 	}
 	return ask(e, goal)
