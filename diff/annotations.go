@@ -208,6 +208,9 @@ func surface(p *shape.Place, isArgsRoot bool) *canon.Schema {
 	for _, v := range p.Variants() {
 		own := &canon.Schema{Types: v.Types}
 		for _, part := range v.Parts {
+			if part.Enum == nil && part.Pattern == nil && !part.UniqueItems && part.Limits == nil && part.Contains == nil {
+				continue
+			}
 			own.AllOf = append(own.AllOf, &canon.Schema{
 				Enum: part.Enum, Pattern: part.Pattern, UniqueItems: part.UniqueItems, Limits: part.Limits, Contains: part.Contains,
 			})

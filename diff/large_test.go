@@ -140,3 +140,17 @@ func TestARemovalFromOneBranchIsFoundHoweverManyCombinationsThereAre(t *testing.
 		}
 	}
 }
+
+func TestAVeryLongUnionOfConstantsIsOneList(t *testing.T) {
+	t.Parallel()
+	constants := func(n int) string {
+		branches := joinedList(n, func(i int) string { return fmt.Sprintf(`{"const":"v%d","title":"Value"}`, i) })
+		return `{"properties":{"a":{"oneOf":[` + branches + `]}}}`
+	}
+	if got := errorsBetween(t, constants(3000), constants(1500)); !slices.Equal(got, []string{"arg-narrowed a"}) {
+		t.Errorf("shortened: got %q", got)
+	}
+	if got := errorsBetween(t, constants(900), constants(3000)); got != nil {
+		t.Errorf("lengthened: got %q", got)
+	}
+}
