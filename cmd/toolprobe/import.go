@@ -35,9 +35,9 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		var list *compile.Contract
 		var err error
 		switch files, command := splitAtDash(cmd, args); {
-		case len(files) == 1 && command == nil && server.url == "":
+		case len(files) == 1 && !server.isNamed(command):
 			list, err = loader(cmd).Load(files[0])
-		case len(files) == 0 && (command != nil || server.url != ""):
+		case len(files) == 0 && server.isNamed(command):
 			list, err = server.capture(cmd, command)
 		default:
 			err = usageError(cmd, "name one source: a FILE, --url URL, or -- COMMAND")

@@ -32,6 +32,19 @@ func addServerFlags(cmd *cobra.Command) *serverFlags {
 	return s
 }
 
+// isNamed reports whether the flags, or the command after the dash, name a server.
+func (s *serverFlags) isNamed(command []string) bool {
+	return command != nil || s.url != ""
+}
+
+// name is what a report calls the server. A command's arguments may hold a secret.
+func (s *serverFlags) name(command []string) string {
+	if s.url == "" && len(command) > 0 {
+		return command[0]
+	}
+	return client.PublicURL(s.url)
+}
+
 // splitAtDash separates a command's own arguments from the server's command line.
 func splitAtDash(cmd *cobra.Command, args []string) (own, command []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {

@@ -6,7 +6,6 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/live/client"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -25,13 +24,9 @@ With --fail-on info, it pins a server: a changed description fails too.`,
 		if err := takes(0, 1)(cmd, args); err != nil {
 			return err
 		}
-		name := client.PublicURL(server.url)
-		if server.url == "" && len(command) > 0 {
-			name = command[0] // Its arguments may hold a secret.
-		}
 		capture := func() (*compile.Contract, error) { return server.capture(cmd, command) }
 		return flags.run(func(opts gate.Options) (*report.Report, error) {
-			return gate.Verify(opts, fileArg(args, 0), name, capture)
+			return gate.Verify(opts, fileArg(args, 0), server.name(command), capture)
 		})
 	}
 	return cmd
