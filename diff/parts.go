@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -113,7 +114,8 @@ func (d *toolDiff) isOnlyInContract(group pair[partGroup]) bool {
 
 func (d *toolDiff) mayHideBreak(kind model.PartKind, group pair[partGroup]) bool {
 	if group.old != nil && group.new != nil {
-		return kind >= model.Opaque
+		isRespelt := d.isAcrossKinds() && group.new[0].InSchema && canon.Asserts(group.new.node().Key) // By import.
+		return kind >= model.Opaque && !isRespelt
 	}
 	return kind == model.Unread && !d.isAcrossKinds() && !d.wasMovedIntoPlace(group.old)
 }

@@ -27,7 +27,7 @@ type Export struct {
 	Warnings []Warning
 }
 
-// A Warning is one thing to know about an [Export].
+// A Warning is one thing to know about generated output.
 type Warning struct {
 	// Tool and Path, such as "args.date", are empty where they do not apply.
 	Tool, Path string
@@ -48,10 +48,7 @@ func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, er
 	if err != nil {
 		return Export{}, err
 	}
-	var export Export
-	for _, loss := range c.Losses() {
-		export.Warnings = append(export.Warnings, Warning{Message: loss})
-	}
+	export := Export{Warnings: Losses(contract)}
 	for _, loss := range losses {
 		export.Warnings = append(export.Warnings, Warning{loss.Tool, loss.Path, "not carried over: " + loss.What})
 	}

@@ -29,3 +29,14 @@ tools: [{name: orders/refund, description: Refund an order., args: {order_id: st
 	//     type: string
 	// type: object
 }
+
+func ExampleLosses() {
+	list, err := compile.Bytes("tools.json", []byte(`[{"type": "custom", "name": "sql", "description": "Run a query."}]`))
+	if err != nil {
+		panic(err)
+	}
+	for _, loss := range gen.Losses(list) {
+		fmt.Println(loss.Message)
+	}
+	// Output: the custom tool 'sql' takes free text, so it is left out
+}

@@ -3,6 +3,7 @@
 // The same contract always gives the same bytes.
 //
 // Only the tools of [compile.Contract.Tools] are written. Built-in tools, and those that take free text, have no schema.
+// [Losses] names them.
 package gen
 
 import (
@@ -23,6 +24,15 @@ type File struct {
 	// Path is relative to the output folder, with forward slashes, and never leaves it.
 	Path    string
 	Content []byte
+}
+
+// Losses names what no function of this package can carry over: built-in tools, tools that take
+// free text, and parts that are not read. Show them to whoever asked for the files.
+func Losses(contract *compile.Contract) (warnings []Warning) {
+	for _, loss := range opaque.Open(*contract).Losses() {
+		warnings = append(warnings, Warning{Message: loss})
+	}
+	return warnings
 }
 
 // A LintError says that nothing was generated, because the contract has lint errors.

@@ -28,6 +28,7 @@ type GoOptions struct {
 }
 
 // Go generates typed bindings. A contract with lint errors gives a *[LintError].
+// [Losses] names what the bindings lack.
 func Go(contract *compile.Contract, opts GoOptions) ([]File, error) {
 	switch {
 	case !token.IsIdentifier(opts.Package) || opts.Package == "_":

@@ -29,6 +29,7 @@ type namedSchema struct {
 // Schemas returns each tool's canonical schemas as self-contained files, named
 // TOOL.args.schema.json and TOOL.output.schema.json. Characters that are not safe
 // in a file's name are percent-encoded. A contract with lint errors gives a *[LintError].
+// [Losses] names what has no file.
 func Schemas(contract *compile.Contract, opts SchemaOptions) ([]File, error) {
 	c, err := checked(contract)
 	if err != nil {

@@ -39,8 +39,8 @@ func warn(cmd *cobra.Command, message string) {
 
 // warnOfLosses names what a command that builds on a file cannot take from it.
 func warnOfLosses(cmd *cobra.Command, contract *compile.Contract) {
-	for _, loss := range gate.Losses(contract) {
-		warn(cmd, loss)
+	for _, loss := range gen.Losses(contract) {
+		warn(cmd, loss.Message)
 	}
 }
 

@@ -67,7 +67,6 @@ func (p *pass) checkSchemaFaults(s side) {
 		s.sortByUnit(faults)
 	}
 	// One finding covers all that is invalid in an argument, as in ToolProbe 0.1.0.
-	first := len(p.faults)
 	reported, repeats := map[string]*fault{}, map[*source.Node]int{}
 	for _, found := range faults {
 		if found.Kind != canon.Invalid {
@@ -95,9 +94,6 @@ func (p *pass) checkSchemaFaults(s side) {
 		}
 		f.about(s.path(found.Path).Identity()...).about(written(found.Node))
 		f.about(p.definitions.On(s.doc.Root.Source, found.Path)...)
-	}
-	for _, f := range p.faults[first:] {
-		f.LeavesUnread = f.Rule != misspeltKey && f.Rule != unknownKey && p.leavesUnread(s)
 	}
 }
 

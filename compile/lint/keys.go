@@ -60,14 +60,14 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 	}
 }
 
-// checkParts names what a tool list has where nothing reads it. In a contract, each is an unknown key already.
+// checkParts names what a tool list has where nothing reads it. In a contract, each has another finding already.
 func (p *pass) checkParts(parts []model.Part) {
 	for _, part := range parts {
 		if part.Why == "" || p.contract.IsContract() {
 			continue
 		}
 		meant, _ := spell.Closest(part.Node.Key, canon.Keywords())
-		if !part.InSchema || !canon.Asserts(meant) { // A slip for such a keyword has its own finding.
+		if !part.InSchema || canon.IsKeyword(part.Node.Key) || !canon.Asserts(meant) { // A slip has its own finding.
 			p.reportf(unreadPart, part.Path, part.Node.Span(), "%s %s", part.Name, part.Why)
 		}
 	}

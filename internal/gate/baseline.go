@@ -30,6 +30,8 @@ type versions struct {
 	// merged are the other files that tools have come from; unseen, the places where more could have been.
 	merged []origin
 	unseen []report.Omission
+	// moves hold the tools that went to other files, and that before and merged therefore lack.
+	moves []move
 	// hints, when set, says why errors might not be the user's own.
 	hints func() []string
 }
@@ -149,6 +151,9 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 		v.newFileNote = fmt.Sprintf("%s does not exist at %s; treating this as a new contract.", file, span.from.Name)
 		return v, history.RefuseIgnored()
 	}
+	for i := range origins {
+		v.moves = append(v.moves, origins[i].splitOff(history, span.from, toolNames(v.after))...)
+	}
 	v.before, v.merged = origins[0].contract, origins[1:]
 	v.baseline = origins[0].baseline()
 	v.baseline.Ref, v.baseline.Commit = span.from.Name, history.Hash(span.from)
@@ -197,6 +202,10 @@ func (v versions) compare(opts diff.Options) []diag.Finding {
 		came := withTools(rest, func(name string) bool { return had[name] })
 		rest = withTools(rest, func(name string) bool { return !had[name] })
 		changes = append(changes, diff.Compare(merged.contract, came, opts)...)
+	}
+	for _, moved := range v.moves {
+		there := diff.Compare(moved.before, moved.to.contract, opts)
+		changes = append(changes, slices.DeleteFunc(there, func(f diag.Finding) bool { return f.Tool == "" })...)
 	}
 	return append(diff.Compare(v.before, rest, opts), changes...)
 }

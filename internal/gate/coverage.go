@@ -1,12 +1,11 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/syntax/spell"
-	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 // coverageOf says what a check of contracts, each on its own, looks at.
@@ -15,6 +14,7 @@ func coverageOf(contracts ...*compile.Contract) *report.Coverage {
 	for _, contract := range contracts {
 		coverage.Tools += len(modelOf(contract).AllTools())
 		addOmissions(coverage, modelOf(contract), modelOf(contract).Omissions())
+		addOmissions(coverage, modelOf(contract), model.UnreadSchemas(modelOf(contract).Tools))
 	}
 	return coverage
 }
@@ -22,7 +22,7 @@ func coverageOf(contracts ...*compile.Contract) *report.Coverage {
 // coverageOfComparison says what a comparison of two versions looks at.
 func coverageOfComparison(baseline report.Baseline, before, after *compile.Contract) *report.Coverage {
 	old, now := modelOf(before), modelOf(after)
-	coverage := coverageOf(after, before)
+	coverage := coverageOf(after)
 	coverage.Baseline, coverage.Tools = &baseline, 0
 	oldTools, newTools := model.ByName(old.AllTools()), model.ByName(now.AllTools())
 	if now.IsContract() { // It cannot hold a tool that takes text.
@@ -34,28 +34,23 @@ func coverageOfComparison(baseline report.Baseline, before, after *compile.Contr
 		}
 	}
 	coverage.Added, coverage.Removed = len(newTools)-coverage.Tools, len(oldTools)-coverage.Tools
+	addOmissions(coverage, old, old.Omissions())
+	// An entry of a list that is as it was has been looked at, and need not be read again.
+	edited := slices.DeleteFunc(slices.Clone(old.Tools), func(tool *model.Tool) bool {
+		successor := newTools[tool.Name]
+		return successor == nil || (tool.Definition != nil && tool.Entry().WrittenLike(successor.Entry()))
+	})
+	addOmissions(coverage, old, model.UnreadSchemas(edited))
 	addOmissions(coverage, now, now.OmissionsBeside(old))
 	addOmissions(coverage, old, old.OmissionsBeside(now))
 	return coverage
 }
 
-// addUnreadSchemas names the schemas that lint could not read in full, even if the configuration hides its findings.
-func addUnreadSchemas(coverage *report.Coverage, faults []diag.Finding) {
-	told := map[string]bool{}
-	for _, f := range faults {
-		if !finding.Facts(f).LeavesUnread || told[f.Tool] {
-			continue
-		}
-		what := "a part of $defs"
-		if f.Tool != "" {
-			what = "a part of a schema of " + spell.Quote(f.Tool)
-		}
-		coverage.LeftOut, told[f.Tool] = append(coverage.LeftOut, report.Omission{What: what, Position: &f.Position}), true
-	}
+func addMove(coverage *report.Coverage, moved move) {
+	there := coverageOfComparison(report.Baseline{}, moved.before, moved.to.contract)
+	coverage.Moved = append(coverage.Moved, report.Move{File: moved.to.path, Tools: there.Tools})
+	coverage.LeftOut = append(coverage.LeftOut, there.LeftOut...)
 }
-
-// Losses names what nothing that is made from a contract can have.
-func Losses(contract *compile.Contract) []string { return modelOf(contract).Losses() }
 
 // TaskTools names the tools that may be called as MCP tasks.
 func TaskTools(contract *compile.Contract) (names []string) {

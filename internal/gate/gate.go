@@ -116,6 +116,9 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	}
 	outcome.Coverage = coverageOfComparison(v.baseline, v.allBefore(), v.after)
 	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
+	for _, moved := range v.moves {
+		addMove(outcome.Coverage, moved)
+	}
 	c.faults = lint.Check(v.after, lint.Options{})
 	c.compared(v.compare(c.diffOptions()))
 	if what.Logs != nil {
@@ -125,6 +128,9 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	}
 	if outcome, err = opts.conclude(outcome, c); err != nil {
 		return nil, err
+	}
+	for _, moved := range v.moves {
+		outcome.Texts[modelOf(moved.to.contract).File] = modelOf(moved.to.contract).Text
 	}
 	changes := outcome.Findings[outcome.Faults:]
 	if v.hints != nil && slices.ContainsFunc(changes, isOpenError) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/gate/git"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -22,6 +24,8 @@ import (
 type origin struct {
 	git.Version
 	contract *compile.Contract
+	// kept names the tools that the file still has, unless it is the checked one.
+	kept map[string]bool
 }
 
 func (o origin) baseline() report.Baseline {
@@ -115,6 +119,7 @@ func (t *tracer) searchChanges() error {
 		gaps = append(gaps, git.Gap{Err: err})
 	}
 	slices.SortStableFunc(changes, func(a, b git.Change) int { return cmp.Compare(t.kinship(b), t.kinship(a)) })
+	var emptied []origin
 	var namesake *origin
 	for _, change := range changes {
 		lost, err := t.lostBy(change)
@@ -127,12 +132,36 @@ func (t *tracer) searchChanges() error {
 			t.take(lost)
 		case namesake == nil && t.isNamesake(change, lost.contract):
 			namesake = &lost
+			fallthrough
+		case t.isNew && len(lost.kept) == 0:
+			emptied = append(emptied, lost)
 		}
 	}
+	t.takeVanished(emptied)
 	if len(t.origins) == 0 && namesake != nil { // Every tool has another name now.
 		t.take(*namesake)
 	}
 	return t.account(gaps)
+}
+
+// takeVanished takes the tools that no file has any more for the earlier selves of those that seem new.
+func (t *tracer) takeVanished(emptied []origin) {
+	if len(t.arrived) == 0 {
+		return
+	}
+	names, held := map[string]bool{}, map[string]bool{}
+	for _, o := range emptied {
+		maps.Copy(names, toolNames(o.contract))
+	}
+	for _, holder := range holdersOf(t.history, names) {
+		maps.Copy(held, toolNames(holder.contract))
+	}
+	for _, o := range emptied {
+		o.contract = withTools(o.contract, func(name string) bool { return !held[name] && !t.taken[name] })
+		if len(toolNames(o.contract)) > 0 {
+			t.take(o)
+		}
+	}
 }
 
 // account fails when a file seems new and something that could have been its earlier self cannot be read.
@@ -188,7 +217,7 @@ func (t *tracer) suits(change git.Change, content []byte) bool {
 		return true
 	}
 	if contract, _ := compile.Partial(change.Path, content); contract != nil {
-		return hasOwnName || hasAnyOf(contract, t.arrived)
+		return hasOwnName || hasAnyOf(contract, t.arrived) || (t.isNew && isSurelyTools(modelOf(contract)))
 	}
 	if _, err := source.ParseOptional(change.Path, content); err == nil || !source.HasDataExtension(change.Path) {
 		return false // It is something else.
@@ -197,26 +226,31 @@ func (t *tracer) suits(change git.Change, content []byte) bool {
 	return hasOwnName || slices.ContainsFunc(names, func(match [][]byte) bool { return t.arrived[string(match[1])] })
 }
 
-// lostBy returns the tools that a changed file has lost. When it keeps others, it answers itself for those
-// that went nowhere.
+// isSurelyTools rules out other lists of things with names.
+func isSurelyTools(c *model.Contract) bool {
+	return slices.ContainsFunc(c.Tools, func(tool *model.Tool) bool {
+		return tool.Definition == nil || leftover.HoldsTools(tool.Entry())
+	})
+}
+
+// lostBy returns the tools that a changed file has lost.
 func (t *tracer) lostBy(change git.Change) (origin, error) {
 	lost, err := loadOrigin(change.Version, t.commit)
 	if err != nil {
 		return lost, err
 	}
-	var kept map[string]bool
 	_ = t.history.LoadPresent(change, func(content []byte) error { // What does not load holds no tools.
 		now, err := compile.Partial(change.Path, content)
 		if now == nil {
 			return err
 		}
-		kept = toolNames(now)
+		lost.kept = toolNames(now)
 		return nil
 	})
 	// Where the checked file has a past of its own, a contract that has only moved still answers for itself.
-	livesOn := hasAnyOf(lost.contract, kept) || (change.RenamedTo != "" && !t.isNew)
+	livesOn := change.RenamedTo != "" && !t.isNew
 	lost.contract = withTools(lost.contract, func(name string) bool {
-		return !kept[name] && !t.taken[name] && (t.arrived[name] || !livesOn)
+		return !lost.kept[name] && !t.taken[name] && (t.arrived[name] || !livesOn)
 	})
 	return lost, nil
 }

@@ -67,7 +67,6 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 	}
 	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, misnamedConfigs(checks)...)
 	for _, c := range checks {
-		addUnreadSchemas(outcome.Coverage, slices.Concat(c.faults, c.own))
 		c.addFindings(outcome, c.faults)
 		if c.bump != "" {
 			outcome.Faults, outcome.Bump, outcome.Layout = len(outcome.Findings), c.bump, report.WorstFirst

@@ -154,3 +154,24 @@ func (f *File) LoadPresent(change Change, load func(content []byte) error) error
 
 // IsRenamedFrom reports whether git takes the file for the changed one under a new name.
 func (f *File) IsRenamedFrom(change Change) bool { return slices.Contains(f.names, change.RenamedTo) }
+
+// Mentions returns the files of the present that have one of words, and are named as data or as f is.
+// It includes the untracked ones, and leaves out those that git cannot search.
+func (f *File) Mentions(words []string) (paths []string) {
+	where, prefix := "--untracked", ""
+	if f.present != nil {
+		where, prefix = f.present.id, f.present.id+":"
+	}
+	args := []string{
+		"--no-literal-pathspecs", "grep", "-lzF", "--no-color", "--no-recurse-submodules", "-f", "-", where,
+		"--", ":(icase)*.json*", ":(icase)*.y*ml",
+	}
+	if extension := path.Ext(f.Path()); extension != "" {
+		args = append(args, "*"+extension)
+	}
+	found, _ := f.records(strings.Join(words, "\n"), args...) // It fails when nothing matches.
+	for _, name := range found {
+		paths = append(paths, strings.TrimPrefix(name, prefix))
+	}
+	return paths
+}

@@ -91,6 +91,20 @@ func (f *File) AsOf(c Commit, name string) *File {
 	return &File{f.Repo, append(slices.Clip(f.names), name), &c, f.innermost}
 }
 
+// Beside returns another file of the same work tree, by its path from the top.
+func (f *File) Beside(name string) *File {
+	return &File{f.Repo, []string{name}, f.present, f.innermost}
+}
+
+// FromHere turns a path from the top into one from the current folder.
+func (f *File) FromHere(name string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(resolve(here), f.onDisk(name)); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return name
+}
+
 // At returns what stood in the file's place at a commit. The error is fs.ErrNotExist only when nothing did.
 func (f *File) At(c Commit) (Version, error) {
 	for _, name := range f.names {

@@ -19,7 +19,14 @@ type Coverage struct {
 	Tools   int        `json:"tools"`
 	Added   int        `json:"added,omitempty"`
 	Removed int        `json:"removed,omitempty"`
+	Moved   []Move     `json:"moved,omitempty"`
 	LeftOut []Omission `json:"left_out"`
+}
+
+// A Move counts the tools that went to another file, and were compared there.
+type Move struct {
+	File  string `json:"file"`
+	Tools int    `json:"tools"`
 }
 
 // A Baseline is the older version, as it was really read.
@@ -101,6 +108,9 @@ func (c *Coverage) extent() string {
 	}
 	if c.Removed > 0 {
 		parts = append(parts, spell.Thousands(c.Removed)+" removed")
+	}
+	for _, moved := range c.Moved {
+		parts = append(parts, spell.Thousands(moved.Tools)+" moved to "+moved.File+" and compared there")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -31,8 +31,12 @@ func (s secrets) hide(message string) string {
 	// A secret that the cut will split is still found whole, or by its pieces.
 	message = message[:min(len(message), 2*longestMessage)]
 	isSecret := make([]bool, len(message))
-	for _, v := range []view{viewOf(message, false), viewOf(message, true)} {
-		for value, isCredential := range s {
+	for _, unescapes := range []bool{false, true} {
+		v := viewOf(message, unescapes)
+		for secret := range s.labelled {
+			v.markAfter(viewOf(secret.label, unescapes).text, viewOf(secret.value, unescapes).text, isSecret)
+		}
+		for value, isCredential := range s.values {
 			for _, form := range formsOf(value) {
 				v.mark(viewOf(form, false).text, isCredential, isSecret)
 			}
@@ -130,11 +134,8 @@ func (v view) mark(secret string, alsoPieces bool, isSecret []bool) {
 		piece := secret[i : i+size]
 		pieces[piece] = size == len(secret) || strings.TrimSpace(piece) == piece // A space around it is the message's.
 	}
-	isInWord := func(i int) bool {
-		return i >= 0 && i < len(v.text) && (unicode.IsLetter(rune(v.text[i])) || unicode.IsDigit(rune(v.text[i])))
-	}
 	for i := range len(v.text) - size + 1 {
-		if pieces[v.text[i:i+size]] && (size >= shortestToken || (!isInWord(i-1) && !isInWord(i+size))) {
+		if pieces[v.text[i:i+size]] && (size >= shortestToken || (!v.isInWord(i-1) && !v.isInWord(i+size))) {
 			for at := v.offsets[i]; at < v.offsets[i+size]; at++ {
 				isSecret[at] = true
 			}
@@ -142,11 +143,28 @@ func (v view) mark(secret string, alsoPieces bool, isSecret []bool) {
 	}
 }
 
+// markAfter is mark for a value that follows its label, where the two split no word.
+func (v view) markAfter(label, value string, isSecret []bool) {
+	splitsWord := func(i int) bool { return v.isInWord(i-1) && v.isInWord(i) }
+	whole := label + value
+	for i := range len(v.text) - len(whole) + 1 {
+		if end := i + len(whole); v.text[i:end] == whole && !splitsWord(i) && !splitsWord(end) {
+			for at := v.offsets[i+len(label)]; at < v.offsets[end]; at++ {
+				isSecret[at] = true
+			}
+		}
+	}
+}
+
+func (v view) isInWord(i int) bool {
+	return i >= 0 && i < len(v.text) && (unicode.IsLetter(rune(v.text[i])) || unicode.IsDigit(rune(v.text[i])))
+}
+
 // hideInList replaces credentials in a tool list, which goes into reports and contracts. A wrong guess there
 // would change a verdict, so it takes only whole ones that mix letters and digits, or are long.
 func (s secrets) hideInList(list []byte) (_ []byte, isChanged bool) {
 	var forms []string
-	for value, isCredential := range s {
+	for value, isCredential := range s.values {
 		isMixed := len(value) >= shortestToken && strings.ContainsFunc(value, unicode.IsDigit)
 		if isCredential && strings.ContainsFunc(value, unicode.IsLetter) && (isMixed || len(value) >= 3*shortestToken) {
 			quoted := jsonvalue.String(value)

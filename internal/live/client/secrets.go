@@ -11,9 +11,15 @@ import (
 	"unicode/utf8"
 )
 
-// secrets maps each value that a server was given, and must not get printed, to whether it is
-// surely a credential. Any other may as well be a setting.
-type secrets map[string]bool
+// secrets are what a server was given, and must not get printed.
+type secrets struct {
+	// values maps each to whether it is surely a credential. Any other may as well be a setting.
+	values map[string]bool
+	// labelled are hidden only after their label, and so may be as short and as plain as they like.
+	labelled map[labelled]bool
+}
+
+type labelled struct{ label, value string }
 
 const (
 	// shortestSecret is the shortest text that can be hidden without hiding ordinary words.
@@ -35,7 +41,7 @@ var (
 
 // secretsOf gathers what a server gets from the user: its address and headers, or its arguments and environment.
 func secretsOf(server Server) secrets {
-	s := secrets{}
+	s := secrets{map[string]bool{}, map[labelled]bool{}}
 	s.addAddress(server.URL)
 	for name, values := range server.Headers {
 		for _, value := range values {
@@ -58,11 +64,25 @@ func (s secrets) add(name, value string) {
 	if isHarmless || len(value) < shortestSecret {
 		return
 	}
-	s[value] = s[value] || isCredential
+	s.values[value] = s.values[value] || isCredential
 	// Basic authentication, and settings packed into one parameter, are repeated as the server unpacked them.
 	unpadded := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
 	if unpacked, err := base64.RawStdEncoding.DecodeString(unpadded); err == nil && isText(string(unpacked)) {
 		s.addWithParts(name, string(unpacked))
+	}
+}
+
+// addPair takes a parameter or a cookie as it was sent, and as a server prints the map that it parsed.
+func (s secrets) addPair(name, value string) {
+	labels := []string{"?", "&"}
+	if name != "" {
+		labels = nil
+		for _, between := range []string{`=`, `="`, `='`, `":"`, `": "`, `': '`, `: '`, `":["`, `": ["`, `': ['`, `:[`} {
+			labels = append(labels, name+between)
+		}
+	}
+	for _, label := range labels {
+		s.labelled[labelled{label, value}] = true
 	}
 }
 
@@ -95,6 +115,12 @@ func (s secrets) addWithParts(name, value string) {
 func (s secrets) addHeader(name, value string) {
 	switch strings.ToLower(name) {
 	case "accept", "content-type": // Errors name media types.
+	case "cookie":
+		for cookie := range strings.SplitSeq(value, ";") {
+			key, content, _ := strings.Cut(strings.TrimSpace(cookie), "=")
+			s.addPair(key, strings.Trim(content, `"`))
+		}
+		fallthrough
 	default:
 		s.addWithParts(name, value)
 	}
@@ -108,7 +134,8 @@ func (s secrets) addAddress(text string) {
 	if user := address.User; user != nil {
 		password, _ := user.Password()
 		s.add("password", password)
-		s[base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))] = true
+		s.labelled[labelled{user.Username() + ":", password}] = true
+		s.values[base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))] = true
 		s.add("", user.Username()) // Some services take the token there.
 	}
 	// Not url.ParseQuery, which drops what is malformed. That is sent all the same.
@@ -118,6 +145,7 @@ func (s secrets) addAddress(text string) {
 			name, value = "", pair
 		}
 		s.add(name, value)
+		s.addPair(name, value)
 		if decoded, err := url.PathUnescape(value); err == nil {
 			s.addWithParts(name, decoded)
 		}

@@ -54,6 +54,9 @@ func TestHide(t *testing.T) {
 		"expected application/json and a Bearer token for the latest abc":         "",
 		"the key 'test' is unknown":                                       "the key '[hidden]' is unknown",
 		"got Basic " + inBase64("me:abc"):                                 "got Basic [hidden]",
+		"no /mcp?format=json&mode=list&page=1000 for me:abc@host":         "no /mcp?format=[hidden]&mode=[hidden]&page=[hidden] for me:[hidden]@host",
+		"%3Fformat%3Djson {'mode': 'list'} {'theme': 'dark'}":             "%3Fformat%3D[hidden] {'mode': '[hidden]'} {'theme': '[hidden]'}",
+		"reformat=json and mode=listen":                                   "",
 		"bad key sk-0123456789ab...":                                      "bad key [hidden]...",
 		strings.Repeat("x", longestMessage-5) + "sk-0123456789abcdefghij": strings.Repeat("x", longestMessage-5) + "[hidden]…",
 	} {

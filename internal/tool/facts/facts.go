@@ -13,8 +13,6 @@ type Facts struct {
 	BeforeWidth int
 	// Unusable is set on a fault that leaves a tool without a schema that code could hold calls to.
 	Unusable bool
-	// LeavesUnread is set on a fault of a schema that could not be read in full.
-	LeavesUnread bool
 	// Under is the id of the removal of a renamed tool, on what was found by comparing it with its
 	// successor. Calls to the old name fail anyway, so an approval of the removal covers these too.
 	Under string

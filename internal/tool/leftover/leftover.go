@@ -52,6 +52,15 @@ func Of(member *source.Node, holder facts.Path) model.Part {
 	return part
 }
 
+// SeekSchema is for the parts of a tool that has no argument schema. Its author's own data may then be that.
+func SeekSchema(parts []model.Part) {
+	for i, part := range parts {
+		if isFreeForm(part.Node.Key) && !isExample(part.Node.Key) && HoldsSchema(part.Node) {
+			parts[i].Kind, parts[i].Why = model.Unread, likeSchema
+		}
+	}
+}
+
 // OfRequest is [Of] for a member of a request, which may well hold the schema of the model's own answer.
 func OfRequest(member *source.Node, holder facts.Path) model.Part {
 	if HoldsTools(member) {
@@ -106,8 +115,10 @@ func (w *schemaWalk) visit(schema *source.Node) {
 		}
 		w.pointer = append(w.pointer, member.Key)
 		switch holding := canon.Holds(member.Key); {
+		case isRuledOut(member, schema.Get("type")):
+			w.add(member, "applies only to an "+typeServed[member.Key]+", and has no effect beside this 'type'")
 		case holding == canon.NoSchema:
-			w.judge(member)
+			w.judge(member, !hasKeyword && len(w.pointer) == 1)
 		case holding == canon.OneSchema && member.Kind != source.List:
 			w.visit(member)
 		default:
@@ -129,20 +140,23 @@ func (w *schemaWalk) visitEach(schemas *source.Node) {
 	}
 }
 
-func (w *schemaWalk) judge(member *source.Node) {
+// judge is told whether the whole schema has no keyword, and so is more likely a flat map of arguments.
+func (w *schemaWalk) judge(member *source.Node, isInFlatMap bool) {
 	// These keywords take text, and are common names of arguments.
 	takesText := member.Key == "description" || member.Key == "title" || member.Key == "format"
 	isKeyword := canon.IsKeyword(member.Key) && (!takesText || member.Kind == source.String)
 	if isKeyword || isFreeForm(member.Key) {
 		return
 	}
-	isLikeSchema := isTypeName(member) || HoldsSchema(member) || isOfSchema(member)
-	if !isLikeSchema || w.isReferredTo(member.Key) {
-		return
+	isLikeSchema := isTypeName(member) || HoldsSchema(member) || isOfSchema(member) || hasOnlyKeywords(member)
+	if (isLikeSchema || isInFlatMap) && !w.isReferredTo(member.Key) {
+		w.add(member, "is no keyword that holds a schema, so it has no effect; an object's fields go under 'properties'")
 	}
+}
+
+func (w *schemaWalk) add(member *source.Node, why string) {
 	w.parts = append(w.parts, model.Part{
-		Kind: model.Unread, Path: w.path(w.pointer), Node: member, Name: spell.Quote(member.Key), InSchema: true,
-		Why: "is no keyword that holds a schema, so it has no effect; an object's fields go under 'properties'",
+		Kind: model.Unread, Path: w.path(w.pointer), Node: member, Name: spell.Quote(member.Key), InSchema: true, Why: why,
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
@@ -31,9 +32,10 @@ func anyItem(n *source.Node, matches func(*source.Node) bool) bool {
 
 // isFreeForm names the keys that hold their author's own data, whatever that looks like.
 func isFreeForm(key string) bool {
-	return strings.HasPrefix(key, "x-") || key == "_meta" || key == "meta" ||
-		strings.Contains(strings.ToLower(key), "example")
+	return strings.HasPrefix(key, "x-") || key == "_meta" || key == "meta" || isExample(key)
 }
+
+func isExample(key string) bool { return strings.Contains(strings.ToLower(key), "example") }
 
 var typeNames = strings.Fields("object array string number integer boolean dict list str int float bool")
 
@@ -58,6 +60,39 @@ func isSchema(n *source.Node) bool {
 	})
 }
 
+// hasOnlyKeywords recognises a schema without a type, such as one that is only a description.
+func hasOnlyKeywords(n *source.Node) bool {
+	return n.Is(source.Mapping) && len(n.Items) > 0 &&
+		!anyItem(n, func(member *source.Node) bool { return !canon.IsKeyword(member.Key) })
+}
+
+// typeServed has the keywords that declare or demand the contents of a value, with the type that has such contents.
+var typeServed = map[string]string{
+	"properties": "object", "required": "object", "additionalProperties": "object", "patternProperties": "object",
+	"propertyNames": "object", "unevaluatedProperties": "object",
+	"dependentRequired": "object", "dependentSchemas": "object", "dependencies": "object",
+	"items": "array", "prefixItems": "array", "contains": "array", "unevaluatedItems": "array",
+}
+
+// isRuledOut holds for such a keyword beside a valid type that it does not serve.
+func isRuledOut(member, types *source.Node) bool {
+	served := typeServed[member.Key]
+	if served == "" || len(member.Items) == 0 || types.Absent() {
+		return false
+	}
+	if member.Is(source.List) != (member.Key == "required" || member.Key == "prefixItems") && member.Key != "items" {
+		return false // It is malformed, and reported as that.
+	}
+	mayServe := func(n *source.Node) bool {
+		name := strings.ToLower(n.Str())
+		return name == served || !slices.Contains(strings.Fields("object array string number integer boolean null"), name)
+	}
+	if types.Is(source.List) {
+		return !anyItem(types, mayServe)
+	}
+	return !mayServe(types)
+}
+
 // isJSONWith recognises JSON inside a string, by a piece of its text.
 func isJSONWith(n *source.Node, piece string) bool {
 	text := strings.TrimSpace(n.Str())
@@ -75,9 +110,20 @@ func isOfSchema(member *source.Node) bool {
 	if member.Kind == source.Bool {
 		return member.Key == "additionalProperties"
 	}
-	return len(member.Items) > 0 && isAmong(member.Key, "required", "properties", "additionalProperties", "$defs",
-		"required_args", "forbidden", "forbidden_args")
+	return len(member.Items) > 0 && (namesRequired(member.Key) || isAmong(member.Key, "required", "properties",
+		"additionalProperties", "$defs", "required_args", "forbidden", "forbidden_args"))
 }
+
+// namesRequired takes "requiredParameters" and "mandatory_fields", but not "requiredScopes".
+func namesRequired(key string) bool {
+	words := spell.Words(key)
+	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "required" || word == "mandatory" })
+	return len(rest) < len(words) && !slices.ContainsFunc(rest, func(word string) bool {
+		return !slices.Contains(argumentWords, strings.TrimSuffix(word, "s"))
+	})
+}
+
+var argumentWords = strings.Fields("parameter param argument arg field propertie property prop input key name list")
 
 // namesSchema goes by the key, for any value that has content.
 func namesSchema(member *source.Node) bool {

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
@@ -30,6 +32,31 @@ func (c *Contract) Omissions() (omissions []Omission) {
 		}
 		if d := tool.Definition; d != nil && d.Grammar != nil {
 			omissions = append(omissions, Omission{"the grammar of " + spell.Quote(tool.Name), d.Grammar})
+		}
+	}
+	return omissions
+}
+
+// UnreadSchemas names those of tools whose schemas could not be read in full.
+func UnreadSchemas(tools []*Tool) (omissions []Omission) {
+	firstUnread := func(tools ...*Tool) *source.Node {
+		var roots []*canon.Schema
+		for _, tool := range tools {
+			roots = append(roots, tool.Input().Root, cmp.Or(tool.Output(), canon.Anything()))
+		}
+		for _, s := range canon.All(roots...).Reachable() {
+			if s.Unread != nil {
+				return cmp.Or(s.Source.Get(s.Unread[0].Keyword), s.Source, tools[0].Source)
+			}
+		}
+		return nil
+	}
+	if firstUnread(tools...) == nil { // One walk for all, since they may share their definitions.
+		return nil
+	}
+	for _, tool := range tools {
+		if part := firstUnread(tool); part != nil {
+			omissions = append(omissions, Omission{"a part of a schema of " + spell.Quote(tool.Name), part})
 		}
 	}
 	return omissions

@@ -167,6 +167,9 @@ func partsOf(d *model.Definition, namespace *source.Node) (parts []model.Part) {
 		parts = append(parts, found...)
 	}
 	account(d.Entry)
+	if d.Input.Absent() && !d.TakesText {
+		leftover.SeekSchema(parts)
+	}
 	if !namespace.Absent() {
 		parts = append(parts, model.Part{Path: facts.Path{}.Key("namespace"), Node: namespace, Name: "the namespace"})
 	}

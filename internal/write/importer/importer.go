@@ -119,9 +119,11 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	annotations, ownFields := provider.Annotations(tool), jsonvalue.Object{}
 	for _, part := range tool.Parts {
 		key := "x-" + model.BareKey(part.Path[len(part.Path)-1].Text)
-		if len(part.Path) == 1 {
+		switch {
+		case part.InSchema:
+		case len(part.Path) == 1:
 			ownFields.Set(key, part.Node.Ordered())
-		} else if !part.InSchema {
+		default:
 			annotations.Set(key, part.Node.Ordered())
 		}
 	}

@@ -1,0 +1,78 @@
+package gate
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/gate/git"
+)
+
+// A holder is a file of the present that has tools.
+type holder struct {
+	// path leads from the top of the work tree.
+	path     string
+	contract *compile.Contract
+}
+
+// holdersOf returns the files that have one of the named tools today. What does not load has none.
+func holdersOf(history *git.File, names map[string]bool) (holders []holder) {
+	if len(names) == 0 {
+		return nil
+	}
+	for _, path := range history.Mentions(slices.Sorted(maps.Keys(names))) {
+		_ = history.LoadPresent(git.Change{Version: git.Version{Path: path}}, func(content []byte) error {
+			contract, err := compile.Bytes(history.FromHere(path), content)
+			if err == nil && hasAnyOf(contract, names) {
+				holders = append(holders, holder{path, contract})
+			}
+			return err
+		})
+	}
+	return holders
+}
+
+// A move is the tools that a split has put into another file than the checked one.
+type move struct {
+	to     holder
+	before *compile.Contract
+}
+
+// splitOff takes those tools out of an origin that have gone to other files. A file that also has
+// a tool which stayed is a copy, such as an archive, and excuses nothing. Nor does one that had the tool all along.
+func (o *origin) splitOff(history *git.File, commit git.Commit, today map[string]bool) (moves []move) {
+	gone, stayed := map[string]bool{}, map[string]bool{}
+	for name := range toolNames(o.contract) {
+		if today[name] {
+			stayed[name] = true
+		} else {
+			gone[name] = true
+		}
+	}
+	if len(stayed) == 0 { // Then a copy cannot be told from a part.
+		return nil
+	}
+	for _, to := range holdersOf(history, gone) {
+		if hasAnyOf(to.contract, stayed) || hasAnyOf(to.contract, o.kept) {
+			continue
+		}
+		var earlier origin
+		version, err := history.Beside(to.path).At(commit)
+		if err == nil {
+			earlier, err = loadOrigin(version, commit)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		has, had := toolNames(to.contract), toolNames(earlier.contract)
+		before := withTools(o.contract, func(name string) bool { return has[name] && !had[name] })
+		if went := toolNames(before); len(went) > 0 {
+			to.contract = withTools(to.contract, func(name string) bool { return went[name] })
+			o.contract = withTools(o.contract, func(name string) bool { return !went[name] })
+			moves = append(moves, move{to, before})
+		}
+	}
+	return moves
+}
