@@ -72,6 +72,9 @@ func Partial(file string, data []byte) (*Contract, error) {
 		return nil, err
 	}
 	compiled.Text = text
+	if instructions := root.Get("instructions"); instructions.Is(source.String) && compiled.HoldsInstructions() {
+		compiled.Instructions = instructions
+	}
 	compiled.RecordShadowedTools()
 	return new(Contract(opaque.Wrap(compiled))), err
 }

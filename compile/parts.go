@@ -32,6 +32,9 @@ func isNoticeField(member *source.Node) bool {
 
 func contractParts(root *source.Node) []model.Part {
 	parts := leftover.Members(root, nil, func(member *source.Node) bool {
+		if member.Key == "instructions" {
+			return member.Kind == source.String
+		}
 		return isContractField(member) || (member.Key == "$defs" && member.Kind == source.Mapping)
 	})
 	if defs := root.Get("$defs"); defs.Is(source.Mapping) {

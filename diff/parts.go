@@ -213,7 +213,13 @@ func (d *toolDiff) reportField(at site, name string, nodes pair[*source.Node]) *
 // changesOutsideTools compares the rest of the file, given whether any tool has changed.
 func changesOutsideTools(contracts pair[*model.Contract], anyChanged bool) []*change {
 	d := toolDiff{contracts: contracts}
-	d.compareParts(site{}, mapPair(contracts, func(c *model.Contract) []model.Part { return c.Parts }))
+	parts := mapPair(contracts, func(c *model.Contract) []model.Part { return c.Parts })
+	// Between two lists, instructions are a field like any other, as released.
+	if contracts.old.IsContract() || contracts.new.IsContract() {
+		d.compareInstructions()
+		parts = mapPair(contracts, partsBesideInstructions)
+	}
+	d.compareParts(site{}, parts)
 	if contracts.old.IsContract() && contracts.new.IsContract() {
 		d.compareSharedAsWritten(site{}, anyChanged)
 	}

@@ -13,6 +13,8 @@ type Contract struct {
 	MetaSchema string `json:"$schema,omitempty"`
 	// The version of the contract format.
 	Version string `json:"contract"`
+	// What an MCP server tells the model about its tools as a whole. An empty text says that it has none.
+	Instructions *string `json:"instructions,omitempty"`
 	// Schemas that all tools share. Refer to one as {$ref: "#/$defs/NAME"}.
 	Defs Schemas `json:"$defs,omitzero"`
 	// The tools that the agent can call.

@@ -53,6 +53,9 @@ func (d *decoder) contract(root *source.Node) *Contract {
 		return nil
 	}
 	contract := &Contract{MetaSchema: root.Get("$schema").Str(), Version: Version, Tools: []Tool{}}
+	if instructions := root.Get("instructions"); instructions.Is(source.String) {
+		contract.Instructions = new(instructions.Text)
+	}
 	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
 		contract.Defs.Value = valueOf(defs)
 	}

@@ -87,6 +87,7 @@ func (p *pass) checkKind(n *source.Node, holder facts.Path, kinds ...source.Kind
 
 func (p *pass) checkTopLevelKeys() {
 	p.checkKeys(p.contract.Source, top, contractKeys)
+	p.checkKind(p.contract.Source.Get("instructions"), top, source.String)
 	p.checkKind(p.contract.Source.Get("$defs"), top, source.Mapping)
 }
 

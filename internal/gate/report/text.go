@@ -95,7 +95,7 @@ func (out textWriter) writeEntry(e *entry) {
 		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(s.headline)))
 		out.indent(s.rows()...)
 		out.writePlace(shown, fmt.Sprintf("%s (%s %s)", position(shown), shown.Code, shown.Path))
-		out.indent(s.detailsOf(shown)...)
+		out.indent(withTexts(s.detailsOf(shown), shown.Text)...)
 		if proved != nil && len(e.tools()) > 1 {
 			tool = proved.Tool + " "
 		}
@@ -116,9 +116,22 @@ func (out textWriter) writeFinding(f diag.Finding, proved *diag.Finding) {
 		at += "; id " + f.ID
 	}
 	out.writePlace(f, at)
-	out.indent(f.Details...)
+	out.indent(withTexts(f.Details, f.Text)...)
 	out.writeWitness(proved, "")
 	out.indent(acceptance(f)...)
+}
+
+// withTexts adds both versions of a changed text, in full, since an instruction can hide anywhere in one.
+func withTexts(details []string, text *diag.TextChange) []string {
+	var lines []string
+	if text != nil && text.Before != "" {
+		lines = append(lines, "it was:    "+text.Before)
+	}
+	if text != nil && text.After != "" {
+		lines = append(lines, "it is now: "+text.After)
+	}
+	isRepeated := func(detail string) bool { return slices.Contains(lines, detail) }
+	return append(slices.DeleteFunc(slices.Clone(details), isRepeated), lines...)
 }
 
 func (out textWriter) writePlace(f diag.Finding, words string) {

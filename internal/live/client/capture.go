@@ -39,11 +39,13 @@ type Server struct {
 	Timeout time.Duration
 	// ClientVersion is how toolprobe introduces itself.
 	ClientVersion string
+	// AsPlainClient declares no capabilities.
+	AsPlainClient bool
 }
 
 // A Capture is what a server offers.
 type Capture struct {
-	// Tools is {"tools": […]}, with every page's entries as they were sent.
+	// Tools is {"tools": […], "instructions": "…"}, with every page's entries as they were sent.
 	Tools    []byte
 	Warnings []string
 }
@@ -74,6 +76,7 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 		return Capture{}, err
 	}
 	c := client{link: to, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
+	c.capabilities = capabilities(server.AsPlainClient)
 	var capture Capture
 	if err = c.open(ctx); err == nil {
 		capture.Tools, err = c.listTools(ctx)
@@ -93,12 +96,14 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 
 type client struct {
 	link
-	info map[string]any
-	conn sdk.Connection
+	info, capabilities map[string]any
+	conn               sdk.Connection
 	// meta goes with every request to a server that has no handshake.
 	meta       map[string]any
 	requests   int
 	lastMethod string
+	// instructions are those of the server's greeting, as JSON.
+	instructions json.RawMessage
 }
 
 // open tries the handshake first, since some older servers exit on any other first message.
@@ -106,8 +111,12 @@ func (c *client) open(ctx context.Context) (err error) {
 	if c.conn, err = c.connect(ctx); err != nil {
 		return err
 	}
-	var hello struct{ ProtocolVersion string }
-	refusal := c.call(ctx, "initialize", map[string]any{"protocolVersion": lastWithHandshake, "capabilities": map[string]any{}, "clientInfo": c.info}, &hello)
+	var hello struct {
+		ProtocolVersion string
+		Instructions    json.RawMessage
+	}
+	defer func() { c.instructions = hello.Instructions }()
+	refusal := c.call(ctx, "initialize", map[string]any{"protocolVersion": lastWithHandshake, "capabilities": c.capabilities, "clientInfo": c.info}, &hello)
 	if refusal == nil {
 		c.negotiated(hello.ProtocolVersion)
 		return c.conn.Write(ctx, &jsonrpc.Request{Method: "notifications/initialized"})
@@ -119,9 +128,9 @@ func (c *client) open(ctx context.Context) (err error) {
 		return err
 	}
 	c.meta = map[string]any{
-		"io.modelcontextprotocol/protocolVersion": stateless, "io.modelcontextprotocol/clientCapabilities": map[string]any{}, "io.modelcontextprotocol/clientInfo": c.info,
+		"io.modelcontextprotocol/protocolVersion": stateless, "io.modelcontextprotocol/clientCapabilities": c.capabilities, "io.modelcontextprotocol/clientInfo": c.info,
 	}
-	if err := c.call(ctx, "server/discover", nil, &struct{}{}); err != nil {
+	if err := c.call(ctx, "server/discover", nil, &hello); err != nil {
 		return fmt.Errorf("the server refuses both kinds of greeting: %w; %w", refusal, err)
 	}
 	return nil
@@ -160,11 +169,11 @@ func (c *client) call(ctx context.Context, method string, params map[string]any,
 
 // answer keeps a server from waiting on a request of its own. A notification needs nothing.
 func (c *client) answer(ctx context.Context, request *jsonrpc.Request) error {
-	switch {
-	case !request.IsCall():
+	if !request.IsCall() {
 		return nil
-	case request.Method == "ping":
-		return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: json.RawMessage("{}")})
+	}
+	if result, ok := emptyAnswers[request.Method]; ok {
+		return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: json.RawMessage(result)})
 	}
 	return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolprobe only lists tools"}})
 }
@@ -194,7 +203,10 @@ func (c *client) listTools(ctx context.Context) ([]byte, error) {
 		}
 		seen[*page.NextCursor], params = true, map[string]any{"cursor": *page.NextCursor}
 	}
-	return fmt.Appendf(nil, "{\"tools\": [\n%s\n]}\n", tools), nil
+	if !bytes.HasPrefix(c.instructions, []byte(`"`)) {
+		c.instructions = []byte(`""`)
+	}
+	return fmt.Appendf(nil, "{\"tools\": [\n%s\n], \"instructions\": %s}\n", tools, c.instructions), nil
 }
 
 // appendItems starts a line for each item of a valid list. A slice of them could take thirty times their size.

@@ -58,7 +58,8 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 	}()
 	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}
 	m = &Server{record: opts.Record}
-	m.server = sdk.NewServer(&sdk.Implementation{Name: "toolprobe mock", Version: opts.Version}, &sdk.ServerOptions{Capabilities: capabilities})
+	options := &sdk.ServerOptions{Capabilities: capabilities, Instructions: contract.Instructions.Str()}
+	m.server = sdk.NewServer(&sdk.Implementation{Name: "toolprobe mock", Version: opts.Version}, options)
 	for _, tool := range contract.Tools {
 		answer := sync.OnceValue(func() *sdk.CallToolResult { return cannedAnswer(tool, failures[tool.Name]) })
 		m.server.AddTool(sdkTool(tool), func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -20,6 +20,8 @@ type Contract struct {
 	Text   string
 	Source *source.Node
 	Tools  []*Tool
+	// Instructions are an MCP server's, as a string. They are nil when the file does not say what they are.
+	Instructions *source.Node
 	// Shared holds a contract's top-level $defs, or is nil.
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
@@ -47,6 +49,9 @@ var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: tru
 
 // IsContract reports whether the file is a toolprobe.yaml.
 func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
+
+// HoldsInstructions reports whether the file's "instructions" are a server's. In a request, they are a prompt.
+func (c *Contract) HoldsInstructions() bool { return c.IsContract() || c.Format.Name == "mcp" }
 
 // Skipped is an entry of a tool list that was not compiled.
 type Skipped struct {

@@ -97,6 +97,9 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 	if other.IsContract() && c.TextTools != nil {
 		omissions = append(omissions, Omission{What: "custom tools (not in the contract format)"})
 	}
+	if c.Instructions.Str() != "" && other.Instructions == nil && c.IsContract() != other.IsContract() {
+		omissions = append(omissions, Omission{What: "instructions (not in " + other.File + ")"})
+	}
 	for _, field := range []struct {
 		name   string
 		isHeld bool

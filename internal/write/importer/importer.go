@@ -78,6 +78,9 @@ func (im *importer) warnf(format string, args ...any) {
 func (im *importer) create() ([]byte, error) {
 	im.writeTools(nil)
 	contract := jsonvalue.Object{{Key: "contract", Value: schema.Version}}
+	if instructions := im.list.Instructions; instructions != nil {
+		contract.Add("instructions", instructions.Text) // Even when empty, so that a pin notices the first ones.
+	}
 	if len(im.defs.written) > 0 {
 		contract.Add("$defs", im.defs.written)
 	}

@@ -57,6 +57,9 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		}
 		editor.SetEach(editor.Own(editor.Root, "$defs", yaml.MappingNode), im.defs.written, schemasInSchema())
 	}
+	if now := im.list.Instructions; now != nil && now.Text != contract.Instructions.Str() {
+		editor.Set(editor.Root, "instructions", now.Text, "contract")
+	}
 	followMoves(editor, before)
 	return editor.Bytes()
 }
