@@ -32,9 +32,16 @@ func compileContract(file string, root *source.Node) (*model.Contract, error) {
 		}
 	}
 	contract.Tools = parallel.Map(contract.Tools, func(tool *model.Tool) *model.Tool {
-		compileTool(tool, &written.Tools[tool.Index], opts)
+		own := &written.Tools[tool.Index]
+		if !slices.Contains(model.Choices("unknown_args"), own.UnknownArgs) {
+			own.UnknownArgs = written.UnknownArgs
+		}
+		compileTool(tool, own, opts)
 		return tool
 	})
+	if written.Formats == model.Assert {
+		contract = contract.AssertingFormats()
+	}
 	return contract, err
 }
 
@@ -57,6 +64,10 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	s.Input = canon.Read(input, opts)
 	s.Input.Root = asObject(s.Input.Root)
 	s.Args = forbid(s.Input.Root, tool.Forbidden, tool.Source.Get("forbidden_args"))
+	tool.RejectsUnknown = written.UnknownArgs == model.Reject
+	if tool.RejectsUnknown {
+		s.Args = closed(s.Args)
+	}
 	tool.Schemas = func() model.Schemas { return s }
 
 	if mock := nodeOf(written.MockSuccess); mock != nil {
@@ -95,6 +106,21 @@ func asObject(root *canon.Schema) *canon.Schema {
 	typed := *root // A copy, because references to the root mean it as written.
 	typed.Types = canon.Object
 	return &typed
+}
+
+// closed returns args without room for undeclared names. A schema that is given for those stays.
+func closed(args *canon.Schema) *canon.Schema {
+	if others := args.OtherKeys(); others != nil && !others.IsAnything() {
+		return args
+	}
+	shut := *args
+	shut.AdditionalProperties, shut.UnevaluatedProperties = nil, nil
+	if len(canon.InPlace(args)) == 1 && args.If == nil {
+		shut.AdditionalProperties = canon.Nothing()
+	} else { // Other schemas declare arguments too.
+		shut.UnevaluatedProperties = canon.Nothing()
+	}
+	return &shut
 }
 
 // forbid returns args with the schema false for each of names.

@@ -26,6 +26,10 @@ var (
 	isMockField = among("name response expected_recovery_contains")
 )
 
+func isSetting(member *source.Node) bool {
+	return (member.Key == "formats" || member.Key == "unknown_args") && slices.Contains(model.Choices(member.Key), member.Str())
+}
+
 func isNoticeField(member *source.Node) bool {
 	return (member.Key == "sunset" || member.Key == "replaced_by") && member.Kind == source.String
 }
@@ -35,7 +39,7 @@ func contractParts(root *source.Node) []model.Part {
 		if member.Key == "instructions" {
 			return member.Kind == source.String
 		}
-		return isContractField(member) || (member.Key == "$defs" && member.Kind == source.Mapping)
+		return isContractField(member) || isSetting(member) || (member.Key == "$defs" && member.Kind == source.Mapping)
 	})
 	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
 		holder := &source.Node{Kind: source.Mapping, Items: []source.Node{*defs}}
@@ -51,6 +55,8 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 		switch member.Key {
 		case "title":
 			return member.Kind == source.String
+		case "unknown_args":
+			return isSetting(member)
 		case "annotations":
 			return member.Kind == source.Mapping
 		case "deprecated":

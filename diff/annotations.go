@@ -118,28 +118,6 @@ func branchDefaultsTo(p *shape.Place, value any) bool {
 	})
 }
 
-// compareFormats warns when the reader expects a format that the writer does not promise.
-func (s *sideDiff) compareFormats(places pair[*shape.Place], at site) {
-	formatOf := func(v *shape.Variant) string {
-		if part := v.Noted("format"); part != nil {
-			return part.Text("format")
-		}
-		return ""
-	}
-	writers, readers := roles(s, places)
-	for _, writer := range writers.Admitting(canon.String | canon.Number) {
-		candidates := readers.Admitting(writer.Types & (canon.String | canon.Number))
-		if len(candidates) == 0 || slices.ContainsFunc(candidates, func(v *shape.Variant) bool {
-			return formatOf(v) == "" || formatOf(v) == formatOf(writer)
-		}) {
-			continue
-		}
-		variants := versions(s, writer, candidates[0])
-		what := textChange("format", mapPair(variants, formatOf))
-		s.report(changedFormat, at.at(keywordsAt(variants, "format")), what)
-	}
-}
-
 // compareContent tells of a changed contentSchema, which no validator applies.
 func (s *sideDiff) compareContent(places pair[*shape.Place], at site) {
 	contents := mapPair(places, func(p *shape.Place) *canon.Schema {
@@ -208,12 +186,13 @@ func surface(p *shape.Place, isArgsRoot bool) *canon.Schema {
 	for _, v := range p.Variants() {
 		own := &canon.Schema{Types: v.Types}
 		for _, part := range v.Parts {
-			if part.Enum == nil && part.Pattern == nil && !part.UniqueItems && part.Limits == nil && part.Contains == nil {
-				continue
+			keywords := canon.Schema{
+				Enum: part.Enum, Pattern: part.Pattern, Format: part.Format,
+				UniqueItems: part.UniqueItems, Limits: part.Limits, Contains: part.Contains,
 			}
-			own.AllOf = append(own.AllOf, &canon.Schema{
-				Enum: part.Enum, Pattern: part.Pattern, UniqueItems: part.UniqueItems, Limits: part.Limits, Contains: part.Contains,
-			})
+			if keywords.Constrains() {
+				own.AllOf = append(own.AllOf, new(keywords))
+			}
 		}
 		if isArgsRoot { // Calls are objects anyway, and required arguments have their own findings.
 			own.Types = canon.Object

@@ -19,6 +19,8 @@ type breakSearch struct {
 	*sideDiff
 	trail  *trail
 	errors int
+	// hasExcused is set once a break was let pass, since only values that miss their format have it.
+	hasExcused bool
 	// lastFailing is the latest value that mayFail found around a probe without an anchor.
 	lastFailing any
 	// lost remembers lostValues, since each branch of a union asks for them.
@@ -44,6 +46,9 @@ func (s *sideDiff) findBreaks() {
 	b := breakSearch{sideDiff: s, trail: s.newTrail(), lost: map[pair[*shape.Place]][]any{}}
 	b.explain(root)
 	if b.errors == 0 {
+		if b.hasExcused {
+			root = root.assuming(s.formatted()[0])
+		}
 		b.test(root, reader, b.rejected(root))
 	}
 	isWhole := func(path facts.Path) bool { return len(path) == len(root.path) }

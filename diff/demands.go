@@ -130,9 +130,11 @@ func (c *demandCheck) checkKeywords(part *canon.Schema, t canon.Types) {
 			}
 		}
 	}
+	if part.Format != nil && t == canon.String {
+		c.putAlone(&canon.Schema{Format: part.Format}, c.complaintAt(formatChange(c.variants), "format"))
+	}
 	if part.Pattern != nil && t == canon.String {
-		patterns := versions(c.sideDiff, patternOf(c.writer), part.Pattern.Source)
-		c.putAlone(&canon.Schema{Pattern: part.Pattern}, c.complaintAt(patternChange(patterns), "pattern"))
+		c.checkPatternKeyword(part)
 	}
 	if part.Contains != nil {
 		c.put(containment(part), c.fate("contains"), "contains")

@@ -43,6 +43,9 @@ type Options struct {
 // of their names. It does not lint either version.
 func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	versions := pair[*model.Contract]{opaque.Open(*before), opaque.Open(*after)}
+	if versions.old.AssertsFormats || versions.new.AssertsFormats { // The code enforced them before a file said so.
+		versions = mapPair(versions, (*model.Contract).AssertingFormats)
+	}
 	tools := mapPair(versions, (*model.Contract).ByName)
 	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
 	slices.Sort(names)

@@ -172,7 +172,7 @@ func (c *demandCheck) changedKeywords() (demands []demand) {
 // ownDemands splits a schema into its keywords, without those for properties and items.
 func ownDemands(s *canon.Schema) []*canon.Schema {
 	demands := []*canon.Schema{
-		{Enum: s.Enum}, {Pattern: s.Pattern}, {UniqueItems: s.UniqueItems}, {Not: s.Not},
+		{Enum: s.Enum}, {Pattern: s.Pattern}, {Format: s.Format}, {UniqueItems: s.UniqueItems}, {Not: s.Not},
 		{PropertyNames: s.PropertyNames}, {If: s.If, Then: s.Then, Else: s.Else}, {Dependents: s.Dependents},
 		{PatternProperties: s.PatternProperties}, containment(s),
 	}

@@ -222,6 +222,9 @@ func changesOutsideTools(contracts pair[*model.Contract], anyChanged bool) []*ch
 	d.compareParts(site{}, parts)
 	if contracts.old.IsContract() && contracts.new.IsContract() {
 		d.compareSharedAsWritten(site{}, anyChanged)
+		formats := mapPair(contracts, func(c *model.Contract) *source.Node { return c.Source.Get("formats") })
+		at := site{}.key("formats", rankTool, "").at(mapPair(formats, (*source.Node).Span))
+		d.compareSetting(at, "formats: assert", mapPair(formats, func(n *source.Node) bool { return n.Str() == model.Assert }))
 	}
 	return d.finished()
 }

@@ -1,6 +1,9 @@
 package diff
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
@@ -31,6 +34,8 @@ type sideDiff struct {
 	doubts  []doubt
 
 	conventions *conventions
+	// formatted remembers wellFormatted.
+	formatted func() []*canon.Schema
 	// confirmed holds the validator's word on each witness, since many breaks may share one.
 	confirmed map[string]subset.Result
 	// recursion and oldSources are filled in when they are first needed.
@@ -40,13 +45,15 @@ type sideDiff struct {
 
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
-	return &sideDiff{
+	s := &sideDiff{
 		toolDiff: d, side: side, schemas: schemas, root: root,
 		gone: map[string][]*change{}, removed: map[declaration]bool{}, broken: map[string]facts.Path{},
 		confirmed:   map[string]subset.Result{},
 		retyped:     map[string]bool{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}
+	s.formatted = sync.OnceValue(s.wellFormatted)
+	return s
 }
 
 func (s *sideDiff) isArgs() bool { return s.side == diag.SideArgs }
@@ -77,7 +84,10 @@ func (d *toolDiff) compareArguments() {
 	args := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Args() })
 	declared := mapPair(d.tools, func(t *model.Tool) *canon.Schema { return t.Input().Root })
 	// A tool list that does not repeat a contract's bans has not lifted them.
-	if canon.Equal(declared.old, declared.new) && (declared == args || !d.contracts.new.IsContract() || canon.Equal(args.old, args.new)) {
+	bans := mapPair(d.tools, func(t *model.Tool) []string { return without(t.Forbidden, nil) })
+	keepsBans := !d.contracts.new.IsContract() || slices.Equal(bans.old, bans.new)
+	// Callers send what is declared, so unknown_args alone breaks none of them.
+	if (keepsBans && canon.Equal(declared.old, declared.new)) || (declared != args && canon.Equal(args.old, args.new)) {
 		return
 	}
 	s := d.newSide(diag.SideArgs, args, d.field("args", rankArgs, ""))

@@ -93,6 +93,8 @@ func (d *toolDiff) compare() {
 	d.compareOutput()
 	if d.contracts.old.IsContract() && d.contracts.new.IsContract() {
 		d.compareDeprecation(d.field("deprecated", rankTool, ""), mapPair(d.tools, func(t *model.Tool) *schema.Deprecation { return t.Deprecated }))
+		rejects := mapPair(d.tools, func(t *model.Tool) bool { return t.RejectsUnknown })
+		d.compareSetting(d.field("unknown_args", rankTool, ""), "unknown_args: reject", rejects)
 		d.compareTriggers()
 		d.compareMocks()
 	}
@@ -183,6 +185,13 @@ func onlyIf(condition bool, text string) string {
 		return text
 	}
 	return ""
+}
+
+// compareSetting tells that a setting of two contracts has come to hold, or no longer does.
+func (d *toolDiff) compareSetting(at site, setting string, holds pair[bool]) {
+	if holds.old != holds.new {
+		d.report(changedField, at, presence(spell.Quote(setting), holds.old, holds.new))
+	}
 }
 
 // listed returns the site of a text in one of the tool's lists.

@@ -30,6 +30,7 @@ func (s *sideDiff) prove(
 		if err := s.validator.KeepsOverrunning(); err != nil {
 			return proof{}, subset.Doubt{Reason: "the validator could not confirm a counterexample: " + err.Error()}
 		}
+		goal, found = s.fittingFormats(goal, found)
 		found.Value = s.realistic(found.Value, goal, care)
 		if care == filledIn {
 			found.Value = s.withNewRequired(found.Value)

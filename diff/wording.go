@@ -180,6 +180,12 @@ func variantChanges(variants pair[*shape.Variant]) (changes []phrase) {
 	if patterns := mapPair(variants, patternOf); patterns.old != patterns.new {
 		changes = append(changes, patternChange(patterns))
 	}
+	isAsserted := func(v *shape.Variant) bool {
+		return v.Find(func(s *canon.Schema) bool { return s.Format != nil }) != nil
+	}
+	if formatOf(variants.old) != formatOf(variants.new) && (isAsserted(variants.old) || isAsserted(variants.new)) {
+		changes = append(changes, formatChange(variants))
+	}
 	if unique := mapPair(variants, hasUniqueItems); unique.old != unique.new {
 		changes = append(changes, presence("uniqueItems", unique.old, unique.new))
 	}

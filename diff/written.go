@@ -228,8 +228,10 @@ func (w *writtenDiff) isJudgedElsewhere(keyword string) bool {
 	switch keyword {
 	case "description", "default", "deprecated", "nullable", canon.SunsetKeyword, canon.ReplacedByKeyword:
 		return true
-	case "format": // Those only report a format that a writer may fail.
-		return slices.ContainsFunc(w.changes, func(c *change) bool { return c.Rule == changedFormat })
+	case "format": // Those only report a format that a writer may fail, or one that is asserted.
+		return slices.ContainsFunc(w.changes, func(c *change) bool {
+			return c.Rule == changedFormat || (len(c.what.parts) > 0 && c.what.parts[0] == keyword)
+		})
 	}
 	return canon.Asserts(keyword)
 }

@@ -192,6 +192,22 @@ func TestPatternsMatchAsECMA262(t *testing.T) {
 	checkCalls(t, must(compile.Bytes("tools.json", jsonvalue.Append(nil, tools))), calls)
 }
 
+func TestAssertedFormatsAndClosedArguments(t *testing.T) {
+	t.Parallel()
+	const contract = `{contract: v1, formats: assert, unknown_args: reject, $defs: {Day: {type: string, format: date}}, tools: [
+		{name: a, description: A., args: {day: {$ref: "#/$defs/Day"}, to: {type: string, format: email, pattern: "(?i)^X"}}},
+		{name: b, description: B., input_schema: {allOf: [{properties: {days: {items: {$ref: "#/$defs/Day"}}}}]}}]}`
+	var calls []byte
+	for _, call := range []labelledCall{
+		{"a", `{"day":"2024-02-29","to":"x@example.com"}`, true}, {"a", `{"day":"2023-02-29"}`, false},
+		{"a", `{"to":"x"}`, false}, {"a", `{"to":"y@example.com"}`, false}, {"a", `{"dya":"2024-02-29"}`, false},
+		{"b", `{"days":["2030-01-31"]}`, true}, {"b", `{"days":["soon"]}`, false}, {"b", `{"other":1}`, false},
+	} {
+		calls = append(append(calls, must(json.Marshal(call))...), '\n')
+	}
+	checkCalls(t, must(compile.Bytes("toolprobe.yaml", []byte(contract))), calls)
+}
+
 func TestUsage(t *testing.T) {
 	t.Parallel()
 	dir := newModule(t, must(compile.File(ownCases+"/toolprobe.yaml")), map[string]string{"usage_test.go": "usage_test.go.txt"})

@@ -15,6 +15,10 @@ type Contract struct {
 	Version string `json:"contract"`
 	// What an MCP server tells the model about its tools as a whole. An empty text says that it has none.
 	Instructions *string `json:"instructions,omitempty"`
+	// With "assert", a value that misses a common format, such as date or uuid, is invalid. The default is "annotate".
+	Formats string `json:"formats,omitempty"`
+	// With "reject", a call that carries an undeclared argument is invalid. The default is "allow".
+	UnknownArgs string `json:"unknown_args,omitempty"`
 	// Schemas that all tools share. Refer to one as {$ref: "#/$defs/NAME"}.
 	Defs Schemas `json:"$defs,omitzero"`
 	// The tools that the agent can call.
@@ -41,6 +45,8 @@ type Tool struct {
 	InputSchema Schema `json:"input_schema,omitzero"`
 	// The arguments that no call may carry.
 	ForbiddenArgs []string `json:"forbidden_args,omitempty"`
+	// "reject" or "allow" for this tool, in place of the contract's unknown_args.
+	UnknownArgs string `json:"unknown_args,omitempty"`
 	// Requests that should lead to this tool. A {placeholder} names an argument.
 	Triggers []string `json:"triggers,omitempty"`
 	// The schema of a successful result, which is an object.

@@ -56,6 +56,7 @@ func (d *decoder) contract(root *source.Node) *Contract {
 	if instructions := root.Get("instructions"); instructions.Is(source.String) {
 		contract.Instructions = new(instructions.Text)
 	}
+	contract.Formats, contract.UnknownArgs = root.Get("formats").Str(), root.Get("unknown_args").Str()
 	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
 		contract.Defs.Value = valueOf(defs)
 	}
@@ -78,6 +79,7 @@ func (d *decoder) tool(r record) Tool {
 		tool.InputSchema.Value = valueOf(input)
 	}
 	tool.ForbiddenArgs = d.texts(r, "forbidden_args")
+	tool.UnknownArgs = r.Get("unknown_args").Str()
 	tool.Triggers = d.texts(r, "triggers")
 	tool.OutputSchema.Value = valueOf(d.optional(r, "output_schema", source.Mapping))
 	tool.MockSuccess = valueOf(d.optional(r, "mock_success", source.Mapping))

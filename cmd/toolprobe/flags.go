@@ -35,6 +35,11 @@ func addChoice(cmd *cobra.Command, name, usage string, allowed ...string) *choic
 	return c
 }
 
+func addFormats(cmd *cobra.Command) {
+	addChoice(cmd, "formats", "make the common formats, such as date and uuid, constraints", "assert").value = ""
+	cmd.Flags().Lookup("formats").DefValue = ""
+}
+
 // A targetList is a flag that takes providers, separated by commas.
 type targetList []string
 

@@ -24,6 +24,7 @@ type gateFlags struct {
 func addGate(cmd *cobra.Command) *gateFlags {
 	g := &gateFlags{reporting: addReporting(cmd), cmd: cmd}
 	addConfig(cmd)
+	addFormats(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&g.approval.Reason, "accept", "",
 		"approve what fails now, for this `REASON`, in the configuration file")
@@ -74,6 +75,7 @@ func gateOptions(cmd *cobra.Command) (opts gate.Options, err error) {
 	if flag := cmd.Flags().Lookup("target"); flag != nil {
 		opts.Targets = *flag.Value.(*targetList)
 	}
+	opts.AssertsFormats = cmd.Flags().Changed("formats")
 	opts.Now, err = now()
 	return opts, err
 }

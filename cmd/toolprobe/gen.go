@@ -39,6 +39,7 @@ It never overwrites a file that it did not generate.`,
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the files are stale")
 	lintReport := &reporting{format: addFormat(cmd)}
 	addConfig(cmd)
+	addFormats(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *dir == "" {
 			return usageError(cmd, "-o DIR is needed")

@@ -26,6 +26,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
 	record := cmd.Flags().String("record", "", "add each call and its answer to this `FILE`, for replay")
 	cmd.Flags().StringArrayVar(&opts.Failures, "fail", nil, "make a tool play one of its mock errors, as `TOOL=ERROR`")
 	addConfig(cmd)
+	addFormats(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if fileArg(args, 0) == gate.Stdin && *listen == "" {
 			return usageError(cmd, "standard input is for the client, so the contract must be a file")

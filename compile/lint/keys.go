@@ -23,6 +23,9 @@ var (
 	mockErrorKeys   = keysOf(reflect.TypeFor[schema.MockError]())
 )
 
+// laterKeys came after the first release. A key that is close to one was only a warning then, and stays one.
+var laterKeys = []string{"formats", "unknown_args", "instructions"}
+
 // namesElsewhere maps what other formats call a field to what a contract does.
 var namesElsewhere = map[string]string{
 	"parameters": "input_schema", "arguments": "args", "params": "args", "properties": "args",
@@ -47,7 +50,8 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 			continue
 		}
 		path, at, key := holder.Key(member.Key), member.Span(), spell.Quote(member.Key)
-		if meant, ok := spell.Closest(member.Key, known); ok {
+		meant, isClose := spell.Closest(member.Key, known)
+		if isClose && !slices.Contains(laterKeys, meant) {
 			f := p.reportf(misspeltKey, path, at, "unknown key %s; did you mean %s?", key, spell.Quote(meant))
 			if n.Get(meant) == nil {
 				f.Fixes = p.respell(member.KeySpan(), member.Key, meant)
@@ -55,7 +59,10 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 		} else if ours := namesElsewhere[member.Key]; slices.Contains(known, ours) {
 			p.reportf(unknownKey, path, at, "unknown key %s is ignored; a contract calls it %s", key, spell.Quote(ours))
 		} else {
-			p.reportf(unknownKey, path, at, "unknown key %s is ignored; start it with x- if it is yours", key)
+			f := p.reportf(unknownKey, path, at, "unknown key %s is ignored; start it with x- if it is yours", key)
+			if isClose {
+				f.Details = append(f.Details, "did you mean "+spell.Quote(meant)+"?")
+			}
 		}
 	}
 }
@@ -89,10 +96,23 @@ func (p *pass) checkTopLevelKeys() {
 	p.checkKeys(p.contract.Source, top, contractKeys)
 	p.checkKind(p.contract.Source.Get("instructions"), top, source.String)
 	p.checkKind(p.contract.Source.Get("$defs"), top, source.Mapping)
+	p.checkChoice(p.contract.Source.Get("formats"))
+	p.checkChoice(p.contract.Source.Get("unknown_args"))
+}
+
+// checkChoice covers a setting with a few values. Older contracts may have the key for ends of their own.
+func (p *pass) checkChoice(n *source.Node) {
+	if n.Absent() || slices.Contains(model.Choices(n.Key), n.Str()) {
+		return
+	}
+	choices := model.Choices(n.Key)
+	p.reportf(ignoredValue, top.Key(n.Key), n.Span(),
+		"%s is ignored: it must be %s%s", n.Key, strings.Join(choices, " or "), spell.Hint(n.Str(), choices))
 }
 
 func (p *pass) checkToolKeys() {
 	tool := p.tool.Source
+	p.checkChoice(tool.Get("unknown_args"))
 	p.checkKeys(tool, top, toolKeys)
 	p.checkKind(tool.Get("title"), top, source.String)
 	p.checkKind(tool.Get("input_schema"), top, source.Mapping)

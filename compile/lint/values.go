@@ -76,6 +76,9 @@ func mayBeEmpty(s *canon.Schema) bool {
 		s.PropertyNames != nil || s.PatternProperties != nil || s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil {
 		return true
 	}
+	if s.Format != nil && (s.Enum != nil || s.Pattern != nil || s.Limits != nil) {
+		return true
+	}
 	if s.Ref != nil || s.AnyOf != nil {
 		return s.Name != "" || s.Types != 0 || s.Constrains()
 	}

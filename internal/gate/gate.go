@@ -42,6 +42,8 @@ type Options struct {
 	Config string
 	// Targets take the place of the configuration's.
 	Targets []string
+	// AssertsFormats makes the common formats constraints, whatever a contract says.
+	AssertsFormats bool
 	// FailOn is the mildest severity that fails, or empty when none does.
 	FailOn diag.Severity
 	// Now is when sunsets and approvals are judged.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/sound"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -50,6 +51,9 @@ func (opts Options) compile(file, name string, data []byte) (*compile.Contract, 
 	contract, err := compile.Partial(name, data)
 	if contract == nil {
 		return nil, err
+	}
+	if opts.AssertsFormats {
+		contract = new(compile.Contract(opaque.Wrap(modelOf(contract).AssertingFormats())))
 	}
 	// A command that finds no fault has no need of the configuration, and is not stopped by a slip in it.
 	configuration := sync.OnceValues(func() (*config.File, error) { return opts.configFor(file) })

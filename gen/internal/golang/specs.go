@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
@@ -88,8 +89,10 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 func (e *emitter) checkable(s *canon.Schema) (code *jen.Statement, differs bool) {
 	hasPatterns := false
 	for _, part := range s.Reachable() {
-		if part.Pattern != nil {
-			e.patterns[part.Pattern.Source], hasPatterns = part.Pattern, true
+		for _, p := range []*pattern.Pattern{part.Pattern, part.Format} {
+			if p != nil {
+				e.patterns[p.Source], hasPatterns = p, true
+			}
 		}
 		for _, p := range part.PatternProperties {
 			e.patterns[p.Pattern.Source], hasPatterns = p.Pattern, true
@@ -102,6 +105,8 @@ func (e *emitter) checkable(s *canon.Schema) (code *jen.Statement, differs bool)
 			switch _, err := strconv.ParseInt(string(count), 10, 32); {
 			case member.Key == "pattern" || member.Key == "patternProperties" || (member.Key == "additionalProperties" && byPattern):
 				schema[i].Key, differs = "x-"+member.Key, true
+			case member.Key == canon.AssertedFormatKeyword:
+				differs = true
 			case count != "" && err != nil && canon.Bound(member.Key).Governs() != canon.Number:
 				schema[i].Value, differs = json.Number("2147483647"), true // The compiler lets larger counts overflow.
 			}

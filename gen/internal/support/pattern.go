@@ -27,6 +27,7 @@ func (t patternTable) extend(compiler *jsonschema.Compiler) {
 func (t patternTable) Compile(ctx jsonschema.CompilerContext, schema map[string]any) (jsonschema.ExtSchema, error) {
 	k := patternKeywords{table: t, byPattern: map[string]*jsonschema.Schema{}}
 	k.pattern, k.hasPattern = schema["x-pattern"].(string)
+	k.format, _ = schema["x-format"].(string)
 	k.declared, _ = schema["properties"].(map[string]any)
 	patterns, _ := schema["x-patternProperties"].(map[string]any)
 	var err error
@@ -49,15 +50,20 @@ type patternKeywords struct {
 	table      patternTable
 	pattern    string
 	hasPattern bool
-	declared   map[string]any
-	byPattern  map[string]*jsonschema.Schema
-	others     *jsonschema.Schema
+	// format is the table's key for an asserted format: a star and its name.
+	format    string
+	declared  map[string]any
+	byPattern map[string]*jsonschema.Schema
+	others    *jsonschema.Schema
 }
 
 // Validate implements jsonschema.ExtSchema.
 func (k patternKeywords) Validate(ctx jsonschema.ValidationContext, v any) error {
 	if text, ok := v.(string); ok && k.hasPattern && !k.table[k.pattern](text) {
 		return ctx.Error("pattern", "does not match pattern %s", k.pattern)
+	}
+	if text, ok := v.(string); ok && k.format != "" && !k.table[k.format](text) {
+		return ctx.Error("format", "is not a valid %s", k.format[1:])
 	}
 	object, _ := v.(map[string]any)
 	var failures []error

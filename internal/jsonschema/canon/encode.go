@@ -135,6 +135,9 @@ func (e *encoder) object(s *Schema) jsonvalue.Object {
 	if s.Pattern != nil {
 		out.Add("pattern", s.Pattern.Source)
 	}
+	if s.Format != nil && e.style == Meaning { // The other styles have the annotation.
+		out.Add(AssertedFormatKeyword, s.Format.Source)
+	}
 	e.addObjectKeywords(&out, s)
 	e.addList(&out, "prefixItems", s.PrefixItems)
 	e.addOne(&out, "items", s.Items)

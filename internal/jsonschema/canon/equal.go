@@ -128,7 +128,8 @@ func sameNotes(a, b *Schema) bool {
 }
 
 func sameOwnKeywords(a, b *Schema) bool {
-	return a.Never == b.Never && a.UniqueItems == b.UniqueItems && a.Types == b.Types && slices.Equal(a.Limits, b.Limits) &&
+	return a.Never == b.Never && a.UniqueItems == b.UniqueItems && a.Types == b.Types && a.Format == b.Format &&
+		slices.Equal(a.Limits, b.Limits) &&
 		(a.Enum == nil) == (b.Enum == nil) && slices.EqualFunc(a.Enum, b.Enum, jsonvalue.Equal) &&
 		(a.Pattern == nil) == (b.Pattern == nil) && (a.Pattern == nil || a.Pattern.Source == b.Pattern.Source) &&
 		sameNames(a.Required, b.Required) && slices.EqualFunc(a.Unread, b.Unread, sameNote)

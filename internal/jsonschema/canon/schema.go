@@ -34,6 +34,8 @@ type Schema struct {
 	Enum    []any
 	Limits  []Limit
 	Pattern *pattern.Pattern
+	// Format is set where "format" is a constraint, which only an [Assertion] makes it.
+	Format *pattern.Pattern
 
 	// Properties are in the order written.
 	Properties            []Property
@@ -202,7 +204,7 @@ func (s *Schema) IsOnlyType() bool {
 // Constrains reports whether s restricts values by other means than its type,
 // its reference and its allOf, anyOf and oneOf.
 func (s *Schema) Constrains() bool {
-	return s.Never || s.UniqueItems || s.Enum != nil || s.Pattern != nil ||
+	return s.Never || s.UniqueItems || s.Enum != nil || s.Pattern != nil || s.Format != nil ||
 		len(s.Limits)+len(s.Properties)+len(s.PatternProperties)+len(s.Required)+len(s.Dependents)+len(s.PrefixItems)+len(s.Unread) > 0 ||
 		slices.ContainsFunc([]*Schema{
 			s.AdditionalProperties, s.UnevaluatedProperties, s.PropertyNames, s.Items, s.UnevaluatedItems, s.Contains, s.Not, s.If,

@@ -14,9 +14,11 @@ import (
 const maxNesting = 200
 
 var (
-	countSyntax     = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
-	modifierSyntax  = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
-	groupNameSyntax = regexp.MustCompile(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
+	countSyntax    = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
+	modifierSyntax = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
+	// Python and Rust take flags for the whole pattern at its start, so Pydantic's schemas have them.
+	leadingFlagsSyntax = regexp.MustCompile(`^\(\?([ims]+)\)`)
+	groupNameSyntax    = regexp.MustCompile(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
 )
 
 type flags struct{ ignoreCase, multiline, dotAll bool }
@@ -51,6 +53,10 @@ func Parse(source string) (*Pattern, error) {
 }
 
 func (p *parser) whole() *node {
+	if modifiers := p.takeMatch(leadingFlagsSyntax); modifiers != nil {
+		has := func(letter string) bool { return strings.Contains(modifiers[1], letter) }
+		p.flags = flags{ignoreCase: has("i"), multiline: has("m"), dotAll: has("s")}
+	}
 	root := p.alternatives()
 	for p.take(")") {
 		p.fail("')' closes no group")

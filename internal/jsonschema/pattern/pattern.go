@@ -3,7 +3,7 @@
 //
 // A pattern works on code points, as with JavaScript's "u" flag. It also
 // allows what Annex B allows and real schemas rely on: escaped punctuation,
-// and a lone "{", "}" or "]". An escaped letter with no meaning, such as
+// a lone "{", "}" or "]", and Python's leading (?i). An escaped letter with no meaning, such as
 // Python's \A, is an error rather than that letter.
 //
 // Matching is left to Go's regexp or to regexp2 (translate.go, rounds.go). Questions about

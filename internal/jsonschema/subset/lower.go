@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
@@ -79,8 +80,10 @@ func (e *engine) lowerKeywords(s *canon.Schema) formula {
 	if s.Enum != nil {
 		parts = append(parts, e.oneOfValues(s.Enum...))
 	}
-	if s.Pattern != nil {
-		parts = append(parts, e.given(canon.String, e.matches(s.Pattern, s)))
+	for _, p := range []*pattern.Pattern{s.Pattern, s.Format} {
+		if p != nil {
+			parts = append(parts, e.given(canon.String, e.matches(p, s)))
+		}
 	}
 	for _, limit := range s.Limits {
 		parts = append(parts, e.lowerLimit(s, limit))

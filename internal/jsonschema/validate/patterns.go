@@ -13,11 +13,14 @@ import (
 
 // The library knows only Go's regexp, so ECMA-262 patterns run as extension keywords.
 
-type patternKeyword struct{ pattern *pattern.Pattern }
+type patternKeyword struct {
+	name    string
+	pattern *pattern.Pattern
+}
 
 func (k patternKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
 	if text, ok := v.(string); ok && !matches(k.pattern, text) {
-		return ctx.Error("pattern", "no match")
+		return ctx.Error(k.name, "no match")
 	}
 	return nil
 }

@@ -74,7 +74,10 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 		extend(out, "visits", visitCounter{c})
 	}
 	if s.Pattern != nil {
-		extend(out, "pattern", patternKeyword{s.Pattern})
+		extend(out, "pattern", patternKeyword{"pattern", s.Pattern})
+	}
+	if s.Format != nil {
+		extend(out, "format", patternKeyword{"format", s.Format})
 	}
 	return out
 }

@@ -207,6 +207,9 @@ func describe(s *canon.Schema, keyword string, path []string, value any) []Probl
 	case "pattern":
 		problem.Rule, problem.Value, problem.HasValue = "must match "+s.Pattern.Source, value, true
 		problem.demand = s.Pattern.Source
+	case "format":
+		problem.demand = s.Format.Format()
+		problem.Rule, problem.Value, problem.HasValue = "must have the format "+problem.demand, value, true
 	case "uniqueItems":
 		problem.Rule = "must not repeat an item"
 	case "oneOf":

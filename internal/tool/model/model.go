@@ -30,6 +30,8 @@ type Contract struct {
 	TextTools []*Tool
 	// Parts are what the file holds outside its tools.
 	Parts []Part
+	// AssertsFormats is set when the common formats are constraints.
+	AssertsFormats bool
 	// Review, when set, returns a finding as the user's configuration has it.
 	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)
@@ -110,6 +112,8 @@ type Tool struct {
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string
+	// RejectsUnknown is set when a contract closes the arguments by its setting.
+	RejectsUnknown bool
 
 	Triggers []string
 	// MockSuccess is nil when there is none.

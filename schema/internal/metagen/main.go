@@ -91,6 +91,10 @@ func contractSchema() (*jsonschema.Schema, error) {
 	meta := reflector.Reflect(&schema.Contract{})
 	meta.Properties.Value("contract").Enum = []any{schema.Version}
 	tool := meta.Definitions["Tool"]
+	meta.Properties.Value("formats").Enum = []any{"assert", "annotate"}
+	for _, holder := range []*jsonschema.Schema{meta, tool} {
+		holder.Properties.Value("unknown_args").Enum = []any{"reject", "allow"}
+	}
 	for _, named := range []*jsonschema.Schema{tool, meta.Definitions["MockError"]} {
 		named.Properties.Value("name").Pattern = `\S`
 	}
