@@ -51,6 +51,21 @@ func (l *targetList) Set(value string) error {
 	return provider.ValidateTargets(*l)
 }
 
+// A toolList is a flag that takes the names of tools, separated by commas.
+type toolList []string
+
+func (l *toolList) String() string { return strings.Join(*l, ",") }
+func (l *toolList) Type() string   { return "NAME,..." }
+
+func (l *toolList) Set(value string) error {
+	for name := range strings.SplitSeq(value, ",") {
+		*l = append(*l, strings.TrimSpace(name))
+	}
+	return nil
+}
+
+func addToolChoice(cmd *cobra.Command, usage string) { cmd.Flags().Var(new(toolList), "tool", usage) }
+
 func addTargets(cmd *cobra.Command, usage string) {
 	targets, names := new(targetList), append(provider.TargetNames(), "all")
 	cmd.Flags().Var(targets, "target", usage+": "+strings.Join(names, ", "))

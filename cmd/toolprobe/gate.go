@@ -76,6 +76,9 @@ func gateOptions(cmd *cobra.Command) (opts gate.Options, err error) {
 		opts.Targets = *flag.Value.(*targetList)
 	}
 	opts.AssertsFormats = cmd.Flags().Changed("formats")
+	if flag := cmd.Flags().Lookup("tool"); flag != nil {
+		opts.Tools = *flag.Value.(*toolList)
+	}
 	opts.Now, err = now()
 	return opts, err
 }

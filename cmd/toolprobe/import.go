@@ -1,19 +1,14 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/compile"
-	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
-	"github.com/toolprobe/toolprobe/internal/write/importer"
-	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 func newImportCommand() *cobra.Command {
@@ -24,17 +19,25 @@ func newImportCommand() *cobra.Command {
 Gemini, Bedrock, Cohere or the Docker registry. When -o names a contract that
 exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		Example: `  toolprobe import tools.json -o toolprobe.yaml
-  toolprobe import -o toolprobe.yaml -- ./my-server --stdio`,
+  toolprobe import -o toolprobe.yaml -- ./my-server --stdio
+  toolprobe import --check --prune -o toolprobe.yaml -- node server.js`,
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write or update this `FILE`, not standard output")
+	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the file would change")
+	prune := cmd.Flags().Bool("prune", false, "drop the tools and schemas that the source no longer has")
+	addToolChoice(cmd, "import only these tools")
 	server := addServerFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if strings.HasPrefix(filepath.Ext(*output), ".json") {
 			return usageError(cmd, "import writes YAML, so name a .yaml file")
 		}
+		if *check && (*output == "" || *output == gate.Stdin) {
+			return usageError(cmd, "--check needs the contract to check: -o FILE")
+		}
 		var list *compile.Contract
 		var err error
-		switch files, command := splitAtDash(cmd, args); {
+		files, command := splitAtDash(cmd, args)
+		switch {
 		case len(files) == 1 && !server.isNamed(command):
 			list, err = loader(cmd).Load(files[0])
 		case len(files) == 0 && server.isNamed(command):
@@ -45,36 +48,44 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		if err != nil {
 			return err
 		}
-		return importList(cmd, list, *output)
+		imported, err := gate.Import(loader(cmd), list, *output, *prune)
+		if err != nil {
+			return err
+		}
+		if *check {
+			return checkImport(cmd, imported, importCommand(cmd, *output, *prune, files, command))
+		}
+		return writeImport(cmd, imported, *output)
 	}
 	return cmd
 }
 
-func importList(cmd *cobra.Command, list *compile.Contract, output string) error {
-	var existing []byte
-	if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() {
-		if existing, err = source.ReadFile(output); err != nil {
-			return err
-		}
-	}
-	result, err := importer.Import(list, output, existing)
+func checkImport(cmd *cobra.Command, imported *gate.Imported, command string) error {
+	outcome, err := imported.Check(command)
 	if err != nil {
 		return err
 	}
-	if err := writeOutput(cmd, output, result.Contract); err != nil {
-		return err
-	}
-	for _, warning := range result.Warnings {
+	for _, warning := range imported.Warnings {
 		warn(cmd, warning)
 	}
-	warnOfLosses(cmd, list)
-	faults := slices.DeleteFunc(lint.Check(list, lint.Options{}), func(f diag.Finding) bool {
-		return f.Severity != diag.SeverityError
-	})
-	if len(faults) == 0 {
+	if err := report.WriteText(cmd.OutOrStdout(), outcome); err != nil || !outcome.Fails() {
+		return err
+	}
+	return exitFindings
+}
+
+func writeImport(cmd *cobra.Command, imported *gate.Imported, output string) error {
+	if err := writeOutput(cmd, output, imported.Contract); err != nil {
+		return err
+	}
+	for _, warning := range imported.Warnings {
+		warn(cmd, warning)
+	}
+	if len(imported.Faults) == 0 {
 		return nil
 	}
-	outcome := &report.Report{Title: "ToolProbe lint", Findings: faults, Hints: []string{"the contract was written, but these faults came with the tools"}}
+	const hint = "the contract was written, but these faults came with the tools"
+	outcome := &report.Report{Title: "ToolProbe lint", Findings: imported.Faults, Hints: []string{hint}}
 	if err := report.WriteText(cmd.ErrOrStderr(), outcome); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
+	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema"
@@ -29,7 +30,7 @@ func newInitCommand() *cobra.Command {
 				return fmt.Errorf("%s exists already, and init overwrites nothing", contract)
 			}
 			files, written := map[string][]byte{contract: starterContract}, contract
-			if meta := filepath.Join(filepath.Dir(contract), "toolprobe.schema.json"); !source.Exists(meta) {
+			if meta := filepath.Join(filepath.Dir(contract), gate.MetaSchemaName); !source.Exists(meta) {
 				files[meta], written = schema.MetaSchema(), contract+" and "+meta
 			}
 			if err := atomicfile.Apply(files, nil); err != nil {

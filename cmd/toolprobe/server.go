@@ -22,6 +22,7 @@ type serverFlags struct {
 	url     string
 	headers []string
 	timeout time.Duration
+	isPlain bool
 }
 
 func addServerFlags(cmd *cobra.Command) *serverFlags {
@@ -29,6 +30,7 @@ func addServerFlags(cmd *cobra.Command) *serverFlags {
 	cmd.Flags().StringVar(&s.url, "url", "", "the `URL` of a server on Streamable HTTP")
 	cmd.Flags().StringArrayVar(&s.headers, "header", nil, "a `'Name: value'` for --url; ${NAME} in it comes from the environment")
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 30*time.Second, "how long the server may take in all")
+	cmd.Flags().BoolVar(&s.isPlain, "plain-client", false, "list the tools of a client without roots, sampling or elicitation")
 	return s
 }
 
@@ -84,7 +86,7 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 	defer stop()
 	captured, err := client.ListTools(ctx, client.Server{
 		Command: command, Guard: guardCommand(), URL: s.url, Headers: headers, Variables: variables,
-		Timeout: s.timeout, ClientVersion: versionString(),
+		Timeout: s.timeout, ClientVersion: versionString(), AsPlainClient: s.isPlain,
 	})
 	if err != nil && captured.Warnings != nil {
 		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])

@@ -19,6 +19,7 @@ With --fail-on info, it pins a server: a changed description fails too.`,
 	}
 	flags, server := addGate(cmd), addServerFlags(cmd)
 	addTargets(cmd, "also report what these providers newly reject")
+	addToolChoice(cmd, "look only at these tools")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		args, command := splitAtDash(cmd, args)
 		if err := takes(0, 1)(cmd, args); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/write/importer"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -84,7 +85,7 @@ func (c *check) approve(outcome *report.Report, checks []*check) error {
 	if c.Accept == nil {
 		return nil
 	}
-	if len(c.Accept.selected(c.pending(c.faults))) > 0 {
+	if len(c.Accept.selected(slices.DeleteFunc(c.pending(c.faults), importer.IsStale))) > 0 {
 		outcome.Hints = append(outcome.Hints, "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'")
 	}
 	chosen := c.Accept.selected(c.pending(c.own))

@@ -44,6 +44,8 @@ type Options struct {
 	Targets []string
 	// AssertsFormats makes the common formats constraints, whatever a contract says.
 	AssertsFormats bool
+	// Tools, when set, names the only tools of a server to look at.
+	Tools []string
 	// FailOn is the mildest severity that fails, or empty when none does.
 	FailOn diag.Severity
 	// Now is when sunsets and approvals are judged.
@@ -92,6 +94,8 @@ type Comparison struct {
 	IsFileNamed bool
 	// Logs hold calls, of which those that would fail are counted.
 	Logs []string
+	// Code, when set, is the new version: File as an import from it would leave it.
+	Code *Code
 }
 
 // Diff compares two versions, and lints the newer.
@@ -100,29 +104,38 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	if err != nil {
 		return nil, err
 	}
+	if err := what.Code.refuse(what); err != nil {
+		return nil, err
+	}
 	v, err := c.loadVersions(ctx, what.From, what.File, what.IsFileNamed)
+	if err != nil {
+		return nil, err
+	}
+	fromCode, err := c.importInMemory(&v, what.Code)
 	if err != nil {
 		return nil, err
 	}
 	c.contract = v.after
 	outcome := &report.Report{Title: "ToolProbe diff against " + what.From}
 	if v.before == nil {
-		outcome.Coverage = coverageOf(v.after)
+		outcome.Coverage = coverageOf(c.chosen(v.after))
 		outcome.Coverage.IsNew = true
 		outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
 		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
+		fromCode.addTo(c, outcome.Coverage)
 		if outcome, err = opts.conclude(outcome, c); err == nil && outcome.Summary().Errors == 0 {
 			outcome.Notes = []string{v.newFileNote}
 		}
 		return outcome, err
 	}
-	outcome.Coverage = coverageOfComparison(v.baseline, v.allBefore(), v.after)
+	outcome.Coverage = coverageOfComparison(v.baseline, c.chosen(v.allBefore()), c.chosen(v.after))
 	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
 	for _, moved := range v.moves {
 		addMove(outcome.Coverage, moved)
 	}
 	c.faults = lint.Check(v.after, lint.Options{})
 	c.compared(v.compare(c.diffOptions()))
+	fromCode.addTo(c, outcome.Coverage)
 	if what.Logs != nil {
 		if err := opts.addImpact(outcome, c.own, v, what.Logs); err != nil {
 			return nil, err
@@ -182,10 +195,14 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkToolNames(c.contract, offered); err != nil {
+		return nil, err
+	}
 	faults, changes := verify.Check(c.contract, offered, c.diffOptions())
 	c.faults = faults
 	c.compared(changes)
-	coverage := coverageOfComparison(report.Baseline{File: shownName(file)}, c.contract, offered)
+	coverage := coverageOfComparison(report.Baseline{File: shownName(file)}, c.chosen(c.contract), c.chosen(offered))
+	c.narrow(coverage, c.contract, offered)
 	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server, Coverage: coverage}, c)
 }
 

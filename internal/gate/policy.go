@@ -77,7 +77,8 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 			hint := `if this is intended, run the same command with --accept "the reason", and commit ` + c.config.Path
 			outcome.Hints = append(outcome.Hints, hint)
 		}
-		if c.bump != "" || c.command != "diff" { // A new file was compared with nothing.
+		// A new file was compared with nothing, and an approval may be of a tool that was not chosen.
+		if (c.bump != "" || c.command != "diff") && c.Tools == nil {
 			outcome.Hints = append(outcome.Hints, c.config.Stale(c.file, c.command, c.own)...)
 		}
 		outcome.Texts[modelOf(c.contract).File] = modelOf(c.contract).Text

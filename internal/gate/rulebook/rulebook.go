@@ -12,6 +12,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/live/verify"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
+	"github.com/toolprobe/toolprobe/internal/write/importer"
 )
 
 // An Entry is a rule with the command that reports it, such as "lint".
@@ -31,6 +32,7 @@ var chapters = sync.OnceValue(func() []chapter {
 		{"lint", append(lint.Rules(), provider.Book.Rules()...)},
 		{"diff", diff.Rules()},
 		{"verify", verify.Book.Rules()},
+		{"import", importer.Book.Rules()},
 		{"replay", replay.Book.Rules()},
 	}
 })

@@ -84,7 +84,7 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 	if !slices.ContainsFunc(changes, isRespelling) {
 		return changes
 	}
-	imported, err := importer.Import(offered, "imported.yaml", nil)
+	imported, err := importer.Import(offered, "imported.yaml", nil, importer.Options{})
 	if err != nil {
 		return changes
 	}

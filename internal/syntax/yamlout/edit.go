@@ -182,6 +182,17 @@ func (e *Editor) Remove(mapping *yaml.Node, key string) {
 	}
 }
 
+// RemoveEach deletes the nodes at some indexes of a list, or of a mapping's keys and values.
+func (e *Editor) RemoveEach(holder *yaml.Node, indexes map[int]bool) {
+	var kept []*yaml.Node
+	for i, n := range holder.Content {
+		if !indexes[i] {
+			kept = append(kept, n)
+		}
+	}
+	holder.Content, e.changed = kept, e.changed || len(kept) < len(holder.Content)
+}
+
 // Set gives a key a value, and keeps whatever of the old value is the same.
 // A new key goes after the key named after, or else at the end.
 func (e *Editor) Set(mapping *yaml.Node, key string, value any, after string) {

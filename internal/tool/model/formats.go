@@ -1,6 +1,13 @@
 package model
 
-import "github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+import (
+	"cmp"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+)
+
+// AnnotatingFormats returns the contract that [Contract.AssertingFormats] was given, or else c.
+func (c *Contract) AnnotatingFormats() *Contract { return cmp.Or(c.annotating, c) }
 
 // AssertingFormats returns the contract with its common formats as constraints.
 func (c *Contract) AssertingFormats() *Contract {
@@ -9,6 +16,7 @@ func (c *Contract) AssertingFormats() *Contract {
 	}
 	asserting, shared := *c, new(canon.Assertion)
 	asserting.AssertsFormats, asserting.Shared, asserting.Tools = true, shared.Document(c.Shared), nil
+	asserting.annotating = c
 	assert := func(read func() Schemas) func() Schemas {
 		return func() Schemas {
 			s, own := read(), canon.Assertion{Shared: shared}

@@ -32,6 +32,7 @@ type Contract struct {
 	Parts []Part
 	// AssertsFormats is set when the common formats are constraints.
 	AssertsFormats bool
+	annotating     *Contract
 	// Review, when set, returns a finding as the user's configuration has it.
 	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)

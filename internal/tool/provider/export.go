@@ -126,7 +126,7 @@ func (w *writer) addStrict(entry *jsonvalue.Object) {
 
 // arguments returns the argument schema without the root keywords that a provider refuses.
 func (w *writer) arguments(refusedAtRoot ...string) jsonvalue.Object {
-	root := *objectRoot(w.tool.Args())
+	root := *ObjectRoot(w.tool.Args())
 	var forbidden []string
 	root.Properties = slices.DeleteFunc(append([]canon.Property{}, root.Properties...), func(p canon.Property) bool {
 		if p.Schema.IsNothing() {
@@ -203,8 +203,8 @@ func propertyOf(variants []*shape.Variant, name string) *canon.Schema {
 	return &canon.Schema{AnyOf: alternatives}
 }
 
-// objectRoot returns s with "type: object" and its properties at the root, where providers look for them.
-func objectRoot(s *canon.Schema) *canon.Schema {
+// ObjectRoot returns s with "type: object" and its properties at the root, where providers look for them.
+func ObjectRoot(s *canon.Schema) *canon.Schema {
 	for s.Ref != nil {
 		wrapper := *s
 		if wrapper.Ref = nil; !wrapper.IsOnlyType() {

@@ -46,10 +46,10 @@ func MCPDefinition(tool *model.Tool) jsonvalue.Object {
 	definition := jsonvalue.Object{{Key: "name", Value: tool.Name}}
 	addText(&definition, "title", tool.Title)
 	addText(&definition, "description", tool.Description)
-	definition.Add("inputSchema", mcpSchema(objectRoot(tool.Args())))
+	definition.Add("inputSchema", mcpSchema(ObjectRoot(tool.Args())))
 	if output := tool.Output(); output != nil {
 		if new(shape.Views).Of(output).MeantAsObject() {
-			output = objectRoot(output)
+			output = ObjectRoot(output)
 		}
 		definition.Add("outputSchema", mcpSchema(output))
 	}

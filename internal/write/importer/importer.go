@@ -29,12 +29,27 @@ import (
 type Result struct {
 	Contract []byte
 	Warnings []string
+	// LeftOut names the parts of the list's tools that a contract cannot hold.
+	LeftOut []string
+}
+
+// Options adjust [Import].
+type Options struct {
+	// Prune drops what the contract has and the list no longer does.
+	Prune bool
+	// Tools, when set, names the only tools to write or prune.
+	Tools []string
+	// AddsNoInstructions leaves a contract that says nothing of instructions that way.
+	AddsNoInstructions bool
+	// HasMetaSchema says that the meta-schema stands beside the file, so a new contract can point editors at it.
+	HasMetaSchema bool
 }
 
 type importer struct {
-	list     *model.Contract
-	defs     definitions
-	warnings []string
+	Options
+	list              *model.Contract
+	defs              definitions
+	warnings, leftOut []string
 	// written pairs each imported tool with its entry in the contract.
 	written []writtenTool
 }
@@ -45,11 +60,15 @@ type writtenTool struct {
 }
 
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
-func Import(list *compile.Contract, file string, existing []byte) (Result, error) {
-	im := &importer{list: opaque.Open(*list), defs: newDefinitions()}
+// If nothing but its layout would change, the result is existing itself.
+func Import(list *compile.Contract, file string, existing []byte, opts Options) (Result, error) {
+	im := &importer{Options: opts, list: opaque.Open(*list), defs: newDefinitions()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
+	chosen := *im.list
+	chosen.Tools = slices.DeleteFunc(slices.Clone(chosen.Tools), func(t *model.Tool) bool { return !im.takes(t.Name) })
+	im.list = &chosen
 	var text []byte
 	var err error
 	isUpdate := strings.TrimSpace(string(existing)) != ""
@@ -63,12 +82,20 @@ func Import(list *compile.Contract, file string, existing []byte) (Result, error
 	}
 	compiled, err := compile.Bytes(file, text)
 	if err != nil {
-		return Result{}, fmt.Errorf("the imported contract would not load, so nothing was written: %w", err)
+		return Result{}, wouldNotLoad(err)
 	}
 	if err = im.verify(compiled); err == nil && isUpdate {
 		im.warnOfNewFaults(compiled)
 	}
-	return Result{text, im.warnings}, err
+	return Result{text, im.warnings, im.leftOut}, err
+}
+
+func wouldNotLoad(cause error) error {
+	return fmt.Errorf("the imported contract would not load, so nothing was written: %w", cause)
+}
+
+func (opts Options) takes(tool string) bool {
+	return opts.Tools == nil || slices.Contains(opts.Tools, tool)
 }
 
 func (im *importer) warnf(format string, args ...any) {
@@ -89,7 +116,11 @@ func (im *importer) create() ([]byte, error) {
 		tools = append(tools, tool.entry)
 	}
 	contract.Add("tools", tools)
-	return yamlout.Document(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: schema.EditorLine, Content: []*yaml.Node{yamlout.Tidy(contract)}})
+	document := &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{yamlout.Tidy(contract)}}
+	if im.HasMetaSchema {
+		document.HeadComment = schema.EditorLine
+	}
+	return yamlout.Document(document)
 }
 
 // writeTools takes the tools that the contract has now, by name.
@@ -101,6 +132,7 @@ func (im *importer) writeTools(current map[string]*model.Tool) {
 	for _, tool := range im.list.Tools {
 		if isNoSchema(tool.Input().Root) {
 			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
+			im.leftOut = append(im.leftOut, "the tool "+spell.Quote(tool.Name))
 		} else {
 			im.written = append(im.written, writtenTool{tool, im.entry(tool, current[tool.Name])})
 		}
@@ -140,6 +172,7 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 	switch output := tool.Output(); {
 	case output != nil && !fitsContract(output):
 		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
+		im.leftOut = append(im.leftOut, "the output schema of "+spell.Quote(tool.Name))
 	case output != nil && (old == nil || !keepsOutput(old, tool)):
 		entry.Add("output_schema", im.defs.root(output))
 	}

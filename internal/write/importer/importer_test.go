@@ -29,7 +29,7 @@ func TestRandomSchemasImportUpdateAndExport(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, existing := range [][]byte{nil, previous} {
-			result, err := importer.Import(list, "c.yaml", existing)
+			result, err := importer.Import(list, "c.yaml", existing, importer.Options{})
 			if err != nil {
 				t.Fatalf("seed %d: %v\n%s\nover\n%s", seed, err, written, existing)
 			}

@@ -91,7 +91,7 @@ func TestDefinitionsKeepTheirMeaningUnderAnyNames(t *testing.T) {
 		}
 		list := load([]byte(written), nil)
 		for _, existing := range [][]byte{nil, previous} {
-			result, err := importer.Import(list, "c.yaml", existing)
+			result, err := importer.Import(list, "c.yaml", existing, importer.Options{})
 			contract := load(result.Contract, err)
 			export, err := gen.Definitions(contract, gen.DefinitionOptions{Format: "mcp"})
 			for _, again := range []*compile.Contract{contract, load(export.Content, err)} {

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -24,7 +25,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	contract := opaque.Open(*compiled)
+	contract := opaque.Open(*compiled).AnnotatingFormats() // The setting is the user's, and no part of a schema.
 	if !contract.IsContract() {
 		return nil, fmt.Errorf("%s is no contract, so it is not overwritten", file)
 	}
@@ -35,9 +36,15 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	editor.IsOwnKey = isOwnKey
 	before, definitionOf := objectsOf(editor), sharedDefinitions(contract)
 	current, incoming := contract.ByName(), im.list.ByName()
+	dropped := map[int]bool{}
 	for _, tool := range contract.Tools {
-		if incoming[tool.Name] == nil {
-			im.warnf("tool %s is not in %s; it stays until you remove it", spell.Quote(tool.Name), im.list.File)
+		isGone := incoming[tool.Name] == nil && im.takes(tool.Name)
+		if isGone && im.Prune {
+			dropped[tool.Index] = true
+			continue
+		}
+		if isGone {
+			im.warnf("tool %s is not in %s; it stays until you remove it, or use --prune", spell.Quote(tool.Name), im.list.File)
 		}
 		im.reserveKept(tool, incoming[tool.Name], definitionOf)
 	}
@@ -51,17 +58,43 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 			im.updateTool(editor, editor.OwnItem(tools, old.Index), old, tool)
 		}
 	}
+	editor.RemoveEach(tools, dropped)
 	if len(im.defs.written) > 0 {
 		if editor.Get(editor.Root, "$defs") == nil {
 			editor.Set(editor.Root, "$defs", jsonvalue.Object{}, "contract")
 		}
 		editor.SetEach(editor.Own(editor.Root, "$defs", yaml.MappingNode), im.defs.written, schemasInSchema())
 	}
-	if now := im.list.Instructions; now != nil && now.Text != contract.Instructions.Str() {
+	im.updateInstructions(editor, contract)
+	followMoves(editor, before)
+	text, err := editor.Bytes()
+	if err != nil || bytes.Equal(text, existing) {
+		return text, err
+	}
+	return im.settle(editor, contract, text, existing)
+}
+
+// settle finishes an edit that may have changed nothing but the layout, or left definitions unused.
+func (im *importer) settle(editor *yamlout.Editor, before *model.Contract, text, existing []byte) ([]byte, error) {
+	compiled, err := compile.Bytes(before.File, text)
+	if err != nil {
+		return nil, wouldNotLoad(err)
+	}
+	after := opaque.Open(*compiled)
+	if jsonvalue.Equal(before.Source.Value(), after.Source.Value()) {
+		return existing, nil
+	}
+	if im.Prune && pruneDefinitions(editor, before, after) {
+		return editor.Bytes()
+	}
+	return text, nil
+}
+
+func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.Contract) {
+	old, now := contract.Instructions, im.list.Instructions
+	if now != nil && now.Text != old.Str() && (old != nil || !im.AddsNoInstructions) {
 		editor.Set(editor.Root, "instructions", now.Text, "contract")
 	}
-	followMoves(editor, before)
-	return editor.Bytes()
 }
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
@@ -109,7 +142,7 @@ func (im *importer) reserveKept(old, now *model.Tool, definitionOf map[*canon.Sc
 	} else {
 		kept = slices.Collect(maps.Values(unchangedProperties(old, now.Input().Root)))
 	}
-	if old.Output() != nil && (now == nil || keepsOutput(old, now)) {
+	if old.Output() != nil && (now == nil || (keepsOutput(old, now) && !im.prunesOutput(old, now))) {
 		kept = append(kept, old.Output())
 	}
 	for _, s := range canon.All(kept...).Reachable() {
@@ -158,7 +191,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		}
 	}
 	sync("title", !im.list.Format.HoldsHints)
-	sync("description", tool.Description == "")
+	sync("description", tool.Description == "" && !im.Prune)
 	sync("annotations", !im.list.Format.HoldsHints)
 
 	// The entry leaves out the schemas that stay.
@@ -184,11 +217,13 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		}
 		editor.Set(entry, "forbidden_args", names, previous)
 	}
-	if old.Output() != nil && tool.Output() == nil && im.list.Format.HoldsOutput {
-		im.warnf("tool %s has no output schema in %s; yours stays until you remove it", spell.Quote(tool.Name), im.list.File)
+	if old.Output() != nil && tool.Output() == nil && im.list.Format.HoldsOutput && !im.Prune {
+		im.warnf("tool %s has no output schema in %s; yours stays until you remove it, or use --prune",
+			spell.Quote(tool.Name), im.list.File)
 	}
 	sync("triggers", true)
-	sync("output_schema", !hasOutput)
+	sync("output_schema", !hasOutput && !im.prunesOutput(old, tool.Tool))
+	im.pruneFields(editor, entry, tool)
 	if _, has := tool.entry.Get("x-execution"); !has && im.list.Format.HoldsTasks {
 		editor.Remove(entry, "x-execution") // It is a promise to callers, and no key of the user's.
 	}

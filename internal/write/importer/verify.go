@@ -13,7 +13,7 @@ import (
 
 // verify asks the engine whether each schema came through with its meaning. Only a proof passes in silence.
 func (im *importer) verify(compiled *compile.Contract) error {
-	now, last := opaque.Open(*compiled).ByName(), im.list.ByName()
+	now, last := opaque.Open(*compiled).AnnotatingFormats().ByName(), im.list.ByName()
 	for _, tool := range im.written {
 		if last[tool.Name] != tool.Tool {
 			continue
@@ -39,7 +39,11 @@ func compareTools(given, written *model.Tool) subset.Result {
 	if written == nil || (written.Description != given.Description && given.Description != "") {
 		return differs
 	}
-	result := compareSchemas(canon.All(given.Args(), banning(written.Forbidden)), written.Args())
+	bans := banning(written.Forbidden)
+	result := compareSchemas(canon.All(given.Args(), bans), written.Args())
+	if result.Status != subset.Empty && written.RejectsUnknown { // The source need not know of that setting.
+		result = compareSchemas(canon.All(given.Args(), bans), canon.All(written.Input().Root, bans))
+	}
 	if output := given.Output(); output != nil && fitsContract(output) {
 		result = worse(result, compareSchemas(output, written.Output()))
 	}
