@@ -48,6 +48,7 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		if err != nil {
 			return err
 		}
+		warnOfRefusals(cmd, list)
 		imported, err := gate.Import(loader(cmd), list, *output, *prune)
 		if err != nil {
 			return err

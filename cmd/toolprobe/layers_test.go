@@ -24,7 +24,7 @@ var layers = []string{
 	"compile gen/internal/golang",
 	"compile/lint",
 	"diff gen",
-	"internal/write/gendir internal/write/importer",
+	"internal/write/gendir internal/write/importer internal/live/mcpconfig internal/live/oauth",
 	"internal/live/client internal/live/mock internal/live/replay internal/live/verify",
 	"internal/gate/rulebook",
 	"internal/gate/config internal/gate/report",

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/signal"
@@ -15,6 +16,9 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/internal/live/mcpconfig"
+	"github.com/toolprobe/toolprobe/internal/live/oauth"
+	"github.com/toolprobe/toolprobe/internal/live/verify"
 )
 
 // serverFlags name a live MCP server.
@@ -23,6 +27,9 @@ type serverFlags struct {
 	headers []string
 	timeout time.Duration
 	isPlain bool
+	// config is a client's file, and entry the name of a server in it.
+	config, entry string
+	signIn        oauth.Options
 }
 
 func addServerFlags(cmd *cobra.Command) *serverFlags {
@@ -31,16 +38,22 @@ func addServerFlags(cmd *cobra.Command) *serverFlags {
 	cmd.Flags().StringArrayVar(&s.headers, "header", nil, "a `'Name: value'` for --url; ${NAME} in it comes from the environment")
 	cmd.Flags().DurationVar(&s.timeout, "timeout", 30*time.Second, "how long the server may take in all")
 	cmd.Flags().BoolVar(&s.isPlain, "plain-client", false, "list the tools of a client without roots, sampling or elicitation")
+	cmd.Flags().StringVar(&s.config, "mcp-config", "", "take the server from this `FILE` of Claude, Cursor or VS Code")
+	cmd.Flags().StringVar(&s.entry, "server", "", "the `NAME` of the server in --mcp-config")
+	addSignInFlags(cmd, &s.signIn)
 	return s
 }
 
 // isNamed reports whether the flags, or the command after the dash, name a server.
 func (s *serverFlags) isNamed(command []string) bool {
-	return command != nil || s.url != ""
+	return command != nil || s.url != "" || s.config != "" || s.entry != ""
 }
 
 // name is what a report calls the server. A command's arguments may hold a secret.
 func (s *serverFlags) name(command []string) string {
+	if s.config != "" {
+		return s.entry
+	}
 	if s.url == "" && len(command) > 0 {
 		return command[0]
 	}
@@ -72,32 +85,77 @@ func guardCommand() []string {
 
 // capture returns the server's tools, compiled.
 func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Contract, error) {
-	switch {
-	case (s.url == "") == (len(command) == 0):
-		return nil, usageError(cmd, "name one server: --url URL, or -- COMMAND")
-	case s.url == "" && s.headers != nil:
-		return nil, usageError(cmd, "--header goes with --url")
-	}
-	headers, variables, err := parseHeaders(s.headers)
+	server, err := s.resolve(cmd, command)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	captured, err := client.ListTools(ctx, client.Server{
-		Command: command, Guard: guardCommand(), URL: s.url, Headers: headers, Variables: variables,
-		Timeout: s.timeout, ClientVersion: versionString(), AsPlainClient: s.isPlain,
-	})
-	if err != nil && captured.Warnings != nil {
-		return nil, fmt.Errorf("%w; %s", err, captured.Warnings[0])
-	}
+	captured, err := client.ListTools(ctx, server)
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range captured.Warnings {
 		warn(cmd, warning)
 	}
-	return compile.Bytes("the server's list", captured.Tools)
+	return captured.Contract()
+}
+
+// resolve says how to reach the server that is named.
+func (s *serverFlags) resolve(cmd *cobra.Command, command []string) (server client.Server, err error) {
+	server = client.Server{
+		Command: command, Guard: guardCommand(), URL: s.url, Headers: http.Header{}, Variables: map[string]string{},
+		Timeout: s.timeout, ClientVersion: versionString(), AsPlainClient: s.isPlain,
+	}
+	isDirect := s.url != "" || len(command) > 0
+	switch {
+	case s.config == "" && s.entry != "":
+		return server, usageError(cmd, "--server goes with --mcp-config")
+	case isDirect == (s.config != "") || (s.url != "" && len(command) > 0):
+		return server, usageError(cmd, "name one server: --url URL, --mcp-config FILE --server NAME, or -- COMMAND")
+	case s.config != "":
+		if err := s.configure(cmd, &server); err != nil {
+			return server, err
+		}
+	}
+	headers, variables, err := parseHeaders(s.headers)
+	if err != nil {
+		return server, err
+	}
+	maps.Copy(server.Headers, headers)
+	maps.Copy(server.Variables, variables)
+	switch {
+	case server.URL == "" && s.headers != nil:
+		return server, usageError(cmd, "--header goes with --url")
+	case server.URL == "" && hasSignInFlags(s.signIn):
+		return server, usageError(cmd, "the --oauth options go with --url")
+	case server.Headers.Get("Authorization") != "" && hasSignInFlags(s.signIn):
+		return server, usageError(cmd, "the --oauth options do not go with an Authorization header")
+	}
+	s.signIn.ClientSecret, s.signIn.Terminal = os.Getenv(oauth.SecretVariable), terminalOf(cmd)
+	server.OAuth = &s.signIn
+	return server, nil
+}
+
+func (s *serverFlags) configure(cmd *cobra.Command, server *client.Server) error {
+	entry, err := mcpconfig.Read(s.config, s.entry)
+	if err != nil {
+		return err
+	}
+	for _, warning := range entry.Warnings {
+		warn(cmd, warning)
+	}
+	server.Command, server.Dir, server.Env, server.URL = entry.Command, entry.Dir, entry.Env, entry.URL
+	server.Variables, server.IsConfigured = entry.Variables, true
+	maps.Copy(server.Headers, entry.Headers)
+	return nil
+}
+
+// warnOfRefusals is for a command that has no report for them.
+func warnOfRefusals(cmd *cobra.Command, offered *compile.Contract) {
+	for _, refusal := range verify.Refusals(offered) {
+		warn(cmd, fmt.Sprintf("%s %s: %s", refusal.Code, refusal.Path, refusal.Message))
+	}
 }
 
 // parseHeaders never quotes a value in an error, since it may be a secret.

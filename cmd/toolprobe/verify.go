@@ -10,12 +10,13 @@ import (
 
 func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "verify [FILE] --url URL | -- COMMAND...",
+		Use:   "verify [FILE] --url URL | --mcp-config FILE --server NAME | -- COMMAND...",
 		Short: "Compare a contract with a live MCP server",
 		Long: `Verify is a diff from the contract to what the server offers now. It never calls a tool.
 With --fail-on info, it pins a server: a changed description fails too.`,
 		Example: `  toolprobe verify -- ./my-server --stdio
-  toolprobe verify --url http://localhost:3000/mcp --header 'Authorization: Bearer ${TOKEN}'`,
+  toolprobe verify --url http://localhost:3000/mcp --header 'Authorization: Bearer ${TOKEN}'
+  toolprobe verify --mcp-config .mcp.json --server trains`,
 	}
 	flags, server := addGate(cmd), addServerFlags(cmd)
 	addTargets(cmd, "also report what these providers newly reject")

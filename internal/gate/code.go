@@ -24,7 +24,7 @@ type Code struct {
 
 // An update is what importing from the code would make of the contract on disk.
 type update struct {
-	onDisk, imported *compile.Contract
+	offered, onDisk, imported *compile.Contract
 	// known are the versions whose tools could have been chosen.
 	known []*compile.Contract
 	// faults say that the two differ, and what is wrong with tools that could not be imported.
@@ -72,7 +72,7 @@ func (c *check) importInMemory(v *versions, code *Code) (*update, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &update{onDisk: v.after, imported: v.after, known: known}
+	u := &update{onDisk: v.after, imported: v.after, offered: offered, known: known}
 	if !bytes.Equal(result.Contract, []byte(own.Text)) {
 		if u.imported, err = c.compile(c.file, own.File, result.Contract); err != nil {
 			return nil, err
@@ -123,4 +123,5 @@ func (u *update) addTo(c *check, coverage *report.Coverage) {
 	c.contract, c.faults = u.onDisk, slices.Concat(u.faults, c.faults)
 	coverage.LeftOut = append(coverage.LeftOut, u.leftOut...)
 	c.narrow(coverage, u.known...)
+	c.addRefusals(u.offered)
 }

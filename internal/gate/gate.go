@@ -203,7 +203,13 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 	c.compared(changes)
 	coverage := coverageOfComparison(report.Baseline{File: shownName(file)}, c.chosen(c.contract), c.chosen(offered))
 	c.narrow(coverage, c.contract, offered)
+	c.addRefusals(offered)
 	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server, Coverage: coverage}, c)
+}
+
+// addRefusals comes after the tools were chosen, since a client refuses them all for the fault of one.
+func (c *check) addRefusals(offered *compile.Contract) {
+	c.own = append(c.own, verify.RefusalsIn(c.contract, offered)...)
 }
 
 func modelOf(contract *compile.Contract) *model.Contract { return opaque.Open(*contract) }

@@ -8,6 +8,7 @@ import (
 
 	lintrules "github.com/toolprobe/toolprobe/compile/lint/rules"
 	diffrules "github.com/toolprobe/toolprobe/diff/rules"
+	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/live/replay"
 	"github.com/toolprobe/toolprobe/internal/live/verify"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
@@ -31,7 +32,7 @@ var chapters = sync.OnceValue(func() []chapter {
 	return []chapter{
 		{"lint", append(lint.Rules(), provider.Book.Rules()...)},
 		{"diff", diff.Rules()},
-		{"verify", verify.Book.Rules()},
+		{"verify", append(verify.Book.Rules(), client.Book.Rules()...)},
 		{"import", importer.Book.Rules()},
 		{"replay", replay.Book.Rules()},
 	}

@@ -12,12 +12,18 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/live/oauth"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 const (
@@ -29,11 +35,18 @@ const (
 // A Server says how to reach one: by a command, or at a URL.
 type Server struct {
 	Command []string
-	URL     string
+	// Dir is where Command runs, and Env is added to its environment.
+	Dir string
+	Env map[string]string
+	URL string
 	// Headers go to URL's host alone, and never into a message.
 	Headers http.Header
-	// Variables are those of the environment that went into Headers, by name.
+	// Variables are those of the environment that went into the other fields, by name.
 	Variables map[string]string
+	// IsConfigured marks a server from a client's file. Even a plain word of its headers is hidden.
+	IsConfigured bool
+	// OAuth, when set, signs in if URL asks for it and has been given no other credentials.
+	OAuth *oauth.Options
 	// Guard, when set, is a command that runs [Guard], so that Command does not outlive this process.
 	Guard   []string
 	Timeout time.Duration
@@ -48,6 +61,17 @@ type Capture struct {
 	// Tools is {"tools": […], "instructions": "…"}, with every page's entries as they were sent.
 	Tools    []byte
 	Warnings []string
+	// Refusals are what clients hold against the server's messages. They have no position.
+	Refusals []diag.Finding
+}
+
+// Contract compiles the tools, and keeps the refusals with them.
+func (c Capture) Contract() (*compile.Contract, error) {
+	contract, err := compile.Bytes("the server's list", c.Tools)
+	if err == nil {
+		opaque.Open(*contract).Refusals = c.Refusals
+	}
+	return contract, err
 }
 
 // A link is one way to reach a server.
@@ -57,13 +81,21 @@ type link interface {
 	// negotiated notes the protocol version.
 	negotiated(version string)
 	// finish releases everything, and words a failure, which may be nil.
-	finish(failure error) (warnings []string, err error)
+	finish(failure error) error
 }
 
 var errTooMuch = fmt.Errorf("the server sent more than the limit of %d MiB", source.MaxBytes>>20)
 
 // ListTools fetches a server's tools. It never calls one.
 func ListTools(ctx context.Context, server Server) (Capture, error) {
+	address, err := url.Parse(server.URL)
+	if err == nil && server.URL != "" && server.OAuth != nil && address.User == nil && server.Headers.Get("Authorization") == "" {
+		return listSignedIn(ctx, server, address)
+	}
+	return listOnce(ctx, server)
+}
+
+func listOnce(ctx context.Context, server Server) (Capture, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, server.Timeout, fmt.Errorf("the server did not finish within %v (--timeout)", server.Timeout))
 	defer cancel()
 	start := startProcess
@@ -71,11 +103,12 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 		start = newEndpoint
 	}
 	private := secretsOf(server)
-	to, err := start(server, private)
+	seen := &audit{secrets: private, counts: map[finding.Rule]int{}}
+	to, err := start(server, seen)
 	if err != nil {
 		return Capture{}, err
 	}
-	c := client{link: to, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
+	c := client{link: to, judge: judge{audit: seen}, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
 	c.capabilities = capabilities(server.AsPlainClient)
 	var capture Capture
 	if err = c.open(ctx); err == nil {
@@ -86,7 +119,11 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 	} else if ctx.Err() != nil && err != nil {
 		err = fmt.Errorf("%w; the last request was %s", context.Cause(ctx), c.lastMethod)
 	}
-	capture.Warnings, err = to.finish(err)
+	err = to.finish(err)
+	capture.Refusals = seen.findings()
+	if err != nil && capture.Refusals != nil { // It may be the cause.
+		err = fmt.Errorf("%w; %s", err, capture.Refusals[0].Message)
+	}
 	if tools, isChanged := private.hideInList(capture.Tools); isChanged {
 		capture.Tools = tools
 		capture.Warnings = append(capture.Warnings, "the server's tools repeat a credential, which is read as "+hidden)
@@ -96,11 +133,11 @@ func ListTools(ctx context.Context, server Server) (Capture, error) {
 
 type client struct {
 	link
+	judge              judge
 	info, capabilities map[string]any
 	conn               sdk.Connection
 	// meta goes with every request to a server that has no handshake.
 	meta       map[string]any
-	requests   int
 	lastMethod string
 	// instructions are those of the server's greeting, as JSON.
 	instructions json.RawMessage
@@ -111,17 +148,15 @@ func (c *client) open(ctx context.Context) (err error) {
 	if c.conn, err = c.connect(ctx); err != nil {
 		return err
 	}
-	var hello struct {
-		ProtocolVersion string
-		Instructions    json.RawMessage
-	}
-	defer func() { c.instructions = hello.Instructions }()
-	refusal := c.call(ctx, "initialize", map[string]any{"protocolVersion": lastWithHandshake, "capabilities": c.capabilities, "clientInfo": c.info}, &hello)
+	hello, refusal := c.call(ctx, "initialize", map[string]any{"protocolVersion": lastWithHandshake, "capabilities": c.capabilities, "clientInfo": c.info})
 	if refusal == nil {
-		c.negotiated(hello.ProtocolVersion)
-		return c.conn.Write(ctx, &jsonrpc.Request{Method: "notifications/initialized"})
+		c.judge.handshake(hello)
+		c.negotiated(c.greeted(hello))
+		c.lastMethod = "notifications/initialized"
+		return c.failed(c.conn.Write(ctx, &jsonrpc.Request{Method: c.lastMethod}))
 	}
-	if _, answered := errors.AsType[*jsonrpc.Error](refusal); !answered && !errors.Is(refusal, errBadRequest) {
+	status, isStatus := errors.AsType[*statusError](refusal)
+	if _, answered := errors.AsType[*jsonrpc.Error](refusal); !answered && (!isStatus || !status.refusesMethod) {
 		return refusal
 	}
 	if c.conn, err = c.connect(ctx); err != nil {
@@ -130,20 +165,31 @@ func (c *client) open(ctx context.Context) (err error) {
 	c.meta = map[string]any{
 		"io.modelcontextprotocol/protocolVersion": stateless, "io.modelcontextprotocol/clientCapabilities": c.capabilities, "io.modelcontextprotocol/clientInfo": c.info,
 	}
-	if err := c.call(ctx, "server/discover", nil, &hello); err != nil {
-		return fmt.Errorf("the server refuses both kinds of greeting: %w; %w", refusal, err)
+	if hello, err = c.call(ctx, "server/discover", nil); err != nil {
+		return fmt.Errorf("the server refuses both kinds of greeting: %s; %w", refusal.Error(), err)
 	}
+	c.greeted(hello)
 	return nil
 }
 
-func (c *client) call(ctx context.Context, method string, params map[string]any, result any) error {
-	c.requests++
+// greeted takes what it can from a greeting of any shape, and returns the protocol version.
+func (c *client) greeted(result json.RawMessage) string {
+	var hello struct {
+		ProtocolVersion string
+		Instructions    json.RawMessage
+	}
+	_ = json.Unmarshal(result, &hello) // The judge reports a field of the wrong type.
+	c.instructions = hello.Instructions
+	return hello.ProtocolVersion
+}
+
+func (c *client) call(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
 	c.lastMethod = method
 	all := map[string]any{}
 	if maps.Copy(all, params); c.meta != nil {
 		all["_meta"] = c.meta
 	}
-	id, _ := jsonrpc.MakeID(float64(c.requests))
+	id, _ := jsonrpc.MakeID(float64(c.judge.nextID()))
 	encoded, _ := json.Marshal(all)
 	err := c.conn.Write(ctx, &jsonrpc.Request{ID: id, Method: method, Params: encoded})
 	for err == nil {
@@ -157,14 +203,28 @@ func (c *client) call(ctx context.Context, method string, params map[string]any,
 				continue
 			}
 			if err = message.Error; err == nil {
-				if json.Unmarshal(message.Result, result) == nil {
-					return nil
-				}
-				err = errors.New("the reply is not in MCP's form")
+				return message.Result, nil
 			}
 		}
 	}
-	return fmt.Errorf("%s: %w", method, err)
+	return nil, c.failed(err)
+}
+
+// failed names the last request in an error, which may be nil.
+func (c *client) failed(err error) error {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return fmt.Errorf("%s: %w", c.lastMethod, status)
+	}
+	if reason, ok := errors.AsType[refusal](err); ok {
+		return reason
+	}
+	if answer, ok := errors.AsType[*jsonrpc.Error](err); ok && answer.Data != nil {
+		return fmt.Errorf("%s: %w %s", c.lastMethod, err, answer.Data)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.lastMethod, err)
+	}
+	return nil
 }
 
 // answer keeps a server from waiting on a request of its own. A notification needs nothing.
@@ -183,25 +243,31 @@ func (c *client) listTools(ctx context.Context) ([]byte, error) {
 	var params map[string]any
 	seen := map[string]bool{}
 	for {
-		var page struct {
-			Tools      json.RawMessage
-			NextCursor *string
-		}
-		if err := c.call(ctx, "tools/list", params, &page); err != nil {
+		result, err := c.call(ctx, "tools/list", params)
+		if err != nil {
 			return nil, err
 		}
-		if !bytes.HasPrefix(page.Tools, []byte("[")) {
+		var listed page
+		if json.Unmarshal(result, &listed) != nil || !bytes.HasPrefix(listed.Tools, []byte("[")) {
 			return nil, errors.New("tools/list: the reply has no list of tools")
 		}
-		tools = appendItems(tools, page.Tools)
+		c.judge.page(result)
+		eachItem(listed.Tools, func(tool json.RawMessage) {
+			if len(tools) > 0 {
+				tools = append(tools, ",\n"...)
+			}
+			tools = append(tools, tool...)
+			c.judge.tool(tool, c.meta != nil)
+		})
 		// Only without a handshake does an empty cursor mean another page.
-		if page.NextCursor == nil || (*page.NextCursor == "" && c.meta == nil) {
+		cursor := string(listed.NextCursor)
+		if cursor == "" || cursor == "null" || (cursor == `""` && c.meta == nil) {
 			break
 		}
-		if seen[*page.NextCursor] {
+		if seen[cursor] {
 			return nil, errors.New("tools/list: the server repeats a cursor, so its list would never end")
 		}
-		seen[*page.NextCursor], params = true, map[string]any{"cursor": *page.NextCursor}
+		seen[cursor], params = true, map[string]any{"cursor": listed.NextCursor}
 	}
 	if !bytes.HasPrefix(c.instructions, []byte(`"`)) {
 		c.instructions = []byte(`""`)
@@ -209,15 +275,27 @@ func (c *client) listTools(ctx context.Context) ([]byte, error) {
 	return fmt.Appendf(nil, "{\"tools\": [\n%s\n], \"instructions\": %s}\n", tools, c.instructions), nil
 }
 
-// appendItems starts a line for each item of a valid list. A slice of them could take thirty times their size.
-func appendItems(lines, list []byte) []byte {
+// A page is a result of tools/list.
+type page struct{ Tools, NextCursor json.RawMessage }
+
+// eachItem visits the items of a list, each in the same memory. A slice of them could take thirty times their size.
+func eachItem(list []byte, visit func(json.RawMessage)) {
 	items := json.NewDecoder(bytes.NewReader(list))
 	_, _ = items.Token() // The opening bracket.
 	for item := new(json.RawMessage); items.More() && items.Decode(item) == nil; {
-		if len(lines) > 0 {
-			lines = append(lines, ",\n"...)
-		}
-		lines = append(lines, *item...)
+		visit(*item)
 	}
-	return lines
+}
+
+// eachMember visits the members of a valid object. json.Unmarshal takes a key in any case, and is silent on the others.
+func eachMember(object []byte, visit func(key string, value json.RawMessage)) {
+	members := json.NewDecoder(bytes.NewReader(object))
+	_, _ = members.Token() // The opening brace.
+	for members.More() {
+		token, _ := members.Token()
+		var value json.RawMessage
+		_ = members.Decode(&value)
+		key, _ := token.(string)
+		visit(key, value)
+	}
 }

@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 const firstTool = `{"name":"a","vendor":1,"inputSchema":{"properties":{"z":{"maximum":9007199254740993},"b":{}}}}`
@@ -96,8 +98,11 @@ func TestStdio(t *testing.T) {
 		if failure, ok := errors.AsType[*client.ServerError](err); manner == "dies" && (!ok || failure.Stderr[0] != "starting up") {
 			t.Errorf("no standard error in %v", err)
 		}
-		if (manner == "chatty") != (len(capture.Warnings) == 1 && strings.Contains(capture.Warnings[0], "Listening!")) {
-			t.Errorf("%s: warnings are %q", manner, capture.Warnings)
+		isStray := func(f diag.Finding) bool {
+			return f.Code == "stray-output" && strings.Contains(f.Message, "Listening!")
+		}
+		if (manner == "chatty") != (slices.ContainsFunc(capture.Refusals, isStray)) {
+			t.Errorf("%s: the findings are %v", manner, capture.Refusals)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -16,14 +15,13 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
-// errBadRequest is how a server without a handshake may refuse one.
-var errBadRequest = errors.New("HTTP 400 Bad Request")
-
 // An endpoint is a server on Streamable HTTP. It is its own http.RoundTripper.
 type endpoint struct {
-	address  *url.URL
-	headers  http.Header
-	secrets  secrets
+	address *url.URL
+	headers http.Header
+	*audit
+	// shown is the address in messages.
+	shown    string
 	version  atomic.Pointer[string]
 	received atomic.Int64
 	conns    []sdk.Connection
@@ -32,12 +30,15 @@ type endpoint struct {
 	close   context.CancelFunc
 }
 
-func newEndpoint(server Server, private secrets) (link, error) {
+func newEndpoint(server Server, seen *audit) (link, error) {
 	address, err := url.Parse(server.URL)
 	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
 		return nil, errors.New("--url must be an address that starts with http:// or https://")
 	}
-	e := &endpoint{address: address, headers: server.Headers, secrets: private}
+	e := &endpoint{address: address, headers: server.Headers, audit: seen, shown: PublicURL(server.URL)}
+	if server.IsConfigured { // A variable may stand in its path.
+		e.shown = seen.secrets.hide(e.shown)
+	}
 	e.closing, e.close = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -96,21 +97,30 @@ func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, refusal{fmt.Errorf("cannot reach the server: %w", err)}
 	}
 	response.Body = meteredBody{response.Body, &e.received}
-	isJSON := strings.Contains(response.Header.Get("Content-Type"), "json")
-	switch status := response.StatusCode; {
-	case request.Method != http.MethodPost || status < 400 || (status == http.StatusBadRequest && isJSON && e.version.Load() != nil):
-		return response, nil
-	case status == http.StatusBadRequest:
-		err = errBadRequest
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		err = fmt.Errorf("the server answers HTTP %d %s; give credentials with --header 'Authorization: Bearer ${TOKEN}'", status, http.StatusText(status))
-	case status == http.StatusNotFound && isJSON: // A server without a handshake does not know the method.
-		return response, nil
-	default:
-		err = fmt.Errorf("the server answers HTTP %d %s; --url must be its Streamable HTTP endpoint", status, http.StatusText(status))
+	switch status, isPost := response.StatusCode, request.Method == http.MethodPost; {
+	case isPost && status >= http.StatusBadRequest:
+		defer response.Body.Close()
+		return nil, e.statusError(response)
+	case status < http.StatusMultipleChoices && awaitsReply(request):
+		if err := e.screenBody(response); err != nil {
+			return nil, err
+		}
 	}
-	_ = response.Body.Close()
-	return nil, refusal{err}
+	return response, nil
+}
+
+// awaitsReply holds for a JSON-RPC request, and for the GET that resumes its stream.
+func awaitsReply(request *http.Request) bool {
+	if request.GetBody == nil {
+		return request.Method == http.MethodGet
+	}
+	body, err := request.GetBody()
+	if err != nil {
+		return false
+	}
+	text, _ := io.ReadAll(body) // It is in memory.
+	message, _ := openEnvelope(text)
+	return message.ID != nil && message.Method != nil
 }
 
 type meteredBody struct {
@@ -126,19 +136,22 @@ func (b meteredBody) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-func (e *endpoint) finish(failure error) ([]string, error) {
+func (e *endpoint) finish(failure error) error {
 	defer time.AfterFunc(grace, e.close).Stop()
 	for _, conn := range e.conns {
 		_ = conn.Close() // It ends the session, which the server would do in time anyway.
 	}
 	e.close()
-	if reason, ok := errors.AsType[refusal](failure); ok && !errors.Is(reason, errBadRequest) {
-		failure = reason
-	} else if failure != nil && e.received.Load() > source.MaxBytes {
+	if failure == nil {
+		return nil
+	}
+	if e.received.Load() > source.MaxBytes {
 		failure = errTooMuch
 	}
-	if failure == nil {
-		return nil, nil
+	worded := errors.New(e.shown + ": " + e.secrets.hide(failure.Error()))
+	answer, isAnswer := errors.AsType[*statusError](failure)
+	if isAnswer && (answer.status == http.StatusUnauthorized || answer.status == http.StatusForbidden) {
+		return denial{worded, answer}
 	}
-	return nil, errors.New(PublicURL(e.address.String()) + ": " + e.secrets.hide(failure.Error()))
+	return worded
 }

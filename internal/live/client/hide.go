@@ -180,3 +180,14 @@ func (s secrets) hideInList(list []byte) (_ []byte, isChanged bool) {
 	}
 	return list, isChanged
 }
+
+// excerpt returns the start of what a server sent, on one line and without secrets.
+func (s secrets) excerpt(text []byte) string {
+	const longest = 500
+	start := strings.ToValidUTF8(string(text[:min(len(text), 2*longestMessage)]), "?")
+	shown := []rune(strings.Join(strings.Fields(s.hide(start)), " "))
+	if len(shown) > longest {
+		return string(shown[:longest]) + "…"
+	}
+	return string(shown)
+}

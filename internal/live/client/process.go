@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -18,7 +18,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -32,12 +31,12 @@ type process struct {
 	conn          sdk.Connection
 	exited        chan struct{}
 	releaseGuard  func()
-	secrets       secrets
+	*audit
+	// relayed is closed once all of standard output has been screened.
+	relayed chan struct{}
 
 	mu     sync.Mutex
 	stderr []byte
-	// stray is the first line of standard output that was no message.
-	stray string
 }
 
 // A ServerError comes with the end of what the server wrote to standard error.
@@ -46,8 +45,8 @@ type ServerError struct {
 	Stderr []string
 }
 
-func startProcess(server Server, private secrets) (link, error) {
-	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), exited: make(chan struct{}), secrets: private}
+func startProcess(server Server, seen *audit) (link, error) {
+	p := &process{cmd: commandOf(server), exited: make(chan struct{}), relayed: make(chan struct{}), audit: seen}
 	theirIn, ourIn, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -73,9 +72,29 @@ func startProcess(server Server, private secrets) (link, error) {
 		}
 	}()
 	if err := <-started; err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot start the server: %w", err), ourIn.Close(), ourOut.Close())
+		return nil, errors.Join(errors.New("cannot start the server: "+seen.secrets.hide(err.Error())), ourIn.Close(), ourOut.Close())
 	}
 	return p, nil
+}
+
+// commandOf looks for the program as clients do: on the PATH that the server gets.
+func commandOf(server Server) *exec.Cmd {
+	program := server.Command[0]
+	for _, folder := range filepath.SplitList(server.Env["PATH"]) {
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(server.Dir, folder)
+		}
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.Base(program) == program {
+			program = path
+		}
+	}
+	cmd := exec.Command(program, server.Command[1:]...)
+	cmd.Dir = server.Dir
+	cmd.Env = cmd.Environ()
+	for name, value := range server.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd
 }
 
 // Write keeps the end of standard error.
@@ -91,7 +110,10 @@ func (p *process) Write(text []byte) (int, error) {
 func (p *process) connect(ctx context.Context) (_ sdk.Connection, err error) {
 	if p.conn == nil {
 		messages, feed := io.Pipe()
-		go func() { feed.CloseWithError(p.relay(feed)) }()
+		go func() {
+			defer close(p.relayed)
+			feed.CloseWithError(p.relay(feed))
+		}()
 		// A write to a server that does not read must end with the rest.
 		context.AfterFunc(ctx, func() { _ = p.stdin.Close() })
 		p.conn, err = (&sdk.IOTransport{Reader: messages, Writer: p.stdin, MaxLineLength: -1}).Connect(ctx)
@@ -99,7 +121,7 @@ func (p *process) connect(ctx context.Context) (_ sdk.Connection, err error) {
 	return p.conn, err
 }
 
-// relay passes on the lines that are messages, since one stray log line would end the SDK's connection.
+// relay passes on the lines that are messages. It reads to the end, so that what is found does not depend on timing.
 func (p *process) relay(to io.Writer) error {
 	limited := &io.LimitedReader{R: p.stdout, N: source.MaxBytes}
 	for lines := bufio.NewReader(limited); ; {
@@ -107,13 +129,10 @@ func (p *process) relay(to io.Writer) error {
 		if limited.N == 0 {
 			return errTooMuch
 		}
-		var message struct{ JSONRPC string }
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); bytes.HasPrefix(line, []byte("{")) && json.Unmarshal(line, &message) == nil && message.JSONRPC != "" {
-			if _, err := to.Write(append(line, '\n')); err != nil {
-				return err
+		if text := bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark)); len(line) > 0 {
+			if message := p.screen(text, flawOfLine(line)); message != nil {
+				_, _ = to.Write(message) // It fails once nobody listens any more.
 			}
-		} else if len(line) > 0 {
-			p.noteStray(line)
 		}
 		if err != nil {
 			return err
@@ -121,13 +140,17 @@ func (p *process) relay(to io.Writer) error {
 	}
 }
 
-func (p *process) noteStray(line []byte) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.stray == "" {
-		start := strings.ToValidUTF8(string(line[:min(len(line), longestMessage)]), "?")
-		p.stray = "the server wrote to standard output, which is for MCP messages alone: " + jsonvalue.Brief(p.secrets.hide(start))
+func flawOfLine(line []byte) string {
+	const longestLine = 10 << 20 // STDIO_DEFAULT_MAX_BUFFER_SIZE of the TypeScript client.
+	switch {
+	case bytes.HasPrefix(line, byteOrderMark):
+		return "starts with a byte-order mark"
+	case !bytes.HasSuffix(line, []byte("\n")):
+		return "does not end with a line break"
+	case len(line) > longestLine:
+		return "is longer than the 10 MiB that the official TypeScript client takes"
 	}
+	return ""
 }
 
 func (p *process) negotiated(string) {}
@@ -141,7 +164,7 @@ func (p *process) hasExited(within time.Duration) bool {
 	}
 }
 
-func (p *process) finish(failure error) (warnings []string, _ error) {
+func (p *process) finish(failure error) error {
 	hungUp := errors.Is(failure, io.EOF) || errors.Is(failure, syscall.EPIPE)
 	if hungUp && p.hasExited(2*grace) {
 		failure = fmt.Errorf("the server ended before it answered (%s)", p.cmd.ProcessState)
@@ -156,20 +179,21 @@ func (p *process) finish(failure error) (warnings []string, _ error) {
 	stop(p.cmd, true) // Its own children may outlive it.
 	<-p.exited
 	p.releaseGuard()
-	_ = p.stdout.Close()
 	if p.conn != nil {
 		_ = p.conn.Close()
+		select { // A daemon that the server started may keep its output open.
+		case <-p.relayed:
+		case <-time.After(grace):
+		}
 	}
+	_ = p.stdout.Close()
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stray != "" {
-		warnings = append(warnings, p.stray)
-	}
 	if failure == nil {
-		return warnings, nil
+		return nil
 	}
 	stderr := p.secrets.hide(strings.ToValidUTF8(string(p.stderr), "?"))
 	lines := strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' || r == '\r' })
-	return warnings, &ServerError{errors.New(p.secrets.hide(failure.Error())), lines[max(len(lines)-10, 0):]}
+	return &ServerError{errors.New(p.secrets.hide(failure.Error())), lines[max(len(lines)-10, 0):]}
 }

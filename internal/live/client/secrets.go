@@ -46,7 +46,15 @@ func secretsOf(server Server) secrets {
 	for name, values := range server.Headers {
 		for _, value := range values {
 			s.addHeader(name, value)
+			if server.IsConfigured {
+				s.addWhole(name, value)
+			}
 		}
+	}
+	for name, value := range server.Env {
+		s.addWhole(name, value)
+		s.addAddress(value)
+		s.addCommand(nil, []string{name + "=" + value})
 	}
 	for name, value := range server.Variables {
 		s.add(name, value)
@@ -69,6 +77,18 @@ func (s secrets) add(name, value string) {
 	unpadded := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
 	if unpacked, err := base64.RawStdEncoding.DecodeString(unpadded); err == nil && isText(string(unpacked)) {
 		s.addWithParts(name, string(unpacked))
+	}
+}
+
+// addWhole takes a value however harmless it looks, and a very short one after its name.
+func (s secrets) addWhole(name, value string) {
+	if len(value) < shortestSecret {
+		s.addPair(name, value)
+		return
+	}
+	s.add(name, value)
+	if _, isKnown := s.values[value]; !isKnown {
+		s.values[value] = false
 	}
 }
 

@@ -53,6 +53,22 @@ func Check(contract, offered *compile.Contract, opts diff.Options) (faults, chan
 	return faults, changes
 }
 
+// Refusals returns what clients hold against the server that offered these tools.
+func Refusals(offered *compile.Contract) []diag.Finding { return opaque.Open(*offered).Refusals }
+
+// RefusalsIn returns them pointing into a contract: at their tool, or else at the list of tools.
+func RefusalsIn(contract, offered *compile.Contract) (placed []diag.Finding) {
+	own := opaque.Open(*contract)
+	tools := own.ByName()
+	for _, f := range Refusals(offered) {
+		if tool := tools[f.Tool]; tool != nil && f.Tool != "" {
+			f.Before = own.Span(tool.Source.SpanOf("name")).Position
+		}
+		placed = append(placed, inContract(f, own))
+	}
+	return placed
+}
+
 // unlisted turns the news of a tool into a warning. Its fingerprint stays, as released.
 func unlisted(added diag.Finding) diag.Finding {
 	d := finding.Draft{

@@ -33,6 +33,8 @@ type Contract struct {
 	// AssertsFormats is set when the common formats are constraints.
 	AssertsFormats bool
 	annotating     *Contract
+	// Refusals are what clients hold against the live server that the tools came from.
+	Refusals []diag.Finding
 	// Review, when set, returns a finding as the user's configuration has it.
 	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)
