@@ -168,6 +168,16 @@ func sameNamedDefinitions(n int) inputs {
 	}, object{})
 }
 
+// repeatedShapes has n tools, each of which writes a shape of its own twice, under the same names.
+func repeatedShapes(n int) inputs {
+	return narrowing(func(most int) (object, []object) {
+		return contractOf(), listOf(n, func(i int) object {
+			shape := holding(object{"a": atMost(most), "b": atMost(i)})
+			return listedTool(i, holding(object{"from": shape, "to": shape}))
+		})
+	}, object{})
+}
+
 func ringOfDefinitions(n int) inputs {
 	defs := objectOf("Def", n, func(i int) object {
 		return holding(object{"next": refTo("Def", (i+1)%n), "count": atMost(i)})

@@ -66,6 +66,7 @@ var axes = []axis{
 	{"def-per-tool", 2000, definitionPerTool, append(slices.Clip(allButDiff), breakJob)},
 	{"rejected-defs", 2000, rejectedDefinitions, []job{targetsJob, listTargetsJob}},
 	{"same-named-defs", 2000, sameNamedDefinitions, []job{importJob, reimportJob, genJob}},
+	{"repeated-shapes", 2000, repeatedShapes, []job{importJob, reimportJob}},
 	{"expression", 25, expressionTree, []job{breakJob}},
 	{"filter", 250, recursiveFilter, []job{breakJob}},
 	{"conditions", 50, conditionPairs, []job{breakJob}},

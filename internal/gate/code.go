@@ -87,9 +87,6 @@ func (c *check) importInMemory(v *versions, code *Code) (*update, error) {
 // accountFor notes what the server offers and the imported contract does not hold.
 func (u *update) accountFor(offered *compile.Contract, leftOut []string) {
 	list, own := modelOf(offered), modelOf(u.onDisk)
-	if list.Instructions.Str() != "" && own.Instructions == nil {
-		leftOut = append(leftOut, "instructions (not in "+own.File+")")
-	}
 	for _, what := range slices.Concat(leftOut, list.Losses()) {
 		u.leftOut = append(u.leftOut, report.Omission{What: what})
 	}
@@ -122,6 +119,7 @@ func (u *update) addTo(c *check, coverage *report.Coverage) {
 	}
 	c.contract, c.faults = u.onDisk, slices.Concat(u.faults, c.faults)
 	coverage.LeftOut = append(coverage.LeftOut, u.leftOut...)
+	addUnheldInstructions(coverage, u.onDisk, u.offered)
 	c.narrow(coverage, u.known...)
 	c.addRefusals(u.offered)
 }

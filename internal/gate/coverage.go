@@ -62,6 +62,13 @@ func TaskTools(contract *compile.Contract) (names []string) {
 	return names
 }
 
+// addUnheldInstructions admits that a server's instructions were compared with nothing.
+func addUnheldInstructions(coverage *report.Coverage, file, offered *compile.Contract) {
+	if own := modelOf(file); own.Instructions == nil && modelOf(offered).Instructions.Str() != "" {
+		coverage.LeftOut = append(coverage.LeftOut, report.Omission{What: "instructions (not in " + own.File + ")"})
+	}
+}
+
 func addOmissions(coverage *report.Coverage, contract *model.Contract, omissions []model.Omission) {
 	for _, omission := range omissions {
 		told := report.Omission{What: omission.What}

@@ -202,6 +202,9 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 	c.faults = faults
 	c.compared(changes)
 	coverage := coverageOfComparison(report.Baseline{File: shownName(file)}, c.chosen(c.contract), c.chosen(offered))
+	if !modelOf(c.contract).IsContract() {
+		addUnheldInstructions(coverage, c.contract, offered)
+	}
 	c.narrow(coverage, c.contract, offered)
 	c.addRefusals(offered)
 	return opts.conclude(&report.Report{Title: "ToolProbe verify against " + server, Coverage: coverage}, c)

@@ -14,7 +14,8 @@ func Equal(a, b *Schema) bool {
 	return c.equal(a, b)
 }
 
-// EqualBesides is [Equal], where a may also have the annotations that isSpare names.
+// EqualBesides is [Equal], where a may also have the annotations that isSpare names,
+// and where those beside a reference count as its target's.
 func EqualBesides(a, b *Schema, isSpare func(keyword string) bool) bool {
 	c := comparison{isSpare: isSpare}
 	return c.equal(a, b)
@@ -25,6 +26,8 @@ func EqualBesides(a, b *Schema, isSpare func(keyword string) bool) bool {
 type Comparer struct {
 	// IgnoresNotes leaves annotations out of the comparison.
 	IgnoresNotes bool
+	// IsSpare, when set, makes the comparison that of [EqualBesides].
+	IsSpare func(keyword string) bool
 
 	comparison comparison
 }
@@ -36,6 +39,7 @@ func (c *Comparer) Equal(a, b *Schema) bool {
 		memory.unequal = map[[2]*Schema]bool{}
 	}
 	memory.ignoresNotes, memory.assumed = c.IgnoresNotes, memory.assumed[:0]
+	memory.isSpare = c.IsSpare
 	if memory.equal(a, b) {
 		return true
 	}
@@ -89,6 +93,10 @@ func (c *comparison) sameKeywords(a, b *Schema) bool {
 		return c.sameTargets(a.Ref, b)
 	case a.Ref == nil && b.isBareRef():
 		return c.sameTargets(a, b.Ref)
+	case c.isSpare != nil && b.Ref == nil && a.IsAnnotatedRef():
+		return c.equal(a.Inlined(), b)
+	case c.isSpare != nil && a.Ref == nil && b.IsAnnotatedRef():
+		return c.equal(a, b.Inlined())
 	}
 	return sameOwnKeywords(own, b) && (c.ignoresNotes || sameNotes(own, b)) && c.sameTargets(a.Ref, b.Ref) &&
 		sameSet(a.Properties, b.Properties, func(p Property) string { return p.Name }, func(p, q Property) bool { return c.equal(p.Schema, q.Schema) }) &&
@@ -105,8 +113,21 @@ func (c *comparison) sameKeywords(a, b *Schema) bool {
 		c.equal(a.ContentSchema, b.ContentSchema)
 }
 
-func (s *Schema) isBareRef() bool {
-	return s.IsOnlyRef() && len(s.Notes) == 0 && s.ContentSchema == nil
+func (s *Schema) isBareRef() bool { return len(s.Notes) == 0 && s.IsAnnotatedRef() }
+
+// IsAnnotatedRef reports whether s is a reference with at most annotations beside it.
+func (s *Schema) IsAnnotatedRef() bool { return s.IsOnlyRef() && s.ContentSchema == nil }
+
+// Inlined returns a copy of the target of s, in which the annotations of s override its own.
+func (s *Schema) Inlined() *Schema {
+	target := *s.Ref
+	target.Name, target.Notes = "", slices.Clone(s.Notes)
+	for _, note := range s.Ref.Notes {
+		if _, overridden := s.Note(note.Keyword); !overridden {
+			target.Notes = append(target.Notes, note)
+		}
+	}
+	return &target
 }
 
 func (c *comparison) sameTargets(a, b *Schema) bool {

@@ -9,10 +9,12 @@ import (
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/internal/write/importer"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -41,6 +43,9 @@ func Check(contract, offered *compile.Contract, opts diff.Options) (faults, chan
 	}
 	changes = append(changes, withoutImportNoise(contract, offered, diff.Compare(contract, offered, opts))...)
 	own := opaque.Open(*contract)
+	if !own.IsContract() && own.Instructions == nil { // A saved tool list says nothing of them.
+		changes = slices.DeleteFunc(changes, func(f diag.Finding) bool { return f.Path == "instructions" })
+	}
 	for i, f := range changes {
 		if f.Code == "added-tool" {
 			f = unlisted(f)
@@ -94,9 +99,27 @@ func inContract(f diag.Finding, contract *model.Contract) diag.Finding {
 	return f
 }
 
+// isServedAsWritten holds when one side of a tool differs only in what stands behind a reference.
+func isServedAsWritten(own, listed *model.Tool, field string) bool {
+	if own == nil || listed == nil {
+		return false
+	}
+	written, served := own.Args(), listed.Args()
+	if field == "output_schema" {
+		written, served = own.Output(), listed.Output()
+	}
+	noKeyword := func(string) bool { return false }
+	return written != nil && served != nil &&
+		canon.EqualBesides(provider.ObjectRoot(written), provider.ObjectRoot(served), noKeyword)
+}
+
 // withoutImportNoise drops the re-spellings that importing itself makes, so that a pinned server passes until it changes.
 func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Finding) []diag.Finding {
 	isRespelling := func(f diag.Finding) bool { return f.Code == "respelt-schema" }
+	own, listed := opaque.Open(*contract).AnnotatingFormats().ByName(), opaque.Open(*offered).AnnotatingFormats().ByName()
+	changes = slices.DeleteFunc(changes, func(f diag.Finding) bool {
+		return isRespelling(f) && isServedAsWritten(own[f.Tool], listed[f.Tool], finding.Facts(f).Path.Field())
+	})
 	if !slices.ContainsFunc(changes, isRespelling) {
 		return changes
 	}

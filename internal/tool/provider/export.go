@@ -210,14 +210,7 @@ func ObjectRoot(s *canon.Schema) *canon.Schema {
 		if wrapper.Ref = nil; !wrapper.IsOnlyType() {
 			break
 		}
-		target := *s.Ref
-		target.Name, target.Notes = "", slices.Clone(s.Notes)
-		for _, note := range s.Ref.Notes {
-			if _, overridden := s.Note(note.Keyword); !overridden {
-				target.Notes = append(target.Notes, note)
-			}
-		}
-		s = &target
+		s = s.Inlined()
 	}
 	if s.Types == canon.Object {
 		return s

@@ -48,6 +48,7 @@ type Options struct {
 type importer struct {
 	Options
 	list              *model.Contract
+	spelling          *respeller
 	defs              definitions
 	warnings, leftOut []string
 	// written pairs each imported tool with its entry in the contract.
@@ -62,7 +63,7 @@ type writtenTool struct {
 // Import writes the contract of a tool list. When existing is not empty, it is the content of file, which is updated.
 // If nothing but its layout would change, the result is existing itself.
 func Import(list *compile.Contract, file string, existing []byte, opts Options) (Result, error) {
-	im := &importer{Options: opts, list: opaque.Open(*list), defs: newDefinitions()}
+	im := &importer{Options: opts, list: opaque.Open(*list), defs: newDefinitions(), spelling: newRespeller()}
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
@@ -103,7 +104,8 @@ func (im *importer) warnf(format string, args ...any) {
 }
 
 func (im *importer) create() ([]byte, error) {
-	im.writeTools(nil)
+	im.spelling.defineRepeats(im.list.Tools)
+	im.writeTools(nil, nil)
 	contract := jsonvalue.Object{{Key: "contract", Value: schema.Version}}
 	if instructions := im.list.Instructions; instructions != nil {
 		contract.Add("instructions", instructions.Text) // Even when empty, so that a pin notices the first ones.
@@ -123,18 +125,23 @@ func (im *importer) create() ([]byte, error) {
 	return yamlout.Document(document)
 }
 
-// writeTools takes the tools that the contract has now, by name.
-func (im *importer) writeTools(current map[string]*model.Tool) {
+// writeTools takes the tools that the contract has now, by name, and those of them that stay.
+func (im *importer) writeTools(current map[string]*model.Tool, staying []*model.Tool) {
+	drafts := map[*model.Tool]draft{}
 	for _, tool := range im.list.Tools {
 		im.defs.avoidDangling(tool.Input())
 		im.defs.avoidDangling(tool.Result())
+		if !isNoSchema(tool.Input().Root) {
+			drafts[tool] = im.spelling.draft(current[tool.Name], tool)
+		}
 	}
+	im.reserveKept(staying, drafts)
 	for _, tool := range im.list.Tools {
 		if isNoSchema(tool.Input().Root) {
 			im.warnf("tool %s is left out, because its argument schema is no schema", spell.Quote(tool.Name))
 			im.leftOut = append(im.leftOut, "the tool "+spell.Quote(tool.Name))
 		} else {
-			im.written = append(im.written, writtenTool{tool, im.entry(tool, current[tool.Name])})
+			im.written = append(im.written, writtenTool{tool, im.entry(tool, drafts[tool])})
 		}
 	}
 }
@@ -145,7 +152,7 @@ func isNoSchema(s *canon.Schema) bool {
 
 func fitsContract(output *canon.Schema) bool { return new(shape.Views).Of(output).MeantAsObject() }
 
-func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
+func (im *importer) entry(tool *model.Tool, schemas draft) jsonvalue.Object {
 	entry := jsonvalue.Object{{Key: "name", Value: tool.Name}}
 	if tool.Title != "" {
 		entry.Add("title", tool.Title)
@@ -166,15 +173,15 @@ func (im *importer) entry(tool, old *model.Tool) jsonvalue.Object {
 		entry.Add("annotations", annotations)
 	}
 	// A schema that stays is not encoded, or its definitions would be written for nothing.
-	if old == nil || !sameArguments(old, tool) {
-		im.addArguments(&entry, asWritten(old, tool.Input().Root))
+	if schemas.input != nil {
+		im.addArguments(&entry, schemas.input)
 	}
 	switch output := tool.Output(); {
 	case output != nil && !fitsContract(output):
 		im.warnf("the output schema of %s is left out, because a contract's output is an object", spell.Quote(tool.Name))
 		im.leftOut = append(im.leftOut, "the output schema of "+spell.Quote(tool.Name))
-	case output != nil && (old == nil || !keepsOutput(old, tool)):
-		entry.Add("output_schema", im.defs.root(output))
+	case schemas.output != nil:
+		entry.Add("output_schema", im.defs.root(schemas.output))
 	}
 	return append(entry, ownFields...)
 }

@@ -52,3 +52,32 @@ func TestRandomSchemasImportUpdateAndExport(t *testing.T) {
 		}
 	}
 }
+
+// Each version repeats random shapes, and is imported over the contract of the one before.
+func TestImportingAgainChangesNothing(t *testing.T) {
+	var contract []byte
+	for seed := range schematest.Rounds(54) {
+		holding := func(a, b any) map[string]any {
+			return map[string]any{"type": "object", "properties": map[string]any{"a": a, "b": b}}
+		}
+		inner := holding(schematest.NewGenerator(seed/2).Schema(), schematest.NewGenerator(seed/3).Schema())
+		outer := holding(inner, schematest.NewGenerator(seed).Schema())
+		tool := map[string]any{"name": "t", "description": "T.", "inputSchema": holding(outer, inner), "outputSchema": outer}
+		list, err := compile.Bytes("tools.json", []byte(jsonvalue.String([]any{tool})))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if seed%6 == 0 {
+			contract = nil
+		}
+		first, err := importer.Import(list, "c.yaml", contract, importer.Options{Prune: true})
+		if err != nil {
+			t.Fatalf("seed %d: %v\nover\n%s", seed, err, contract)
+		}
+		contract = first.Contract
+		again, err := importer.Import(list, "c.yaml", contract, importer.Options{Prune: true})
+		if err != nil || string(again.Contract) != string(contract) {
+			t.Fatalf("seed %d: %v\n%s\nbecame\n%s", seed, err, contract, again.Contract)
+		}
+	}
+}

@@ -23,17 +23,24 @@ func (im *importer) pruneFields(editor *yamlout.Editor, entry *yaml.Node, tool w
 	}
 }
 
-// pruneDefinitions drops those that have lost their last user, and reports whether there were any.
-// One that no tool used before is the user's to keep, with all that it refers to.
-func pruneDefinitions(editor *yamlout.Editor, before, after *model.Contract) bool {
-	wasUsed := definitionsReached(before, nil)
-	isNeeded := definitionsReached(after, func(name string) bool { return !wasUsed[name] })
-	if len(wasUsed) == 0 {
+// pruneDefinitions drops the new ones that nothing uses, and when pruning those that have lost their last user.
+// One that no tool used before is the user's to keep, with all that it refers to. It reports whether any went.
+func (im *importer) pruneDefinitions(editor *yamlout.Editor, before, after *model.Contract) bool {
+	mayGo := map[string]bool{}
+	for _, name := range after.Source.Get("$defs").Keys() {
+		mayGo[name] = true
+	}
+	if len(mayGo) == 0 {
 		return false
 	}
+	wasUsed := definitionsReached(before, nil)
+	for _, name := range before.Source.Get("$defs").Keys() {
+		mayGo[name] = im.Prune && wasUsed[name]
+	}
+	isNeeded := definitionsReached(after, func(name string) bool { return !mayGo[name] })
 	defs, unused := editor.Own(editor.Root, "$defs", yaml.MappingNode), map[int]bool{}
 	for i := 0; i < len(defs.Content); i += 2 {
-		if name := defs.Content[i].Value; wasUsed[name] && !isNeeded[name] {
+		if name := defs.Content[i].Value; mayGo[name] && !isNeeded[name] {
 			unused[i], unused[i+1] = true, true
 		}
 	}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -34,7 +33,9 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		return nil, err
 	}
 	editor.IsOwnKey = isOwnKey
-	before, definitionOf := objectsOf(editor), sharedDefinitions(contract)
+	before := objectsOf(editor)
+	im.spelling.learn(contract)
+	var staying []*model.Tool
 	current, incoming := contract.ByName(), im.list.ByName()
 	dropped := map[int]bool{}
 	for _, tool := range contract.Tools {
@@ -46,9 +47,9 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		if isGone {
 			im.warnf("tool %s is not in %s; it stays until you remove it, or use --prune", spell.Quote(tool.Name), im.list.File)
 		}
-		im.reserveKept(tool, incoming[tool.Name], definitionOf)
+		staying = append(staying, tool)
 	}
-	im.writeTools(current)
+	im.writeTools(current, staying)
 
 	tools := editor.Own(editor.Root, "tools", yaml.SequenceNode)
 	for _, tool := range im.written {
@@ -84,10 +85,13 @@ func (im *importer) settle(editor *yamlout.Editor, before *model.Contract, text,
 	if jsonvalue.Equal(before.Source.Value(), after.Source.Value()) {
 		return existing, nil
 	}
-	if im.Prune && pruneDefinitions(editor, before, after) {
-		return editor.Bytes()
+	if !im.pruneDefinitions(editor, before, after) {
+		return text, nil
 	}
-	return text, nil
+	if text, err = editor.Bytes(); err != nil {
+		return nil, err
+	}
+	return im.settle(editor, before, text, existing)
 }
 
 func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.Contract) {
@@ -99,54 +103,50 @@ func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.C
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
-	return saysAll(old.Input().Root, now.Input().Root) || saysAll(old.Args(), now.Args())
+	return sameRoots(old.Input().Root, now.Input().Root) || sameRoots(old.Args(), now.Args())
 }
 
-// unchangedProperties returns, by name, the old schemas of the properties that the source has not changed.
-func unchangedProperties(old *model.Tool, now *canon.Schema) map[string]*canon.Schema {
-	if old.Input().Defs != nil {
-		return nil // Definitions of the tool's own would have to move among the shared ones.
-	}
-	unchanged := map[string]*canon.Schema{}
-	for _, p := range now.Properties {
-		if was := old.Input().Root.Property(p.Name); saysAll(was, p.Schema) {
-			unchanged[p.Name] = was
+// sameAnnotations takes a hint that is left out for its default, since some SDKs always write those.
+func sameAnnotations(old *model.Tool, now writtenTool) bool {
+	withDefaults := func(annotations any) map[string]string {
+		all := map[string]string{
+			"readOnlyHint": "false", "destructiveHint": "true", "idempotentHint": "false", "openWorldHint": "true",
 		}
+		members, _ := annotations.(jsonvalue.Object)
+		for _, member := range members {
+			all[member.Key] = jsonvalue.String(member.Value)
+		}
+		return all
 	}
-	return unchanged
-}
-
-// asWritten returns the new arguments with the contract's own spelling of those that are unchanged, such as a $ref.
-func asWritten(old *model.Tool, now *canon.Schema) *canon.Schema {
-	if old == nil {
-		return now
-	}
-	unchanged, respelt := unchangedProperties(old, now), *now
-	respelt.Properties = slices.Clone(now.Properties)
-	for i, p := range respelt.Properties {
-		respelt.Properties[i].Schema = cmp.Or(unchanged[p.Name], p.Schema)
-	}
-	return &respelt
+	annotations, _ := now.entry.Get("annotations")
+	return maps.Equal(withDefaults(old.Source.Get("annotations").Ordered()), withDefaults(annotations))
 }
 
 // keepsOutput is true too when the list has none, since the mocks depend on it.
 func keepsOutput(old, now *model.Tool) bool {
-	return now.Output() == nil || !fitsContract(now.Output()) || saysAll(old.Output(), now.Output())
+	return now.Output() == nil || !fitsContract(now.Output()) || sameRoots(old.Output(), now.Output())
 }
 
-// reserveKept protects the shared definitions that a schema which stays refers to.
-func (im *importer) reserveKept(old, now *model.Tool, definitionOf map[*canon.Schema]*canon.Schema) {
+// reserveKept protects the shared definitions that the tools will still refer to as they are.
+func (im *importer) reserveKept(staying []*model.Tool, drafts map[*model.Tool]draft) {
 	var kept []*canon.Schema
-	if now == nil || sameArguments(old, now) {
-		kept = append(kept, old.Args())
-	} else {
-		kept = slices.Collect(maps.Values(unchangedProperties(old, now.Input().Root)))
+	incoming := im.list.ByName()
+	for _, old := range staying {
+		now := incoming[old.Name]
+		d := drafts[now]
+		if d.input == nil {
+			kept = append(kept, old.Input().Root)
+		}
+		if d.output == nil && (now == nil || !im.prunesOutput(old, now)) {
+			kept = append(kept, old.Output())
+		}
 	}
-	if old.Output() != nil && (now == nil || (keepsOutput(old, now) && !im.prunesOutput(old, now))) {
-		kept = append(kept, old.Output())
+	for _, d := range drafts {
+		kept = append(kept, d.input, d.output)
 	}
+	kept = slices.DeleteFunc(kept, func(s *canon.Schema) bool { return s == nil })
 	for _, s := range canon.All(kept...).Reachable() {
-		if definition := definitionOf[s]; definition != nil {
+		if definition := im.spelling.definitionOf[s.Ref]; definition != nil {
 			im.defs.taken[definition.Name] = definition
 		}
 	}
@@ -192,7 +192,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	}
 	sync("title", !im.list.Format.HoldsHints)
 	sync("description", tool.Description == "" && !im.Prune)
-	sync("annotations", !im.list.Format.HoldsHints)
+	sync("annotations", !im.list.Format.HoldsHints || sameAnnotations(old, tool))
 
 	// The entry leaves out the schemas that stay.
 	_, byName := tool.entry.Get("args")
