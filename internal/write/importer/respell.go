@@ -47,7 +47,7 @@ type draft struct{ input, output *canon.Schema }
 func (r *respeller) draft(old, now *model.Tool) (d draft) {
 	var input, output *canon.Schema
 	if old != nil {
-		input, output = guide(old.Input()), guide(old.Result())
+		input, output = old.Input().Root, old.Output()
 	}
 	if old == nil || !sameArguments(old, now) {
 		d.input = r.root(input, now.Input().Root)
@@ -62,14 +62,6 @@ func (r *respeller) draft(old, now *model.Tool) (d draft) {
 		d.output = r.root(output, now.Output())
 	}
 	return d
-}
-
-// guide returns the root of a contract's schema, unless definitions of its own would have to move among the shared ones.
-func guide(doc *canon.Document) *canon.Schema {
-	if doc == nil || doc.Defs != nil {
-		return nil
-	}
-	return doc.Root
 }
 
 func (r *respeller) root(old, now *canon.Schema) *canon.Schema {
