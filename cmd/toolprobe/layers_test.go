@@ -29,7 +29,7 @@ var layers = []string{
 	"internal/gate/rulebook",
 	"internal/gate/config internal/gate/report",
 	"internal/gate",
-	"cmd/toolprobe schema/internal/metagen",
+	"cmd/toolprobe schema/internal/metagen internal/packaging",
 }
 
 // bans maps the start of a package's path to those of packages that it may not import, though they are below it.
