@@ -6,9 +6,9 @@
   files: (^|/)toolprobe\.ya?ml$
 - id: toolprobe-diff
   name: toolprobe diff
-  description: Find what breaks between HEAD and toolprobe.yaml. For another ref or file, set args.
-  entry: toolprobe diff
+  description: Find what breaks between HEAD and each contract that changed. For another ref, set args.
+  entry: toolprobe pre-commit
   args: [HEAD]
   language: golang
   files: (^|/)toolprobe(\.config)?\.ya?ml$
-  pass_filenames: false
+  require_serial: true

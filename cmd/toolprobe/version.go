@@ -19,6 +19,22 @@ func versionString() string {
 	return version
 }
 
+func versionLine() string {
+	return fmt.Sprintf("toolprobe %s (%s, %s/%s)\n", versionString(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// addVersionFlag does without cobra's own, which would also take -v, the other commands' --verbose.
+func addVersionFlag(root *cobra.Command) {
+	isAsked := root.Flags().Bool("version", false, "print the version")
+	otherwise := root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *isAsked {
+			return writeOutput(cmd, "", []byte(versionLine()))
+		}
+		return otherwise(cmd, args)
+	}
+}
+
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
@@ -26,7 +42,7 @@ func newVersionCommand() *cobra.Command {
 		Example: "  toolprobe version",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return writeOutput(cmd, "", fmt.Appendf(nil, "toolprobe %s (%s, %s/%s)\n", versionString(), runtime.Version(), runtime.GOOS, runtime.GOARCH))
+			return writeOutput(cmd, "", []byte(versionLine()))
 		},
 	}
 }
