@@ -78,7 +78,9 @@ func (iso *isolation) meetOtherDemands(failed *canon.Schema) {
 		for _, check := range at.checks {
 			for _, d := range check.changedDemands() {
 				leadsToBreak := inner != nil && d.part != nil && *d.part == *inner
-				if !leadsToBreak && (inner != nil || !canon.Equal(d.schema, failed)) {
+				// A generator's pattern spells out its format. The few values that only the format refuses would puzzle.
+				isOwn := inner == nil && (canon.Equal(d.schema, failed) || (failed.Format != nil && d.schema.Pattern != nil))
+				if !leadsToBreak && !isOwn {
 					all = append(all, wanted{d, at})
 				}
 			}

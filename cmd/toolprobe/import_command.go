@@ -60,13 +60,15 @@ func publicFlag(flag *pflag.Flag) string {
 	return name + " " + asBefore
 }
 
-// publicArguments keeps the files, the names of options, and the subcommands before those, as in "uv run server.py".
+// publicArguments keeps the files, the modules to load, the names of options, and the subcommands
+// before those, as in "uv run server.py".
 func publicArguments(args []string) (words []string) {
 	option, subcommand := regexp.MustCompile(`^(-[a-z]|--[a-z][a-z-]*)$`), regexp.MustCompile(`^[a-z]{1,8}$`)
 	mayBeSubcommand := true
-	for _, arg := range args {
+	for i, arg := range args {
+		isModule := i > 0 && slices.Contains([]string{"--import", "--loader", "--require", "-m"}, args[i-1])
 		mayBeSubcommand = mayBeSubcommand && subcommand.MatchString(arg)
-		if mayBeSubcommand || option.MatchString(arg) || source.Exists(arg) {
+		if mayBeSubcommand || isModule || option.MatchString(arg) || source.Exists(arg) {
 			words = append(words, shellWord(arg))
 		} else {
 			words = append(words, asBefore)
