@@ -60,7 +60,7 @@ func TestMatchesAsECMA262(t *testing.T) {
 }
 
 func TestRefusesWhatIsNotECMA262(t *testing.T) {
-	for _, source := range []string{`(`, `a)`, `[a`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\Aa\Z`, `(?i)a`, `(?P<n>a)`, `\1`, `\k<n>`, `\u{110000}`, `^*`} {
+	for _, source := range []string{`(`, `a)`, `[a`, `*a`, `a**`, `a{2,1}`, `[z-a]`, `\`, `\Aa\Z`, `a(?i)a`, `(?P<n>a)`, `\1`, `\k<n>`, `\u{110000}`, `^*`} {
 		if _, err := pattern.Parse(source); err == nil || errors.Is(err, pattern.ErrUnsupported) {
 			t.Errorf("%s: got %v", source, err)
 		}
@@ -148,4 +148,16 @@ func FuzzPattern(f *testing.F) {
 			checkAutomata(t, p, strings.ToValidUTF8(text, ""))
 		}
 	})
+}
+
+func TestLeadingFlagsHoldForEveryAlternative(t *testing.T) {
+	for source, want := range map[string]bool{`(?is)x|^a.b$`: true, `(?i)x|^a.b$`: false, `(?s)x|^a.b$`: false, `(?im)^b$`: true} {
+		p, err := pattern.Parse(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := p.Match("A\nB"); got != want || err != nil {
+			t.Errorf("%s: got %t, %v", source, got, err)
+		}
+	}
 }
