@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"sync/atomic"
+
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -34,10 +36,16 @@ func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
 		standard.Input, standard.Output = mend(input), mend(output)
 		return readSchemas(standard, opts)
 	}
-	tool.ReadOnDemand(func() model.Schemas { return read(asWritten) })
-	tool.AsMeant = func() model.Schemas {
+	tool.Faultless = new(atomic.Bool)
+	readAsWritten := func() model.Schemas {
 		s := read(asWritten)
-		if s.Input.Faults != nil || (s.Result != nil && s.Result.Faults != nil) {
+		tool.Faultless.Store(s.Input.Faults == nil && (s.Result == nil || s.Result.Faults == nil))
+		return s
+	}
+	tool.ReadOnDemand(readAsWritten)
+	tool.AsMeant = func() model.Schemas {
+		s := readAsWritten()
+		if !tool.Faultless.Load() {
 			return read(asMeant)
 		}
 		return s

@@ -128,13 +128,14 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 		}
 		return outcome, err
 	}
+	c.faults = lint.Check(v.after, lint.Options{})
+	c.compared(v.compare(c.diffOptions()))
+	// Coverage comes last, when it is known which schemas need no second reading.
 	outcome.Coverage = coverageOfComparison(v.baseline, c.chosen(v.allBefore()), c.chosen(v.after))
 	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
 	for _, moved := range v.moves {
 		addMove(outcome.Coverage, moved)
 	}
-	c.faults = lint.Check(v.after, lint.Options{})
-	c.compared(v.compare(c.diffOptions()))
 	fromCode.addTo(c, outcome.Coverage)
 	if what.Logs != nil {
 		if err := opts.addImpact(outcome, c.own, v, what.Logs); err != nil {

@@ -4,6 +4,7 @@ package model
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -110,6 +111,8 @@ type Tool struct {
 	// Schemas outweigh the rest of a tool, so they are read on demand.
 	Schemas    func() Schemas
 	readAfresh func() Schemas
+	// Faultless, when set, turns true once the schemas were read without a fault. That spares reading them to ask.
+	Faultless *atomic.Bool
 	// AsMeant, when set, reads the schemas without the slips whose meaning is evident.
 	AsMeant func() Schemas
 	// HasArgs is false when the file gives no argument schema.

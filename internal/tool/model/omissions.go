@@ -39,6 +39,7 @@ func (c *Contract) Omissions() (omissions []Omission) {
 
 // UnreadSchemas names those of tools whose schemas could not be read in full.
 func UnreadSchemas(tools []*Tool) (omissions []Omission) {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(tool *Tool) bool { return tool.Faultless != nil && tool.Faultless.Load() })
 	firstUnread := func(tools ...*Tool) *source.Node {
 		var roots []*canon.Schema
 		for _, tool := range tools {
