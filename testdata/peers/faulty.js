@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 const hello = (edit) => ({ initialize: (message) => edit(message.result) });
 const list = (edit) => ({ "tools/list": (message) => edit(message.result) });
 const tool = (edit) => list((result) => edit(result.tools[0]));
+const output = (a, more) => tool((t) => (t.outputSchema = { type: "object", properties: { a }, ...more }));
 const reply = (edit) => ({ "tools/list": edit });
 const before = (text) => ({ before: typeof text === "string" ? text : JSON.stringify(text) });
 const error = { code: -32601, message: "no such method" };
@@ -15,6 +16,9 @@ export const servers = {
   "vendor fields": ["", tool((t) => (t.vendor = null))],
   "oldest protocol": ["", hello((r) => (r.protocolVersion = "2024-11-05"))],
   "null default": ["", tool((t) => (t.inputSchema.properties.bed = { default: null }))],
+  "output with a sound pattern": ["", output({ type: "string", nullable: true, pattern: "^[a\\-]\\.\\d{2}$" })],
+  "unused output definition": ["", output({ $ref: "#" }, { $defs: { A: { pattern: "(?i)a" } } })],
+  "input with Python's flags": ["", tool((t) => (t.inputSchema.properties.bed.pattern = "(?i)a"))],
   "a notification": ["", before({ jsonrpc: "2.0", method: "notifications/message", params: { level: "info", data: 1 } })],
   "a ping": ["", before({ jsonrpc: "2.0", id: "p", method: "ping" })],
   "carriage returns": ["", { over: ["stdio"], line: (text) => text + "\r\n" }],
@@ -72,6 +76,12 @@ export const servers = {
   "property true": ["refused-tool-list", tool((t) => (t.inputSchema.properties.bed = true))],
   "null outputSchema": ["refused-tool-list", tool((t) => (t.outputSchema = null))],
   "outputSchema of a list": ["refused-tool-list", tool((t) => (t.outputSchema = { type: "array" }))],
+  "output with Python's flags": ["refused-tool-list", output({ $ref: "#/$defs/A" }, { $defs: { A: { pattern: "(?i)a", items: { $ref: "#/$defs/A" } } } })],
+  "output with an escaped dash": ["refused-tool-list", output({ anyOf: [{ pattern: "^a\\-b" }, { type: "null" }] })],
+  "output nullable without a type": ["refused-tool-list", output({ nullable: true })],
+  "output with an empty enum": ["refused-tool-list", output({ enum: [] })],
+  "output with an id": ["refused-tool-list", output({ id: "a" })],
+  "output with a boolean bound": ["refused-tool-list", output({ minimum: 1, exclusiveMinimum: true })],
 };
 
 // answers returns the texts that a server sends for a message.

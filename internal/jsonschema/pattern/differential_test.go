@@ -300,6 +300,9 @@ func TestValidityAgreesWithNode(t *testing.T) {
 	lenientAnswers := answersTo(t, lenient)
 	for i, node := range answersTo(t, strict) {
 		tr := strict[i]
+		if tr.err == nil && pattern.IsLenient(tr.Source) == node.Valid && !namesGroupTwice.MatchString(tr.Source) {
+			t.Errorf("/%s/: IsLenient is %v, and so is its validity under the flag", tr.Source, node.Valid)
+		}
 		if !node.Valid {
 			node = lenientAnswers[i]
 			if isDeliberate(tr, node) {

@@ -102,6 +102,7 @@ func (p *parser) escapedRune(letter rune) rune {
 	}
 	switch letter {
 	case '0':
+		p.lenientIf(p.rest != "" && digitRunes.contains(rune(p.rest[0])))
 		return digitsValue("0"+p.takeMatch(octalSyntax)[0], 8)
 	case 'c':
 		if control := p.takeMatch(controlSyntax); control != nil {
@@ -119,6 +120,7 @@ func (p *parser) escapedRune(letter rune) rune {
 	if wordRunes.contains(letter) && letter != '_' {
 		p.fail(`\%c is not an ECMA-262 escape here`, letter)
 	}
+	p.lenientIf(!strings.ContainsRune(`^$\.*+?()[]{}|/-`, letter))
 	return letter
 }
 

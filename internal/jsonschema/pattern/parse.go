@@ -31,6 +31,8 @@ type parser struct {
 	backrefs                        []*node
 	uses                            Constructs
 	sawEmptyClass, sawUnclosedClass bool
+	// isLenient is set by what the "u" flag forbids and this parser allows.
+	isLenient bool
 	// err is the first fault. The parser reads on, so that uses is complete.
 	err error
 }
@@ -52,8 +54,18 @@ func Parse(source string) (*Pattern, error) {
 	return &Pattern{Source: source, Whole: source, root: root, forMatchers: forMatchers, groups: p.groups}, nil
 }
 
+// IsLenient reports whether [Parse] takes a pattern only because it allows more than JavaScript's "u" flag.
+func IsLenient(source string) bool {
+	p := &parser{rest: source}
+	p.whole()
+	return p.err == nil && p.isLenient
+}
+
+func (p *parser) lenientIf(holds bool) { p.isLenient = p.isLenient || holds }
+
 func (p *parser) whole() *node {
 	if modifiers := p.takeMatch(leadingFlagsSyntax); modifiers != nil {
+		p.isLenient = true
 		has := func(letter string) bool { return strings.Contains(modifiers[1], letter) }
 		p.flags = flags{ignoreCase: has("i"), multiline: has("m"), dotAll: has("s")}
 	}
@@ -147,6 +159,7 @@ func (p *parser) quantified(atom *node) *node {
 		}
 	}
 	p.noteIf(max(repeat.min, repeat.max) >= largeCount, LargeCount)
+	p.lenientIf(atom.op == opAhead || atom.op == opBehind)
 	// Laziness decides what a group captures inside a lookahead, so it is kept.
 	repeat.negated = p.take("?")
 	if atom.op == opStart || atom.op == opEnd || atom.op == opBoundary {
@@ -183,11 +196,13 @@ func (p *parser) atom() *node {
 	case '[':
 		return setNode(p.class())
 	case '\\':
+		p.lenientIf(strings.HasPrefix(p.rest, "-"))
 		return p.escapedAtom()
 	case '*', '+', '?':
 		p.fail("'%c' has nothing to repeat", r)
 		return sequence()
 	default:
+		p.lenientIf(strings.ContainsRune("{}]", r))
 		return setNode(p.cased(single(r)))
 	}
 }
@@ -279,6 +294,7 @@ func (p *parser) class() runeSet {
 		last, lastIsRune := p.classAtom()
 		switch {
 		case !firstIsRune || !lastIsRune: // Annex B: in [\w-.] the dash is itself.
+			p.isLenient = true
 			members = append(members, first, single('-'), last)
 		case first[0].first > last[0].first:
 			p.fail("the range %c-%c is out of order", first[0].first, last[0].first)

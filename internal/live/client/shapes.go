@@ -109,4 +109,13 @@ func (j *judge) tool(text json.RawMessage, isStateless bool) {
 		shape = "statelessTool"
 	}
 	j.hold(value, shape, refusedToolList, path, "the whole list for "+subject)
+	if output, has := members["outputSchema"].(map[string]any); has && !isStateless {
+		check := outputCheck{root: output, report: func(fault string, identity ...string) {
+			if j.count(refusedToolList) < mostFindings {
+				message := "clients refuse the whole list for " + subject + ": 'outputSchema' " + j.secrets.excerpt([]byte(fault))
+				j.note(refusedToolList, path, message, identity...)
+			}
+		}}
+		check.visit(output)
+	}
 }
