@@ -100,6 +100,8 @@ type Comparison struct {
 
 // Diff compares two versions, and lints the newer.
 func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, error) {
+	ctx, endGit := context.WithCancel(ctx)
+	defer endGit()
 	c, err := opts.begin("diff", what.File)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,6 @@ func (s *searcher) compare(old tree, now string) error {
 	if err != nil {
 		return err
 	}
-	var wanted []Change
 	for len(records) > 1 {
 		fields := strings.Fields(records[0][1:]) // The old and the new mode, the old and the new id, and a letter.
 		was := entry{mode: fields[0], id: fields[2], name: records[1]}
@@ -76,11 +75,10 @@ func (s *searcher) compare(old tree, now string) error {
 		}
 		if was.mode == submoduleMode {
 			s.compareSubmodule(change, fields[3], now == "")
-		} else if was.mode != linkMode && s.Wants(change) {
-			wanted = append(wanted, change)
+		} else if was.mode != linkMode && s.Wants(change) && s.suits(change) {
+			s.found = append(s.found, change)
 		}
 	}
-	s.found = append(s.found, s.suitable(old.repo, wanted)...)
 	return nil
 }
 
@@ -101,27 +99,14 @@ func (s *searcher) compareSubmodule(change Change, now string, inWorkTree bool) 
 	}
 }
 
-func (s *searcher) suitable(repo *Repo, changes []Change) (suitable []Change) {
-	if len(changes) == 0 {
-		return nil
+func (s *searcher) suits(change Change) bool {
+	repo, name := change.in.repo, change.entry.name
+	// A filter may fetch, so it is not run on every picture in Git LFS.
+	if source.HasDataExtension(name) && repo.isConverted(name) {
+		return true
 	}
-	var entries []entry
-	var names []string
-	for _, change := range changes {
-		entries, names = append(entries, change.entry), append(names, change.entry.name)
-	}
-	converted, isRuledOut := repo.converted(names), make([]bool, len(changes))
-	repo.eachStored(entries, func(i int, content []byte) {
-		// A filter may fetch, so it is not run on every picture in Git LFS.
-		isOpaque := converted[names[i]] && source.HasDataExtension(names[i])
-		isRuledOut[i] = !isOpaque && !s.Suits(changes[i], content)
-	})
-	for i, change := range changes {
-		if !isRuledOut[i] {
-			suitable = append(suitable, change)
-		}
-	}
-	return suitable
+	content, err := change.stored()
+	return err != nil || len(content) > source.MaxBytes || s.Suits(change, content)
 }
 
 // LoadPresent is [Version.Load] for what a changed file holds now. The error is fs.ErrNotExist when

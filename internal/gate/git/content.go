@@ -16,7 +16,7 @@ import (
 // today, as it is stored, or as a checkout wrote it then. Those differ where a filter was added or removed since.
 func (v Version) Load(load func(content []byte) error) error {
 	forms := []func() ([]byte, error){v.stored, v.archived}
-	if v.in.repo.converted([]string{v.entry.name})[v.entry.name] {
+	if v.in.repo.isConverted(v.entry.name) {
 		forms = slices.Insert(forms, 0, v.filtered)
 	}
 	var failure error
@@ -64,8 +64,27 @@ func (r *Repo) read(use func(io.Reader) ([]byte, error), args ...string) ([]byte
 	return content, err
 }
 
+// object returns what git stores under a name, with its id. Of a large one, it returns just enough
+// to be refused as too large.
+func (r *Repo) object(name string) (id string, content []byte, _ error) {
+	err := r.ask(name+"\n", func(answer *bufio.Reader) error {
+		var size int
+		header, _ := answer.ReadString('\n')
+		if _, err := fmt.Sscanf(header, "%s %d\n", &id, &size); err != nil {
+			return fmt.Errorf("the object %s is not in this clone", name)
+		}
+		content = make([]byte, min(size, source.MaxBytes+1))
+		if _, err := io.ReadFull(answer, content); err != nil {
+			return err
+		}
+		_, err := answer.Discard(size - len(content) + len("\n"))
+		return err
+	}, "cat-file", "--batch=%(objectname) %(objectsize)")
+	return id, content, err
+}
+
 func (v Version) stored() ([]byte, error) {
-	content, err := v.in.repo.read(source.ReadAll, "cat-file", "blob", v.entry.id)
+	_, content, err := v.in.repo.object(v.entry.id)
 	if err != nil { // A partial clone lists files that it has not fetched.
 		const format = "the content of %s at %s is not in this clone; fetch it with 'git fetch --refetch --no-filter'"
 		return nil, fmt.Errorf(format, v.Path, v.in.ref)
@@ -96,31 +115,32 @@ func (v Version) archived() ([]byte, error) {
 	}, "archive", "--format=tar", v.in.id, "--", v.entry.name)
 }
 
-// attributes maps each name that has one of the attributes set to its value.
-func (r *Repo) attributes(names []string, attributes ...string) map[string]string {
-	input := strings.Join(names, "\x00")
-	records, _ := r.records(input, append([]string{"check-attr", "-z", "--stdin"}, attributes...)...)
-	values := map[string]string{}
-	for record := range slices.Chunk(records, 3) {
-		if value := record[len(record)-1]; value != "unspecified" && value != "unset" {
-			values[record[0]] = value
+// conversions returns those of a file's attributes "filter" and "ident" that are set, with their values.
+func (r *Repo) conversions(name string) map[string]string {
+	asked, values := []string{"filter", "ident"}, map[string]string{}
+	_ = r.ask(name+"\x00", func(answers *bufio.Reader) (err error) { // What git cannot tell is not set.
+		for _, attribute := range asked {
+			var value string
+			for range 3 { // The name and the attribute come first.
+				if value, err = answers.ReadString(0); err != nil {
+					return err
+				}
+			}
+			if value = strings.TrimSuffix(value, "\x00"); value != "unspecified" && value != "unset" {
+				values[attribute] = value
+			}
 		}
-	}
+		return nil
+	}, append([]string{"check-attr", "-z", "--stdin"}, asked...)...)
 	return values
 }
 
-// converted returns those of names whose text a checkout changes. Line ends and encodings leave the text as it is.
-func (r *Repo) converted(names []string) map[string]bool {
-	converted := map[string]bool{}
-	for name := range r.attributes(names, "filter", "ident") {
-		converted[name] = true
-	}
-	return converted
-}
+// isConverted holds for a file whose text a checkout changes. Line ends and encodings leave the text as it is.
+func (r *Repo) isConverted(name string) bool { return len(r.conversions(name)) > 0 }
 
 // missingFilter names a file's filter if this clone cannot run it, which git passes over in silence.
 func (r *Repo) missingFilter(name string) string {
-	filter := r.attributes([]string{name}, "filter")[name]
+	filter := r.conversions(name)["filter"]
 	if filter == "" {
 		return ""
 	}
@@ -130,35 +150,4 @@ func (r *Repo) missingFilter(name string) string {
 		}
 	}
 	return fmt.Sprintf("git keeps the file through the filter %q, which is not configured in this clone", filter)
-}
-
-// eachStored gives the stored content of many entries to use, through one process.
-// It leaves out those that are missing or too large.
-func (r *Repo) eachStored(entries []entry, use func(index int, content []byte)) {
-	var ids strings.Builder
-	for _, e := range entries {
-		ids.WriteString(e.id + "\n")
-	}
-	cmd := r.command(ids.String(), "cat-file", "--batch=%(objectsize)")
-	pipe, err := cmd.StdoutPipe()
-	if err != nil || cmd.Start() != nil {
-		return
-	}
-	out := bufio.NewReader(pipe)
-	for i := range entries {
-		var size int64
-		header, _ := out.ReadString('\n')
-		if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
-			continue
-		}
-		object := io.LimitReader(out, size+1)
-		if size <= source.MaxBytes {
-			content := make([]byte, size)
-			if _, err := io.ReadFull(object, content); err == nil {
-				use(i, content)
-			}
-		}
-		_, _ = io.Copy(io.Discard, object)
-	}
-	_ = cmd.Wait() // The caller knows what it did not get.
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 // A File is a path in a work tree, whose history can be read.
@@ -25,7 +27,29 @@ type File struct {
 
 // Open finds the work tree of a path. The file itself need not exist.
 // For a file in a submodule, that is the superproject if the user stands there.
+// The processes that read its history end with ctx.
 func Open(ctx context.Context, file string) (*File, error) {
+	return open(file, (&session{ctx: ctx}).discover)
+}
+
+// Open is the package's [Open] for another file of the same work tree, and starts no process for it.
+func (f *File) Open(file string) (*File, error) {
+	other, err := open(file, func(dir string) (*Repo, error) {
+		for dir != f.root && dir != filepath.Dir(dir) && !source.Exists(filepath.Join(dir, ".git")) {
+			dir = filepath.Dir(dir)
+		}
+		if dir == f.root {
+			return f.Repo, nil
+		}
+		return f.discover(dir)
+	})
+	if err == nil && other.root != f.root {
+		return nil, fmt.Errorf("%s is in another git repository; run toolprobe there", file)
+	}
+	return other, err
+}
+
+func open(file string, discover func(dir string) (*Repo, error)) (*File, error) {
 	given, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
@@ -37,7 +61,7 @@ func Open(ctx context.Context, file string) (*File, error) {
 	target, inFolder := resolve(given), filepath.Join(resolve(filepath.Dir(given)), filepath.Base(given))
 	var failure error
 	for _, dir := range []string{filepath.Dir(target), filepath.Dir(given)} {
-		innermost, err := discover(ctx, dir)
+		innermost, err := discover(dir)
 		if err != nil {
 			failure = err
 			continue

@@ -7,7 +7,6 @@ package git
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +18,7 @@ import (
 
 // A Repo is a work tree.
 type Repo struct {
-	ctx context.Context
+	*session
 	// root is the top folder, with symbolic links resolved.
 	root string
 	// gitDir is set where git would not find it from root.
@@ -45,6 +44,12 @@ func (r *Repo) command(input string, args ...string) *exec.Cmd {
 }
 
 func (r *Repo) run(input string, args ...string) ([]byte, error) {
+	return r.outputs.Get(r.keyOf(append([]string{input}, args...)...), func() ([]byte, error) {
+		return r.runAnew(input, args...)
+	})
+}
+
+func (r *Repo) runAnew(input string, args ...string) ([]byte, error) {
 	out, err := r.command(input, args...).Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		cause, _, _ := strings.Cut(strings.TrimSpace(string(failed.Stderr)), "\n")
@@ -82,17 +87,17 @@ func (r *Repo) holds(file string) bool {
 func (r *Repo) onDisk(name string) string { return filepath.Join(r.root, filepath.FromSlash(name)) }
 
 // discover returns the innermost work tree around a folder, which need not exist.
-func discover(ctx context.Context, dir string) (*Repo, error) {
+func (s *session) discover(dir string) (*Repo, error) {
 	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
 		dir = filepath.Dir(dir)
 	}
-	top, err := (&Repo{ctx: ctx, root: dir}).line("rev-parse", "--show-toplevel")
-	found := &Repo{ctx: ctx, root: resolve(filepath.FromSlash(top))}
+	top, err := (&Repo{session: s, root: dir}).line("rev-parse", "--show-toplevel")
+	found := &Repo{session: s, root: resolve(filepath.FromSlash(top))}
 	// Hooks get GIT_DIR alone, which makes git take the current folder for the top. So that is the last resort.
 	if os.Getenv("GIT_WORK_TREE") == "" && (err == nil || os.Getenv("GIT_DIR") == "") {
 		return found, err
 	}
-	named := fromEnvironment(ctx)
+	named := s.fromEnvironment()
 	if named == nil || !named.holds(resolve(dir)) || (err == nil && !found.holds(named.root)) {
 		return found, err
 	}
@@ -100,13 +105,13 @@ func discover(ctx context.Context, dir string) (*Repo, error) {
 }
 
 // fromEnvironment returns the work tree that GIT_DIR and GIT_WORK_TREE name, or nil.
-func fromEnvironment(ctx context.Context) *Repo {
-	out, err := exec.CommandContext(ctx, "git", "rev-parse", "--show-toplevel", "--absolute-git-dir").Output()
+func (s *session) fromEnvironment() *Repo {
+	out, err := s.outputs.Get("", exec.CommandContext(s.ctx, "git", "rev-parse", "--show-toplevel", "--absolute-git-dir").Output)
 	if err != nil {
 		return nil
 	}
 	top, gitDir, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	return &Repo{ctx, resolve(filepath.FromSlash(top)), gitDir}
+	return &Repo{s, resolve(filepath.FromSlash(top)), gitDir}
 }
 
 // resolve follows symbolic links as far as the path exists.

@@ -14,7 +14,7 @@ const updateAdvice = "run 'git submodule update --init --recursive' (in GitHub A
 // superproject returns the work tree that tracks r's folder, or nil. It may still track the files
 // in it, when the submodule is not staged yet.
 func (r *Repo) superproject() *Repo {
-	outer, err := discover(r.ctx, filepath.Dir(r.root))
+	outer, err := r.discover(filepath.Dir(r.root))
 	if err != nil || outer.root == r.root {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (r *Repo) checkedOut(folder string) *Repo {
 	if _, err := os.Stat(r.onDisk(folder + "/.git")); err != nil {
 		return nil
 	}
-	return &Repo{ctx: r.ctx, root: r.onDisk(folder)}
+	return &Repo{session: r.session, root: r.onDisk(folder)}
 }
 
 // stores returns the repositories that git keeps for a submodule of t. They outlast its folder.
@@ -62,7 +62,7 @@ func (t tree) stores(folder string) (repos []*Repo) {
 			}
 			store := filepath.Join(gitDir, "modules", name)
 			if _, err := os.Stat(store); err == nil {
-				repos = append(repos, &Repo{t.repo.ctx, store, store})
+				repos = append(repos, &Repo{t.repo.session, store, store})
 			}
 		}
 	}

@@ -1,11 +1,12 @@
 package git
 
 import (
+	"bytes"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -64,25 +65,62 @@ func prefixes(name string) (all []string) {
 	return append(all, name)
 }
 
-// firstOnTheWay returns the first entry on the way to name that is no folder, and the rest of the way.
-func (t tree) firstOnTheWay(name string) (_ entry, rest string, _ error) {
-	way := prefixes(name)
-	records, err := t.repo.records("", append([]string{"ls-tree", "-z", "--full-tree", t.id, "--"}, way...)...)
-	if err != nil {
-		return entry{}, "", fmt.Errorf("cannot list the files of %s: %w", t.ref, err)
-	}
-	for _, record := range records {
-		head, found, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(head)
-		if fields[0] != folderMode && slices.Contains(way, found) {
-			return entry{mode: fields[0], id: fields[2], name: found}, strings.TrimPrefix(name[len(found):], "/"), nil
+// entriesOf returns what a folder holds, by name. It takes the id of that, or of a commit for its top.
+func (t tree) entriesOf(id string) (map[string]entry, error) {
+	return t.repo.folders.Get([2]string{t.repo.root, id}, func() (map[string]entry, error) {
+		id, content, err := t.repo.object(id + "^{tree}")
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the files of %s: %w", t.ref, err)
 		}
-	}
-	return entry{}, "", fs.ErrNotExist
+		// Each record is a mode, a blank, a name, a zero byte, and an id as bytes.
+		entries, idSize := map[string]entry{}, len(id)/2
+		for len(content) > 0 {
+			head, rest, _ := bytes.Cut(content, []byte{0})
+			if len(rest) < idSize {
+				return nil, fmt.Errorf("cannot list the files of %s: the tree %s is cut short", t.ref, id)
+			}
+			mode, name, _ := strings.Cut(string(head), " ")
+			entries[name] = entry{mode: fmt.Sprintf("%06s", mode), id: hex.EncodeToString(rest[:idSize]), name: name}
+			content = rest[idSize:]
+		}
+		return entries, nil
+	})
 }
 
-// lookUp follows a path through symbolic links and submodules, as they were at a commit.
+// firstOnTheWay returns the first entry on the way to name that is no folder, and the rest of the way.
+// For a folder, it returns that.
+func (t tree) firstOnTheWay(name string) (_ entry, rest string, _ error) {
+	found := entry{mode: folderMode, id: t.id}
+	for rest = name; found.mode == folderMode && rest != "" && rest != "."; {
+		entries, err := t.entriesOf(found.id)
+		if err != nil {
+			return entry{}, "", err
+		}
+		var step string
+		step, rest, _ = strings.Cut(rest, "/")
+		next, isThere := entries[step]
+		if !isThere {
+			return entry{}, "", fs.ErrNotExist
+		}
+		next.name = path.Join(found.name, step)
+		found = next
+	}
+	return found, strings.TrimPrefix(name[len(found.name):], "/"), nil
+}
+
+// lookUp returns the plain file that a path led to at a commit.
 func (r *Repo) lookUp(c Commit, name string) (Version, error) {
+	version, err := r.follow(c, name)
+	if err == nil && version.isFolder() {
+		return Version{}, fs.ErrNotExist
+	}
+	return version, err
+}
+
+func (v Version) isFolder() bool { return v.entry.mode == folderMode || v.entry.mode == submoduleMode }
+
+// follow goes along a path through symbolic links and submodules, as they were at a commit.
+func (r *Repo) follow(c Commit, name string) (Version, error) {
 	const mostLinks = 40 // As in Linux.
 	top := tree{repo: r, id: c.id, ref: c.Name}
 	in, ahead := top, name
@@ -107,7 +145,7 @@ func (r *Repo) lookUp(c Commit, name string) (Version, error) {
 				return Version{}, err
 			}
 			ahead = rest
-		case found.mode == submoduleMode || rest != "":
+		case found.mode != folderMode && rest != "":
 			return Version{}, fs.ErrNotExist
 		default:
 			return in.version(found), nil
