@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -34,19 +35,26 @@ type Tool struct {
 	Position     diag.Position
 }
 
-// File compiles the file at path. Its errors are of type *diag.Error.
+// File compiles the file at path, with what it refers to in other files, or a folder with a file
+// for each tool. Its errors are of type *diag.Error.
 func File(path string) (*Contract, error) {
+	if source.IsFolder(path) {
+		return NewLoader().Folder(path, path)
+	}
 	data, err := source.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return Bytes(path, data)
+	return whole(NewLoader().Partial(path, path, data))
 }
 
 // Bytes compiles YAML or JSON, which it tells from a tool list by its content.
-// The file's name is used in positions. Its errors are of type *diag.Error.
+// The file's name is used in positions, and no other file is read. Its errors are of type *diag.Error.
 func Bytes(file string, data []byte) (*Contract, error) {
-	contract, err := Partial(file, data)
+	return whole(Partial(file, data))
+}
+
+func whole(contract *Contract, err error) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -55,19 +63,27 @@ func Bytes(file string, data []byte) (*Contract, error) {
 
 // Partial is like [Bytes], but when a contract only has missing or malformed fields, it returns the
 // rest of it with the error. That is for lint, so that one slip does not hide the other faults.
-func Partial(file string, data []byte) (*Contract, error) {
+func Partial(file string, data []byte) (*Contract, error) { return partial(nil, file, file, data) }
+
+// partial follows references through tree, if there is one, which has the file at path.
+func partial(tree *files.Tree, path, file string, data []byte) (*Contract, error) {
 	text, err := source.Text(file, data)
 	if err != nil {
 		return nil, err
 	}
 	root, err := source.ParseText(file, text)
-	if err == nil {
-		err = refuseOversized(file, root)
-	}
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := compileDocument(file, root)
+	values, err := source.Count(file, root)
+	if err != nil {
+		return nil, err
+	}
+	var set *files.Set
+	if tree != nil {
+		set = tree.From(path, &files.File{Name: file, Text: text, Root: root}, values)
+	}
+	compiled, err := compileDocument(file, root, set)
 	if compiled == nil {
 		return nil, err
 	}
@@ -79,7 +95,7 @@ func Partial(file string, data []byte) (*Contract, error) {
 	return new(Contract(opaque.Wrap(compiled))), err
 }
 
-func compileDocument(file string, root *source.Node) (*model.Contract, error) {
+func compileDocument(file string, root *source.Node, set *files.Set) (*model.Contract, error) {
 	if !hasContractKeys(root) {
 		isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(file)))
 		list, ok := provider.Read(root, !isYAML)
@@ -94,7 +110,7 @@ func compileDocument(file string, root *source.Node) (*model.Contract, error) {
 				"expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}
 	}
-	return compileContract(file, root)
+	return compileContract(file, root, set)
 }
 
 // firstUnread returns what kept a file from being a tool list, where that is known.
@@ -132,7 +148,7 @@ func (c *Contract) Tools() []Tool {
 		tools[i] = Tool{
 			Name: tool.Name, Description: tool.Description,
 			Args: canonical(tool.Args()), Output: canonical(tool.Output()),
-			Position: tool.Source.Span().Pos.In(compiled.File),
+			Position: compiled.Span(tool.Source.Span()).Position,
 		}
 	}
 	return tools

@@ -8,6 +8,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
@@ -15,17 +16,21 @@ import (
 
 func nodeOf(v schema.Value) *source.Node { return opaque.Open(v) }
 
-func compileContract(file string, root *source.Node) (*model.Contract, error) {
+func compileContract(file string, root *source.Node, set *files.Set) (*model.Contract, error) {
 	written, err := schema.DecodePartial(file, schema.Value(opaque.Wrap(root)))
 	if written == nil {
 		return nil, err
 	}
-	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root, Parts: contractParts(root)}
-	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
-	if defs := nodeOf(written.Defs.Value); defs != nil {
-		contract.Shared = canon.ReadShared(defs, opts)
+	contract := &model.Contract{File: file, Format: model.ContractFormat, Source: root, Files: set}
+	opts := canon.Options{Dialect: canon.Contract, Patterns: new(pattern.Cache), Hints: new(canon.Hints), Files: set}
+	if defs, outward := nodeOf(written.Defs.Value), outwardReferences(root, set); defs != nil || outward != nil {
+		contract.Shared = canon.ReadShared(defs, opts, outward...)
 		opts.Shared = contract.Shared
 	}
+	if set != nil && set.PastLimit != nil {
+		return nil, set.PastLimit
+	}
+	contract.Parts = contractParts(root, contract.Shared)
 	for i, tool := range written.Tools {
 		if strings.TrimSpace(tool.Name) != "" {
 			contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: &root.Get("tools").Items[i]})
@@ -43,6 +48,21 @@ func compileContract(file string, root *source.Node) (*model.Contract, error) {
 		contract = contract.AssertingFormats()
 	}
 	return contract, err
+}
+
+// outwardReferences returns those of the tools, which are read in parallel and so open no file themselves.
+func outwardReferences(root *source.Node, set *files.Set) (found []*source.Node) {
+	if set == nil {
+		return nil
+	}
+	for _, tool := range root.Get("tools").Each {
+		for _, argument := range tool.Get("args").Each {
+			found = canon.OutwardReferences(found, argument)
+		}
+		found = canon.OutwardReferences(found, tool.Get("input_schema"))
+		found = canon.OutwardReferences(found, tool.Get("output_schema"))
+	}
+	return found
 }
 
 func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/leftover"
@@ -34,16 +35,15 @@ func isNoticeField(member *source.Node) bool {
 	return (member.Key == "sunset" || member.Key == "replaced_by") && member.Kind == source.String
 }
 
-func contractParts(root *source.Node) []model.Part {
+func contractParts(root *source.Node, shared *canon.Document) []model.Part {
 	parts := leftover.Members(root, nil, func(member *source.Node) bool {
 		if member.Key == "instructions" {
 			return member.Kind == source.String
 		}
 		return isContractField(member) || isSetting(member) || (member.Key == "$defs" && member.Kind == source.Mapping)
 	})
-	if defs := root.Get("$defs"); defs.Is(source.Mapping) {
-		holder := &source.Node{Kind: source.Mapping, Items: []source.Node{*defs}}
-		parts = append(parts, leftover.InSchema(holder, facts.Path{}.Pointer)...)
+	if shared != nil && shared.Root.Source.Get("$defs").Is(source.Mapping) {
+		parts = append(parts, leftover.InSchema(shared.Root.Source, facts.Path{}.Pointer)...)
 	}
 	return parts
 }

@@ -69,7 +69,7 @@ func (d *toolDiff) compareSharedAsWritten(top site, anyChanged bool) {
 		if c.Shared == nil {
 			return nil
 		}
-		return c.Source.Get("$defs")
+		return c.Shared.Root.Source.Get("$defs")
 	})
 	if sameValue(defs) {
 		return

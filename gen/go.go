@@ -8,7 +8,6 @@ import (
 	"github.com/toolprobe/toolprobe/gen/internal/golang"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -69,7 +68,7 @@ func fullyRead(c *model.Contract) error {
 			for _, s := range root.Reachable() {
 				if s.Unread != nil {
 					keyword := s.Unread[0].Keyword
-					return source.Errorf(c.File, s.At(keyword).Pos,
+					return c.Errorf(s.At(keyword),
 						"this %s cannot be checked, so nothing generated could hold it; 'toolprobe lint' says why",
 						keyword)
 				}

@@ -15,6 +15,7 @@ var layers = []string{
 	"internal/jsonschema/pattern internal/tool/facts gen/internal/support",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
+	"internal/syntax/files",
 	"schema internal/jsonschema/canon internal/syntax/yamlout internal/tool/finding internal/gate/git",
 	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
 	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",

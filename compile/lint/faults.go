@@ -84,9 +84,10 @@ func (p *pass) checkSchemaFaults(s side) {
 			f.Unusable = s.rootTypeFault() != nil || p.leavesUnread(s)
 			reported[path.String()] = f
 		} else {
-			also := fmt.Sprintf("also at %d:%d: %s", found.Span.Line, found.Span.Column, found.Message)
+			at := p.contract.Span(found.Span)
+			also := fmt.Sprintf("also at %d:%d: %s", at.Line, at.Column, found.Message)
 			f.detailKnownAs(also, found.Message)
-			f.Related = append(f.Related, diag.Related{Span: p.contract.Span(found.Span), Message: found.Message})
+			f.Related = append(f.Related, diag.Related{Span: at, Message: found.Message})
 		}
 		repeats[found.Node]++
 		if repeats[found.Node] > mostRepeats {
@@ -161,6 +162,9 @@ func (p *pass) reportFault(s side, found canon.Fault) {
 	switch found.Kind {
 	case canon.Unresolved:
 		f.about(written(found.Node)).Unusable = p.leavesUnread(s)
+		if found.IsOutward {
+			f.knownAsOutside(found.Node)
+		}
 	case canon.Misspelt, canon.Unknown:
 		f.about(found.Node.Key)
 	default:

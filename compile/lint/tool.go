@@ -21,7 +21,11 @@ func (p *pass) checkDuplicate() {
 		at := p.tool.Source.SpanOf("name")
 		f := p.reportf(duplicateTool, top, at, "tool %s is defined more than once", spell.Quote(p.tool.Name))
 		earlier := p.contract.Span(first.Source.SpanOf("name"))
-		f.detailKnownAs(fmt.Sprintf("it is first defined on line %d", earlier.Line), "")
+		where := fmt.Sprintf("on line %d", earlier.Line)
+		if earlier.File != f.Span.File {
+			where = "in " + earlier.File
+		}
+		f.detailKnownAs("it is first defined "+where, "")
 		f.Related = []diag.Related{{Span: earlier, Message: "it is first defined here"}}
 		f.Unusable = true
 	}

@@ -148,7 +148,7 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 		return nil, err
 	}
 	for _, moved := range v.moves {
-		outcome.Texts[modelOf(moved.to.contract).File] = modelOf(moved.to.contract).Text
+		modelOf(moved.to.contract).AddTexts(outcome.Texts)
 	}
 	changes := outcome.Findings[outcome.Faults:]
 	if v.hints != nil && slices.ContainsFunc(changes, isOpenError) {

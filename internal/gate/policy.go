@@ -81,7 +81,7 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 		if (c.bump != "" || c.command != "diff") && c.Tools == nil {
 			outcome.Hints = append(outcome.Hints, c.config.Stale(c.file, c.command, c.own)...)
 		}
-		outcome.Texts[modelOf(c.contract).File] = modelOf(c.contract).Text
+		modelOf(c.contract).AddTexts(outcome.Texts)
 	}
 	return outcome, nil
 }

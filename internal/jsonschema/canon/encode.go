@@ -43,9 +43,9 @@ func Encode(s *Schema, style Style) jsonvalue.Object {
 	return root
 }
 
-// EncodeApart is [Encode] without "$defs": it calls the target of each reference what name says.
-func EncodeApart(s *Schema, style Style, name func(target *Schema) string) jsonvalue.Object {
-	e := encoder{style: style, name: name}
+// EncodeApart is [Encode] without "$defs": it refers to each target by the "$ref" that address gives.
+func EncodeApart(s *Schema, style Style, address func(target *Schema) string) jsonvalue.Object {
+	e := encoder{style: style, address: address}
 	return e.object(s)
 }
 
@@ -65,13 +65,19 @@ type encoder struct {
 	targets []*Schema
 	names   map[*Schema]string
 	// taken gives each name in use the last number that was tried after it.
-	taken map[string]int
-	name  func(*Schema) string
+	taken   map[string]int
+	address func(*Schema) string
 }
 
 // DefinitionRef returns the "$ref" of a name in "$defs".
-func DefinitionRef(name string) string {
-	return "#/$defs/" + url.PathEscape(jsonvalue.EscapeToken(name))
+func DefinitionRef(name string) string { return pointerRef("$defs", name) }
+
+func pointerRef(tokens ...string) string {
+	ref := []string{"#"}
+	for _, token := range tokens {
+		ref = append(ref, url.PathEscape(jsonvalue.EscapeToken(token)))
+	}
+	return strings.Join(ref, "/")
 }
 
 // SuggestedName is what to call s in "$defs", unless that name is taken.
@@ -86,8 +92,8 @@ func (e *encoder) ref(target *Schema) string {
 	if target == e.root {
 		return "#"
 	}
-	if e.name != nil {
-		return DefinitionRef(e.name(target))
+	if e.address != nil {
+		return e.address(target)
 	}
 	if _, ok := e.names[target]; !ok {
 		wanted := target.SuggestedName()

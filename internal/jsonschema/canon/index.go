@@ -60,7 +60,7 @@ func (r *reader) step(n *source.Node, token string) *source.Node {
 	if index := r.indexOf(n); index != nil {
 		return index.members[token]
 	}
-	return n.Step(token)
+	return r.steps.Step(n, token)
 }
 
 // hint suggests a key of one of the mappings for a word.

@@ -1,12 +1,14 @@
 package canon
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
@@ -30,7 +32,9 @@ type Options struct {
 	// Arguments marks the root as a tool's arguments, whose required names lint checks itself.
 	Arguments bool
 	// Shared supplies the "#/$defs/…" that the schema does not define itself.
-	Shared   *Document
+	Shared *Document
+	// Files, when set, lets relative references be followed. [ReadShared] does that, for the tools too.
+	Files    *files.Set
 	Patterns *pattern.Cache
 	Hints    *Hints
 }
@@ -44,6 +48,10 @@ type Document struct {
 
 	bySource map[*source.Node]*Schema
 	wide     map[*source.Node]*mappingIndex
+	// own is the root of shared definitions, without those from other files.
+	own       *source.Node
+	leads     map[link]lead
+	addresses map[*Schema]string
 }
 
 // A Definition is an entry of "$defs" or "definitions".
@@ -81,6 +89,8 @@ type Fault struct {
 	Message string
 	// Meant is the keyword that a misspelt one is close to, unless its schema has that one too.
 	Meant string
+	// IsOutward is set on an unresolved reference that leaves its file.
+	IsOutward bool
 }
 
 // Read builds the canonical form of the schema at root. It reads all that it
@@ -93,14 +103,23 @@ func Read(root *source.Node, opts Options) *Document {
 	return r.doc
 }
 
-// ReadShared reads a contract's top-level "$defs" for use as Options.Shared.
-func ReadShared(defs *source.Node, opts Options) *Document {
+// ReadShared reads a contract's top-level "$defs" for use as Options.Shared, and with them what
+// they and the tools' [OutwardReferences] reach in other files. defs may be nil.
+func ReadShared(defs *source.Node, opts Options, outward ...*source.Node) *Document {
+	defs = cmp.Or(defs, &source.Node{Kind: source.Mapping, Key: "$defs"})
 	root := &source.Node{Kind: source.Mapping, Pos: defs.Span().Pos, Items: []source.Node{*defs}}
 	r := newReader(root, opts)
-	r.hasNoRoot = true
-	r.doc.Root = r.schema(root, r.rootScope())
+	r.hasNoRoot, r.doc.own = true, root
+	in := r.rootScope()
+	r.doc.Root = r.schema(root, in)
+	if opts.Files != nil {
+		r.roots = map[*files.File]*resource{opts.Files.Own: in.resource}
+		r.doc.leads, r.doc.addresses = map[link]lead{}, map[*Schema]string{}
+		r.adopt(outward, in)
+	}
 	r.finish()
 	r.indexSources()
+	r.finishLinks()
 	return r.doc
 }
 
@@ -113,10 +132,11 @@ type reader struct {
 	path      []string
 	// read lists every schema of the document.
 	read       []scoped
-	resources  map[string]*resource
 	references []reference
 	// yesNo lists the schemas with a yes or no in a value, which only their type can settle.
 	yesNo []*Schema
+	steps source.Index
+	linking
 }
 
 // A scope is what a schema inherits from those around it.
@@ -227,6 +247,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 			r.unknownKeyword(s, member, in)
 		case !k.existsIn(in.draft):
 			r.fault(Ignored, member, "%s has no effect in %s, which $schema names", member.Key, in.draft)
+		case k.role == roleStructure && r.isLinkedRoot(s.Source): // Those are read as references reach them.
 		case k.role == roleStructure:
 			r.definitions(member, in)
 		case k.role == roleAnnotation:

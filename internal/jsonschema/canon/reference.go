@@ -1,11 +1,13 @@
 package canon
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -22,6 +24,10 @@ type resource struct {
 	anchors map[string]*Schema
 	// dynamic holds the $dynamicAnchors, and a $recursiveAnchor under "".
 	dynamic map[string]*Schema
+	// named holds the resources of its file by their addresses.
+	named map[string]*resource
+	// file is set on the root of another file than the contract's.
+	file *files.File
 }
 
 // A reference waits until the whole document is read.
@@ -33,6 +39,10 @@ type reference struct {
 	// anchor is the dynamic anchor that the reference follows, when isDynamic.
 	anchor    string
 	isDynamic bool
+	// isAdopted marks a tool's reference, which the tool's own reader reports.
+	isAdopted bool
+	// isOutward is set once it is known to name no schema of its own file.
+	isOutward bool
 }
 
 func (r *reader) rootScope() scope {
@@ -56,11 +66,8 @@ func (r *reader) identify(s *Schema, in scope) scope {
 	if n.Get("$defs") != nil || n.Get("definitions") != nil {
 		in.defs = append(slices.Clip(in.defs), n)
 	}
-	id := n.Get("$id")
-	if in.draft == draft4 {
-		id = n.Get("id")
-	}
-	if id.Is(source.String) && (!in.draft.refHidesSiblings() || n.Get("$ref") == nil || n == r.root) {
+	id := idOf(n, in.draft)
+	if id.Is(source.String) && !r.isLinkedRoot(n) && (!in.draft.refHidesSiblings() || n.Get("$ref") == nil || n == r.root) {
 		in.resource = r.enter(s, id, in)
 	}
 	if name := n.Get("$anchor").Str(); name != "" {
@@ -75,6 +82,15 @@ func (r *reader) identify(s *Schema, in scope) scope {
 	}
 	return in
 }
+
+func idKeyword(d draft) string {
+	if d == draft4 {
+		return "id"
+	}
+	return "$id"
+}
+
+func idOf(n *source.Node, d draft) *source.Node { return n.Get(idKeyword(d)) }
 
 // put keeps the first value given for a key.
 func put[K comparable, V any](m *map[K]*V, key K, value *V) {
@@ -94,8 +110,11 @@ func (r *reader) enter(s *Schema, id *source.Node, in scope) *resource {
 	}
 	inside := in.resource
 	if uri.String() != inside.uri.String() {
-		inside = &resource{uri: uri, root: s.Source, draft: in.draft}
-		put(&r.resources, uri.String(), inside)
+		if inside.named == nil {
+			inside.named = map[string]*resource{}
+		}
+		inside = &resource{uri: uri, root: s.Source, draft: in.draft, named: inside.named}
+		put(&inside.named, uri.String(), inside)
 	}
 	if fragment != "" { // Before 2019-09, this is how a schema takes an anchor.
 		put(&inside.anchors, fragment, s)
@@ -150,14 +169,18 @@ func (r *reader) resolveReferences() {
 
 // cut leaves a reference unread. References to one address stay equal to each other.
 func (r *reader) cut(ref reference, problem string) {
+	if ref.from.Ref = nil; ref.isAdopted {
+		r.doc.leads[r.linkOf(ref.member)] = lead{problem: problem}
+		return
+	}
 	address := ref.member.Text
 	if uri, fragment, err := resolveURI(ref.scope.resource.uri, address); err == nil && ref.scope.resource.uri != rootURI {
 		address = uri.String() + "#" + fragment
 	}
-	ref.from.Ref = nil
 	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, address})
 	message := fmt.Sprintf("%s %s %s", ref.member.Key, spell.Quote(ref.member.Text), problem)
 	fault := Fault{Kind: Unresolved, Node: ref.member, Span: ref.member.Span(), Path: ref.path, Message: message}
+	fault.IsOutward = ref.isOutward
 	r.doc.Faults = append(r.doc.Faults, fault)
 }
 
@@ -168,8 +191,24 @@ func (r *reader) resolve(ref *reference) (target *Schema, problem string) {
 		return nil, "is not a URI"
 	}
 	if uri != in.uri && uri.String() != in.uri.String() {
-		if in = r.resources[uri.String()]; in == nil {
-			return nil, "points outside this file, and toolprobe fetches nothing; copy the schema into $defs"
+		in = in.named[uri.String()]
+		ref.isOutward = in == nil
+	}
+	if ref.isOutward && r.Shared != nil && r.Files != nil {
+		found := r.Shared.leads[r.linkOf(ref.member)]
+		return found.target, cmp.Or(found.problem, OutsideProblem)
+	}
+	if ref.isOutward {
+		ref.scope.defs = nil
+		if in, problem = r.leaveFile(ref); in == nil {
+			return nil, problem
+		}
+	}
+	if in.file != nil && !strings.HasPrefix(fragment, "/") {
+		if !holdsNoSchema(in.root) {
+			r.takeDefinition(in, in.root, nil)
+		} else if fragment == "" {
+			return nil, "names a file that is no schema itself; add '#/$defs/NAME'"
 		}
 	}
 	if fragment == "" && r.hasNoRoot && in.root == r.root {
@@ -198,7 +237,7 @@ func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, 
 		roots = append(slices.Clone(ref.scope.defs), in.root)
 		slices.Reverse(roots[:len(roots)-1])
 		if r.Shared != nil {
-			roots = append(roots, r.Shared.Root.Source)
+			roots = append(roots, r.Shared.own)
 		}
 	}
 	var parents []*source.Node
@@ -210,9 +249,13 @@ func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, 
 			}
 			n = r.step(n, token)
 		}
-		if n != nil {
-			return r.schemaAt(n, in, tokens), ""
+		if n == nil {
+			continue
 		}
+		if in.file != nil && root == in.root {
+			r.takeAround(in, n, tokens)
+		}
+		return r.schemaAt(n, in, tokens), ""
 	}
 	return nil, "points at nothing" + r.hint(tokens[len(tokens)-1], parents...)
 }
@@ -222,13 +265,17 @@ func (r *reader) schemaAt(n *source.Node, in *resource, path []string) *Schema {
 		return r.Shared.bySource[n]
 	}
 	if r.doc.bySource[n] == nil {
-		known := len(r.read)
-		r.child(n, scope{resource: in, draft: in.draft}, path...)
-		for _, entry := range r.read[known:] {
-			if r.doc.bySource[entry.schema.Source] == nil {
-				r.doc.bySource[entry.schema.Source] = entry.schema
-			}
-		}
+		r.readLate(n, scope{resource: in, draft: in.draft}, path...)
 	}
 	return r.doc.bySource[n]
+}
+
+// readLate reads a schema that only a reference has led to.
+func (r *reader) readLate(n *source.Node, in scope, path ...string) *Schema {
+	known := len(r.read)
+	s := r.child(n, in, path...)
+	for _, entry := range r.read[known:] {
+		put(&r.doc.bySource, entry.schema.Source, entry.schema)
+	}
+	return s
 }

@@ -3,10 +3,12 @@
 package model
 
 import (
+	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/schema"
@@ -17,13 +19,17 @@ import (
 type Contract struct {
 	File   string
 	Format Format
+	// IsFolder is set when File has a file for each tool.
+	IsFolder bool
 	// Text is the file's content, in UTF-8.
 	Text   string
 	Source *source.Node
-	Tools  []*Tool
+	// Files holds the other files that positions may be in. It is nil where none can be read.
+	Files *files.Set
+	Tools []*Tool
 	// Instructions are an MCP server's, as a string. They are nil when the file does not say what they are.
 	Instructions *source.Node
-	// Shared holds a contract's top-level $defs, or is nil.
+	// Shared holds a contract's top-level $defs and what it reaches in other files, or is nil.
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
 	Skipped []Skipped
@@ -208,10 +214,23 @@ func ByName(tools []*Tool) map[string]*Tool {
 	return named
 }
 
-// Span places a part of the contract in its file. The top of the file stands in for an unknown place.
+// Span places a part of the contract in the file that has it. The top of the file stands in for an unknown place.
 func (c *Contract) Span(at source.Span) diag.Span {
 	if at.Line == 0 {
 		at = c.Source.Span()
 	}
-	return at.In(c.File)
+	return c.Files.Place(at, c.File)
+}
+
+// Errorf returns an error that points at a part of the contract.
+func (c *Contract) Errorf(at source.Span, format string, args ...any) error {
+	return &diag.Error{Position: c.Span(at).Position, Cause: fmt.Sprintf(format, args...)}
+}
+
+// AddTexts adds the content of each of the contract's files, by its name.
+func (c *Contract) AddTexts(texts map[string]string) {
+	texts[c.File] = c.Text
+	for _, file := range c.Files.Others() {
+		texts[file.Name] = file.Text
+	}
 }

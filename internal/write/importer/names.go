@@ -19,6 +19,8 @@ type definitions struct {
 	names    map[*canon.Schema]string
 	families map[string]*family
 	sketcher canon.Sketcher
+	// shared is that of the contract that is being updated, or nil.
+	shared *canon.Document
 }
 
 // A family is the names Item, Item2, Item3 and so on, as far as they were looked at.
@@ -32,6 +34,14 @@ func newDefinitions() definitions {
 		taken: map[string]*canon.Schema{}, isWritten: map[string]bool{}, dangling: map[string]bool{},
 		names: map[*canon.Schema]string{}, families: map[string]*family{}, sketcher: canon.Sketcher{IsSpare: isOwnKey},
 	}
+}
+
+// address leaves a definition of another file where it is.
+func (d *definitions) address(target *canon.Schema) string {
+	if address := d.shared.AddressOf(target); address != "" {
+		return address
+	}
+	return canon.DefinitionRef(d.name(target))
 }
 
 func (d *definitions) name(target *canon.Schema) string {

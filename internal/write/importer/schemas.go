@@ -18,7 +18,7 @@ func (d *definitions) root(s *canon.Schema) jsonvalue.Object {
 
 // encode writes a schema so that a contract reads it as JSON Schema does.
 func (d *definitions) encode(s *canon.Schema, isRoot bool) jsonvalue.Object {
-	return canon.Rewrite(canon.EncodeApart(s, canon.Authored, d.name), func(schema jsonvalue.Object, pointer []string) jsonvalue.Object {
+	return canon.Rewrite(canon.EncodeApart(s, canon.Authored, d.address), func(schema jsonvalue.Object, pointer []string) jsonvalue.Object {
 		unread, _ := schema.Take(canon.UnreadKeyword)
 		for i, member := range schema {
 			if !canon.IsKeyword(member.Key) && !strings.HasPrefix(member.Key, "x-") {

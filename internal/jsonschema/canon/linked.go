@@ -1,0 +1,233 @@
+package canon
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+)
+
+// What references reach in other files is read as further shared definitions, so that nothing
+// later can tell whether a contract was split. The rest of those files is not read.
+
+// A link is a reference to another file, as a tool's schema has it.
+type link struct {
+	from    *files.File
+	address string
+}
+
+// linking is what the reader of shared definitions knows of other files.
+type linking struct {
+	roots map[*files.File]*resource
+	// linked are the definitions that were taken from them. Until all are known, each has its address for a name.
+	linked []Definition
+	// links are the tools' references. A schema that holds one stands at the same index of the root's AllOf.
+	links []link
+}
+
+// A lead is where a link goes, or why it goes nowhere.
+type lead struct {
+	target  *Schema
+	problem string
+}
+
+// OutwardReferences appends each "$ref" in a schema that may name another file.
+func OutwardReferences(found []*source.Node, schema *source.Node) []*source.Node {
+	for _, member := range schema.Each {
+		switch {
+		case member.Kind == source.String:
+			if (member.Key == "$ref" || member.Key == "$dynamicRef") && !strings.HasPrefix(member.Text, "#") {
+				found = append(found, member)
+			}
+		case member.Items == nil:
+		case Holds(member.Key) == SchemaMap:
+			for _, named := range member.Each {
+				found = OutwardReferences(found, named)
+			}
+		case Holds(member.Key) != NoSchema || !IsKeyword(member.Key): // A pointer may lead under any unknown key.
+			found = OutwardReferences(found, member)
+		}
+	}
+	return found
+}
+
+// AddressOf returns the "$ref" by which the contract reaches a schema of another file, or "".
+func (d *Document) AddressOf(s *Schema) string {
+	if d == nil {
+		return ""
+	}
+	return d.addresses[s]
+}
+
+func (r *reader) linkOf(member *source.Node) link {
+	return link{r.Files.Holding(member.Pos), member.Text}
+}
+
+// adopt resolves the tools' references along with its own. They hang from the root, for the sake of dynamic scopes.
+func (r *reader) adopt(outward []*source.Node, in scope) {
+	seen := map[link]bool{}
+	for _, member := range outward {
+		if l := r.linkOf(member); !seen[l] {
+			holder := &Schema{Source: member}
+			seen[l], r.links, r.doc.Root.AllOf = true, append(r.links, l), append(r.doc.Root.AllOf, holder)
+			r.references = append(r.references, reference{from: holder, member: member, scope: in, isAdopted: true})
+		}
+	}
+}
+
+// leaveFile resolves a reference to no schema of its own file, as far as the start of another.
+func (r *reader) leaveFile(ref *reference) (_ *resource, problem string) {
+	address, _, _ := strings.Cut(ref.member.Text, "#")
+	path, err := url.Parse(address)
+	switch {
+	case r.Files == nil || err != nil || len(path.Scheme) > 1 || path.Host != "":
+		return nil, OutsideProblem
+	case path.Scheme != "" || strings.HasPrefix(path.Path, "/"): // A scheme of one letter is a drive.
+		return nil, "is an absolute path; write it from this file's folder"
+	case strings.Contains(path.Path, `\`):
+		return nil, "has a backslash; write a path with /"
+	}
+	file, err := r.Files.Follow(r.Files.Holding(ref.member.Pos), path.Path)
+	if err != nil {
+		return nil, "cannot be read: " + err.Error()
+	}
+	return r.rootOf(file), ""
+}
+
+// OutsideProblem ends the message of a reference that is never followed, such as a URL.
+const OutsideProblem = "points outside this file, and toolprobe fetches nothing; copy the schema into $defs"
+
+func (r *reader) rootOf(file *files.File) *resource {
+	if known := r.roots[file]; known != nil {
+		return known
+	}
+	root := &resource{uri: rootURI, root: file.Root, draft: draftOf(file.Root.Get("$schema").Str()), file: file}
+	root.named = map[string]*resource{}
+	if uri, _, err := resolveURI(rootURI, idOf(file.Root, root.draft).Str()); err == nil {
+		root.uri = uri
+	}
+	r.roots[file], root.named[root.uri.String()] = root, root
+	// What names itself can be reached without a pointer, so it cannot wait for one.
+	for _, keyword := range []string{"$defs", "definitions"} {
+		for _, entry := range file.Root.Get(keyword).Each {
+			if namesItself(entry, root.draft) {
+				r.takeDefinition(root, entry, []string{keyword, entry.Key})
+			}
+		}
+	}
+	return root
+}
+
+func namesItself(n *source.Node, d draft) bool {
+	if n.Kind == source.String {
+		return n.Key == "$anchor" || n.Key == "$dynamicAnchor" || n.Key == idKeyword(d)
+	}
+	for _, item := range n.Each {
+		if namesItself(item, d) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsNoSchema is true of a file of definitions, and of a contract. Either would accept anything.
+func holdsNoSchema(root *source.Node) bool {
+	hasDefinitions := root.Get("$defs") != nil || root.Get("definitions") != nil
+	asserts := slices.ContainsFunc(root.Items, func(member source.Node) bool { return Asserts(member.Key) })
+	return !asserts && (hasDefinitions || root.Get("contract") != nil)
+}
+
+// takeAround reads the definition of another file that has the node at a pointer in it.
+func (r *reader) takeAround(in *resource, n *source.Node, pointer []string) {
+	if len(pointer) > 2 && HoldsDefinitions(pointer[0]) {
+		n, pointer = r.step(r.step(in.root, pointer[0]), pointer[1]), pointer[:2]
+	}
+	r.takeDefinition(in, n, pointer)
+}
+
+func (r *reader) takeDefinition(in *resource, n *source.Node, pointer []string) {
+	if r.doc.bySource[n] != nil {
+		return
+	}
+	name, address := in.file.Stem(), (&url.URL{Path: r.Files.PathTo(in.file)}).String()
+	if len(pointer) > 0 {
+		name, address = pointer[len(pointer)-1], address+pointerRef(pointer...)
+	}
+	s := r.readLate(n, scope{resource: in, draft: in.draft}, "$defs", address)
+	s.Name = name
+	r.doc.addresses[s] = address
+	def := Definition{[]string{"$defs", address}, s}
+	r.doc.Defs, r.linked = append(r.doc.Defs, def), append(r.linked, def)
+}
+
+// finishLinks tells the tools' readers where their links go, and lists the linked definitions with the contract's own.
+func (r *reader) finishLinks() {
+	for i, l := range r.links {
+		if target := r.doc.Root.AllOf[i].Ref; target != nil {
+			r.doc.leads[l] = lead{target: target}
+		}
+	}
+	for _, ref := range r.references { // The contract's own spelling comes first.
+		if r.doc.addresses[ref.from.Ref] != "" && r.Files.Holding(ref.member.Pos) == r.Files.Own {
+			r.doc.addresses[ref.from.Ref] = ref.member.Text
+		}
+	}
+	if r.doc.Root.AllOf = nil; r.linked != nil {
+		r.nameLinked()
+		r.listLinked()
+	}
+}
+
+// nameLinked gives each linked definition its own name in paths, unless another has it too.
+func (r *reader) nameLinked() {
+	uses, names := map[string]int{}, map[string]string{}
+	for _, def := range r.doc.Defs {
+		if len(def.Path) == 2 {
+			uses[def.Schema.Name]++
+		}
+	}
+	for _, def := range r.linked {
+		if uses[def.Schema.Name] == 1 {
+			names[def.Path[1]] = def.Schema.Name
+		}
+	}
+	rename := func(path []string) {
+		if len(path) > 1 {
+			path[1] = cmp.Or(names[path[1]], path[1])
+		}
+	}
+	for _, def := range r.doc.Defs {
+		rename(def.Path)
+	}
+	for _, fault := range r.doc.Faults {
+		rename(fault.Path)
+	}
+}
+
+// listLinked gives the root a source whose "$defs" has them all, for those who read schemas as written.
+func (r *reader) listLinked() {
+	all := r.root.Items[0]
+	all.Kind, all.Items = source.Mapping, nil
+	var schemas []*Schema
+	for _, def := range r.doc.Defs {
+		if len(def.Path) == 2 {
+			entry := *def.Schema.Source
+			entry.Key = def.Path[1]
+			if r.isLinkedRoot(def.Schema.Source) {
+				entry.Items = slices.DeleteFunc(slices.Clone(entry.Items), func(n source.Node) bool { return HoldsDefinitions(n.Key) })
+			}
+			all.Items, schemas = append(all.Items, entry), append(schemas, def.Schema)
+		}
+	}
+	for i, s := range schemas {
+		beforeAllowNull(s).Source, s.Source = &all.Items[i], &all.Items[i]
+	}
+	r.doc.Root.Source = &source.Node{Kind: source.Mapping, Pos: r.root.Pos, Items: []source.Node{all}}
+}
+
+func (r *reader) isLinkedRoot(n *source.Node) bool {
+	return r.roots != nil && n.Key == "" && n == r.Files.Holding(n.Pos).Root
+}

@@ -1,0 +1,115 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+)
+
+// A disk is the store of today's files. Its resolved names are absolute.
+type disk struct {
+	open func(name string) (io.ReadCloser, error)
+	here func() string
+}
+
+// OnDisk returns a tree of the files that open gives.
+func OnDisk(open func(name string) (io.ReadCloser, error)) *Tree {
+	return NewTree(disk{open, sync.OnceValue(func() string {
+		here, _ := os.Getwd()
+		here, _ = filepath.EvalSymlinks(here)
+		return here
+	})})
+}
+
+func (d disk) Resolve(name, home string) (string, error) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(d.here(), name)
+	}
+	reach, called := d.reachOf(home)
+	if home != "" && !isInside(reach, name) {
+		return "", fmt.Errorf("%s is outside %s", d.Shown(name), called)
+	}
+	resolved, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", source.FileError(d.Shown(name), err)
+	}
+	if home != "" && !isInside(reach, resolved) {
+		return "", fmt.Errorf("%s leads through a link to a file outside %s", d.Shown(name), called)
+	}
+	return resolved, nil
+}
+
+// reachOf returns the folder that references may not leave, and what to call it.
+// A submodule counts as a part of the repository that the user stands in.
+func (d disk) reachOf(home string) (folder, called string) {
+	if home == "" {
+		return "", ""
+	}
+	own, current := repositoryOf(home), repositoryOf(d.here())
+	switch {
+	case current != "" && isInside(current, home):
+		return current, "the repository"
+	case own != "":
+		return own, "the repository"
+	}
+	return d.here(), "the current folder, and there is no repository around it"
+}
+
+func repositoryOf(folder string) string {
+	for !source.Exists(filepath.Join(folder, ".git")) {
+		if filepath.Dir(folder) == folder {
+			return ""
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+func isInside(folder, name string) bool {
+	path, err := filepath.Rel(folder, name)
+	return err == nil && filepath.IsLocal(path)
+}
+
+func (d disk) Load(name string, use func(content []byte) error) error {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // A pipe would never answer.
+		return source.FileError(d.Shown(name), errors.New("is no regular file"))
+	}
+	file, err := d.open(name)
+	if err != nil {
+		return source.FileError(d.Shown(name), err)
+	}
+	defer file.Close()
+	content, err := source.ReadAll(file)
+	if err != nil {
+		return source.FileError(d.Shown(name), err)
+	}
+	return use(content)
+}
+
+func (d disk) List(folder string) (paths []string, _ error) {
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return source.FileError(d.Shown(filepath.Join(folder, path)), err)
+		case !entry.IsDir():
+			paths = append(paths, path)
+		case path != "." && isPassedOver(entry.Name()):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return paths, err
+}
+
+func (d disk) Shown(name string) string {
+	if path, err := filepath.Rel(d.here(), name); err == nil {
+		return filepath.ToSlash(path)
+	}
+	return name
+}
