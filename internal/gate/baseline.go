@@ -51,8 +51,8 @@ func (opts Options) loadVersions(ctx context.Context, from, file string, isNamed
 // namesFile tells OLD_FILE from REF. A name that could be either is a ref, as in ToolProbe 0.1.0.
 func namesFile(ctx context.Context, name, newFile string) bool {
 	info, err := os.Stat(name)
-	exists := err == nil && !info.IsDir()
-	if name == Stdin || (exists && source.HasDataExtension(name)) {
+	exists := err == nil
+	if name == Stdin || (exists && !info.IsDir() && source.HasDataExtension(name)) {
 		return true
 	}
 	if !exists && !source.HasDataExtension(name) {
@@ -77,10 +77,8 @@ func (opts Options) loadFiles(old, now string) (versions, error) {
 	both := parallel.Map([]string{old, now}, func(file string) (l loaded) {
 		if file == now {
 			l.contract, l.err = opts.Load(file)
-		} else if name, data, err := opts.Read(file); err != nil {
-			l.err = err
-		} else { // The old version is not linted.
-			l.contract, l.err = compile.Bytes(name, data)
+		} else {
+			l.contract, l.err = opts.load(file, asBaseline)
 		}
 		return l
 	})
@@ -174,7 +172,7 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 func (opts Options) loadAt(
 	history *git.File, commit git.Commit, file string, inWorkTree *compile.Contract,
 ) (_ *git.File, contract *compile.Contract, _ error) {
-	version, err := history.At(commit)
+	version, err := versionAt(history, commit, inWorkTree)
 	if errors.Is(err, fs.ErrNotExist) {
 		var origins []origin
 		if origins, _, err = findOrigins(history, commit, inWorkTree); len(origins) > 0 {
@@ -186,10 +184,7 @@ func (opts Options) loadAt(
 	if err != nil {
 		return nil, nil, err
 	}
-	err = version.Load(func(content []byte) (err error) {
-		contract, err = opts.compile(file, file, content)
-		return err
-	})
+	contract, err = compileVersion(history.Now(commit), version, file, opts.checked(file))
 	return history.AsOf(commit, version.Path), contract, err
 }
 

@@ -57,6 +57,8 @@ type Options struct {
 
 	// config is set once it has been read, which a pipe allows only once.
 	config *config.File
+	// loader is set where a run may read one file for several contracts.
+	loader *compile.Loader
 }
 
 // A UsageError says that the options or the arguments make no sense together.
@@ -66,6 +68,7 @@ func (e UsageError) Error() string { return string(e) }
 
 // Lint reports the faults of files.
 func Lint(opts Options, files ...string) (*report.Report, error) {
+	opts = opts.sharingFiles()
 	var checks []*check
 	var failures []error
 	for _, file := range files {

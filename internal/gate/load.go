@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/sound"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -37,18 +39,54 @@ func (opts Options) Read(file string) (name string, data []byte, err error) {
 	return shownName(file), data, err
 }
 
-// Load compiles a file. When it does not load, the error leads on to every fault that it has.
+// sharingFiles returns options under which a file that several contracts refer to is parsed once.
+func (opts Options) sharingFiles() Options {
+	if opts.loader == nil {
+		opts.loader = loaderOf(files.OnDisk(opts.Open))
+	}
+	return opts
+}
+
+// Load compiles a file or a folder. When it does not load, the error leads on to every fault that it has.
 func (opts Options) Load(file string) (*compile.Contract, error) {
+	return opts.load(file, opts.checked(file))
+}
+
+func (opts Options) load(file string, finish finisher) (*compile.Contract, error) {
+	if file != Stdin && source.IsFolder(file) {
+		return finish(opts.sharingFiles().loader.Folder(file, filepath.Clean(file)))
+	}
 	name, data, err := opts.Read(file)
 	if err != nil {
 		return nil, err
 	}
-	return opts.compile(file, name, data)
+	return finish(opts.sharingFiles().loader.Partial(name, name, data))
 }
 
 // compile takes the file whose configuration applies, and the name to show.
 func (opts Options) compile(file, name string, data []byte) (*compile.Contract, error) {
-	contract, err := compile.Partial(name, data)
+	return opts.checked(file)(opts.sharingFiles().loader.Partial(name, name, data))
+}
+
+// A finisher makes a whole contract, or an error, of one that may be partial.
+type finisher func(*compile.Contract, error) (*compile.Contract, error)
+
+// asBaseline is the finisher of an old version, which is not linted.
+func asBaseline(contract *compile.Contract, err error) (*compile.Contract, error) {
+	if err != nil {
+		return nil, err
+	}
+	return contract, nil
+}
+
+// checked is the finisher of a version that is checked under the configuration of file.
+func (opts Options) checked(file string) finisher {
+	return func(contract *compile.Contract, err error) (*compile.Contract, error) {
+		return opts.finish(file, contract, err)
+	}
+}
+
+func (opts Options) finish(file string, contract *compile.Contract, err error) (*compile.Contract, error) {
 	if contract == nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func holdersOf(history *git.File, names map[string]bool) (holders []holder) {
 	}
 	for _, path := range history.Mentions(slices.Sorted(maps.Keys(names))) {
 		_ = history.LoadPresent(git.Change{Version: git.Version{Path: path}}, func(content []byte) error {
-			contract, err := compile.Bytes(history.FromHere(path), content)
+			contract, err := compilePresent(history, path, content)
 			if err == nil && hasAnyOf(contract, names) {
 				holders = append(holders, holder{path, contract})
 			}
@@ -51,7 +51,7 @@ func (o *origin) splitOff(history *git.File, commit git.Commit, today map[string
 			gone[name] = true
 		}
 	}
-	if len(stayed) == 0 { // Then a copy cannot be told from a part.
+	if len(stayed) == 0 || o.IsFolder() { // Then a copy cannot be told from a part.
 		return nil
 	}
 	for _, to := range holdersOf(history, gone) {
@@ -61,7 +61,7 @@ func (o *origin) splitOff(history *git.File, commit git.Commit, today map[string
 		var earlier origin
 		version, err := history.Beside(to.path).At(commit)
 		if err == nil {
-			earlier, err = loadOrigin(version, commit)
+			earlier, err = loadOrigin(history, version, commit)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			continue

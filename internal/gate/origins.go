@@ -62,13 +62,9 @@ func withTools(contract *compile.Contract, keeps func(name string) bool) *compil
 	return new(compile.Contract(opaque.Wrap(&part)))
 }
 
-func loadOrigin(version git.Version, commit git.Commit) (origin, error) {
-	o := origin{Version: version}
-	err := version.Load(func(content []byte) (err error) {
-		o.contract, err = compile.Bytes(commit.Name+":"+version.Path, content)
-		return err
-	})
-	return o, err
+func loadOrigin(history *git.File, version git.Version, commit git.Commit) (origin, error) {
+	contract, err := compileVersion(history.Then(commit), version, commit.Name+":"+version.Path, asBaseline)
+	return origin{Version: version, contract: contract}, err
 }
 
 // A tracer follows the tools of a file back to a commit. One rule covers every way of moving them:
@@ -88,16 +84,19 @@ type tracer struct {
 // It also says where it could not look. contract is today's version, and may be nil.
 func findOrigins(history *git.File, commit git.Commit, contract *compile.Contract) ([]origin, []report.Omission, error) {
 	t := tracer{history: history, commit: commit, arrived: toolNames(contract), taken: map[string]bool{}}
-	version, err := history.At(commit)
+	version, err := versionAt(history, commit, contract)
 	if err == nil {
 		var own origin
-		if own, err = loadOrigin(version, commit); err == nil {
+		if own, err = loadOrigin(history, version, commit); err == nil {
 			t.take(own)
 		}
 	}
 	t.isNew = errors.Is(err, fs.ErrNotExist)
 	if t.isNew || (err == nil && len(t.arrived) > 0) {
 		err = t.searchChanges()
+	}
+	if err == nil && t.isNew && contract != nil && modelOf(contract).IsFolder {
+		t.takeRenamedFolder()
 	}
 	return t.origins, t.unseen, err
 }
@@ -142,6 +141,26 @@ func (t *tracer) searchChanges() error {
 		t.take(*namesake)
 	}
 	return t.account(gaps)
+}
+
+// takeRenamedFolder puts a folder in the place of files that came from it, so that those which did not are missed.
+func (t *tracer) takeRenamedFolder() {
+	if len(t.origins) == 0 {
+		return
+	}
+	folder := path.Dir(t.origins[0].Path)
+	for _, o := range t.origins {
+		for folder != "." && !strings.HasPrefix(o.Path, folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	version, err := t.history.Beside(folder).FolderAt(t.commit)
+	if err != nil || folder == "." || t.history.HasFolder(folder) {
+		return
+	}
+	if whole, err := loadOrigin(t.history, version, t.commit); err == nil {
+		t.origins = []origin{whole}
+	}
 }
 
 // takeVanished takes the tools that no file has any more for the earlier selves of those that seem new.
@@ -235,7 +254,7 @@ func isSurelyTools(c *model.Contract) bool {
 
 // lostBy returns the tools that a changed file has lost.
 func (t *tracer) lostBy(change git.Change) (origin, error) {
-	lost, err := loadOrigin(change.Version, t.commit)
+	lost, err := loadOrigin(t.history, change.Version, t.commit)
 	if err != nil {
 		return lost, err
 	}

@@ -14,7 +14,10 @@ import (
 )
 
 // configFolders are where a file's configuration is looked for, in order.
-func configFolders(file string) []string { return slices.Compact([]string{filepath.Dir(file), "."}) }
+func configFolders(file string) []string { return slices.Compact([]string{folderAround(file), "."}) }
+
+// folderAround is also right for a folder of tools that is named with a slash at its end.
+func folderAround(file string) string { return filepath.Dir(filepath.Clean(file)) }
 
 // configFor returns the configuration that applies to a file. A new one goes beside the file.
 func (opts Options) configFor(file string) (*config.File, error) {
@@ -32,7 +35,7 @@ func (opts Options) configFor(file string) (*config.File, error) {
 	if !source.Exists(file) {
 		return &config.File{Path: config.FileName}, nil
 	}
-	return &config.File{Path: filepath.Join(filepath.Dir(file), config.FileName)}, nil
+	return &config.File{Path: filepath.Join(folderAround(file), config.FileName)}, nil
 }
 
 // configIn returns nil for a folder that has none.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,10 +61,10 @@ func open(file string, discover func(dir string) (*Repo, error)) (*File, error) 
 	}
 	target, inFolder := resolve(given), filepath.Join(resolve(filepath.Dir(given)), filepath.Base(given))
 	var failure error
-	for _, dir := range []string{filepath.Dir(target), filepath.Dir(given)} {
+	for _, dir := range []string{filepath.Dir(target), filepath.Dir(given), target} { // A folder may be the top.
 		innermost, err := discover(dir)
 		if err != nil {
-			failure = err
+			failure = cmp.Or(failure, err)
 			continue
 		}
 		f := &File{Repo: innermost.outTo(resolve(here), inFolder), innermost: innermost}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/base/parallel"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 )
 
 // A session is shared by all that one call of [Open] leads to. It asks git nothing twice, and keeps the
@@ -17,6 +18,7 @@ type session struct {
 	ctx           context.Context
 	outputs       parallel.Memo[string, []byte]
 	folders       parallel.Memo[[2]string, map[string]entry]
+	trees         parallel.Memo[string, *files.Tree]
 	conversations parallel.Memo[string, *conversation]
 }
 

@@ -111,13 +111,14 @@ func (t tree) firstOnTheWay(name string) (_ entry, rest string, _ error) {
 // lookUp returns the plain file that a path led to at a commit.
 func (r *Repo) lookUp(c Commit, name string) (Version, error) {
 	version, err := r.follow(c, name)
-	if err == nil && version.isFolder() {
+	if err == nil && version.IsFolder() {
 		return Version{}, fs.ErrNotExist
 	}
 	return version, err
 }
 
-func (v Version) isFolder() bool { return v.entry.mode == folderMode || v.entry.mode == submoduleMode }
+// IsFolder holds for a submodule too.
+func (v Version) IsFolder() bool { return v.entry.mode == folderMode || v.entry.mode == submoduleMode }
 
 // follow goes along a path through symbolic links and submodules, as they were at a commit.
 func (r *Repo) follow(c Commit, name string) (Version, error) {

@@ -37,22 +37,26 @@ type lead struct {
 // OutwardReferences appends each "$ref" in a schema that may name another file.
 func OutwardReferences(found []*source.Node, schema *source.Node) []*source.Node {
 	for _, member := range schema.Each {
-		switch {
-		case member.Kind == source.String:
-			if (member.Key == "$ref" || member.Key == "$dynamicRef") && !strings.HasPrefix(member.Text, "#") {
-				found = append(found, member)
-			}
-		case member.Items == nil:
-		case Holds(member.Key) == SchemaMap:
-			for _, named := range member.Each {
-				found = OutwardReferences(found, named)
-			}
-		case Holds(member.Key) != NoSchema || !IsKeyword(member.Key): // A pointer may lead under any unknown key.
+		if IsReference(member.Key) && member.Kind == source.String && !strings.HasPrefix(member.Text, "#") {
+			found = append(found, member)
+		}
+		if member.Items == nil {
+			continue
+		}
+		switch holding := Holds(member.Key); {
+		case holding == OneSchema && member.Kind == source.Mapping:
 			found = OutwardReferences(found, member)
+		case holding != NoSchema && (holding == SchemaMap) == (member.Kind == source.Mapping):
+			for _, subschema := range member.Each {
+				found = OutwardReferences(found, subschema)
+			}
 		}
 	}
 	return found
 }
+
+// IsReference reports whether a keyword's value is the address of a schema.
+func IsReference(keyword string) bool { return keyword == "$ref" || keyword == "$dynamicRef" }
 
 // AddressOf returns the "$ref" by which the contract reaches a schema of another file, or "".
 func (d *Document) AddressOf(s *Schema) string {

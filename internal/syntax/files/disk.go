@@ -99,7 +99,7 @@ func (d disk) List(folder string) (paths []string, _ error) {
 			return source.FileError(d.Shown(filepath.Join(folder, path)), err)
 		case !entry.IsDir():
 			paths = append(paths, path)
-		case path != "." && isPassedOver(entry.Name()):
+		case path != "." && IsPassedOver(entry.Name()):
 			return fs.SkipDir
 		}
 		return nil

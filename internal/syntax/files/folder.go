@@ -18,9 +18,10 @@ type Folder struct {
 	Unread []string
 }
 
-// isPassedOver holds for what lies in any folder, and is never a tool.
-func isPassedOver(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "node_modules" || strings.EqualFold(path.Ext(name), ".md")
+// IsPassedOver holds for what lies in any folder, and is never a tool.
+func IsPassedOver(name string) bool {
+	isOurs := strings.HasPrefix(name, "toolprobe.config.") || name == "toolprobe.schema.json"
+	return isOurs || strings.HasPrefix(name, ".") || name == "node_modules" || strings.EqualFold(path.Ext(name), ".md")
 }
 
 // Folder reads the folder that the store has at a path, and findings call name.
@@ -37,7 +38,7 @@ func (t *Tree) Folder(at, name string) (*Folder, error) {
 	folder := &Folder{Set: t.From(at, &File{Name: name, resolved: resolved}, 0)}
 	for _, inside := range paths {
 		switch {
-		case slices.ContainsFunc(strings.Split(inside, "/"), isPassedOver):
+		case slices.ContainsFunc(strings.Split(inside, "/"), IsPassedOver):
 		case source.HasDataExtension(inside) || path.Ext(inside) == ".snap":
 			err = folder.read(inside)
 		default:

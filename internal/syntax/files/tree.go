@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -29,16 +30,16 @@ type Store interface {
 
 // A Tree parses each file of a store once, however many contracts refer to it. It is safe for concurrent use.
 type Tree struct {
-	store Store
+	store  Store
+	parsed parallel.Memo[string, *File]
 
 	mutex    sync.Mutex
-	parsed   map[string]func() (*File, error)
 	lastLine int32
 }
 
 // NewTree returns a tree that has read nothing yet.
 func NewTree(store Store) *Tree {
-	return &Tree{store: store, parsed: map[string]func() (*File, error){}, lastLine: lastOwnLine}
+	return &Tree{store: store, lastLine: lastOwnLine}
 }
 
 // lastOwnLine is past the end of any one file.
@@ -57,14 +58,7 @@ type File struct {
 }
 
 func (t *Tree) file(resolved string) (*File, error) {
-	t.mutex.Lock()
-	parse := t.parsed[resolved]
-	if parse == nil {
-		parse = sync.OnceValues(func() (*File, error) { return t.parse(resolved) })
-		t.parsed[resolved] = parse
-	}
-	t.mutex.Unlock()
-	return parse()
+	return t.parsed.Get(resolved, func() (*File, error) { return t.parse(resolved) })
 }
 
 func (t *Tree) parse(resolved string) (*File, error) {
