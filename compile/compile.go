@@ -45,7 +45,7 @@ func File(path string) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return whole(NewLoader().Partial(path, path, data))
+	return NewLoader().Bytes(path, data)
 }
 
 // Bytes compiles YAML or JSON, which it tells from a tool list by its content.

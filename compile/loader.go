@@ -19,6 +19,11 @@ func NewLoader() *Loader {
 	return new(Loader(opaque.Wrap(tree)))
 }
 
+// Bytes is like the function [Bytes], and follows references from where file is.
+func (l *Loader) Bytes(file string, data []byte) (*Contract, error) {
+	return whole(l.Partial(file, file, data))
+}
+
 // Partial is like the function [Partial], for the content of the file at path. Positions call it name.
 func (l *Loader) Partial(path, name string, data []byte) (*Contract, error) {
 	return partial(opaque.Open(*l), path, name, data)

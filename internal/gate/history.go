@@ -40,5 +40,5 @@ func compilePresent(history *git.File, path string, content []byte) (*compile.Co
 	if tree := history.Present(); tree != nil {
 		return asBaseline(loaderOf(tree).Partial(path, name, content))
 	}
-	return asBaseline(compile.NewLoader().Partial(name, name, content))
+	return compile.NewLoader().Bytes(name, content)
 }

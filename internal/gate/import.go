@@ -41,7 +41,7 @@ func Import(opts Options, list *compile.Contract, file string, prune bool) (im *
 		}
 	}
 	if strings.TrimSpace(string(im.existing)) != "" {
-		if im.onDisk, err = compile.Bytes(file, im.existing); err != nil {
+		if im.onDisk, err = compile.NewLoader().Bytes(file, im.existing); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +84,7 @@ func (im *Imported) Check(command string) (*report.Report, error) {
 	if bytes.Equal(im.existing, im.Contract) {
 		return outcome, nil
 	}
-	imported, err := compile.Bytes(im.file, im.Contract)
+	imported, err := compile.NewLoader().Bytes(im.file, im.Contract)
 	if err != nil {
 		return nil, err
 	}

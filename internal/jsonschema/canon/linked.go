@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
 
 // What references reach in other files is read as further shared definitions, so that nothing
@@ -58,6 +59,17 @@ func OutwardReferences(found []*source.Node, schema *source.Node) []*source.Node
 // IsReference reports whether a keyword's value is the address of a schema.
 func IsReference(keyword string) bool { return keyword == "$ref" || keyword == "$dynamicRef" }
 
+// unfollowed is the scheme of a path that came from someone else's schema.
+const unfollowed = "unfollowed:"
+
+// Unfollowed returns an address that equals the given one as an unread keyword, and never leads to a file.
+func Unfollowed(address string) string {
+	if parsed, err := url.Parse(address); err != nil || parsed.Scheme != "" || parsed.Host != "" || parsed.Path == "" {
+		return address
+	}
+	return unfollowed + address
+}
+
 // AddressOf returns the "$ref" by which the contract reaches a schema of another file, or "".
 func (d *Document) AddressOf(s *Schema) string {
 	if d == nil {
@@ -87,6 +99,8 @@ func (r *reader) leaveFile(ref *reference) (_ *resource, problem string) {
 	address, _, _ := strings.Cut(ref.member.Text, "#")
 	path, err := url.Parse(address)
 	switch {
+	case r.Files != nil && strings.HasPrefix(address, unfollowed):
+		return nil, "came with imported tools, so it is not followed; if the file is yours, take off " + spell.Quote(unfollowed)
 	case r.Files == nil || err != nil || len(path.Scheme) > 1 || path.Host != "":
 		return nil, OutsideProblem
 	case path.Scheme != "" || strings.HasPrefix(path.Path, "/"): // A scheme of one letter is a drive.
@@ -175,7 +189,7 @@ func (r *reader) finishLinks() {
 		}
 	}
 	for _, ref := range r.references { // The contract's own spelling comes first.
-		if r.doc.addresses[ref.from.Ref] != "" && r.Files.Holding(ref.member.Pos) == r.Files.Own {
+		if ref.isOutward && ref.from.Ref != nil && r.isOwn(ref.member) && !r.isOwn(ref.from.Ref.Source) {
 			r.doc.addresses[ref.from.Ref] = ref.member.Text
 		}
 	}
@@ -231,6 +245,8 @@ func (r *reader) listLinked() {
 	}
 	r.doc.Root.Source = &source.Node{Kind: source.Mapping, Pos: r.root.Pos, Items: []source.Node{all}}
 }
+
+func (r *reader) isOwn(n *source.Node) bool { return r.Files.Holding(n.Pos) == r.Files.Own }
 
 func (r *reader) isLinkedRoot(n *source.Node) bool {
 	return r.roots != nil && n.Key == "" && n == r.Files.Holding(n.Pos).Root

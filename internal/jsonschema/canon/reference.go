@@ -177,7 +177,7 @@ func (r *reader) cut(ref reference, problem string) {
 	if uri, fragment, err := resolveURI(ref.scope.resource.uri, address); err == nil && ref.scope.resource.uri != rootURI {
 		address = uri.String() + "#" + fragment
 	}
-	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, address})
+	ref.from.Unread = append(ref.from.Unread, Note{ref.member.Key, strings.TrimPrefix(address, unfollowed)})
 	message := fmt.Sprintf("%s %s %s", ref.member.Key, spell.Quote(ref.member.Text), problem)
 	fault := Fault{Kind: Unresolved, Node: ref.member, Span: ref.member.Span(), Path: ref.path, Message: message}
 	fault.IsOutward = ref.isOutward

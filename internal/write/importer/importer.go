@@ -48,6 +48,7 @@ type Options struct {
 type importer struct {
 	Options
 	list              *model.Contract
+	loader            *compile.Loader
 	spelling          *respeller
 	defs              definitions
 	warnings, leftOut []string
@@ -64,6 +65,7 @@ type writtenTool struct {
 // If nothing but its layout would change, the result is existing itself.
 func Import(list *compile.Contract, file string, existing []byte, opts Options) (Result, error) {
 	im := &importer{Options: opts, list: opaque.Open(*list), defs: newDefinitions(), spelling: newRespeller()}
+	im.loader = compile.NewLoader()
 	if im.list.IsContract() {
 		return Result{}, fmt.Errorf("%s is a contract already", im.list.File)
 	}
@@ -81,7 +83,7 @@ func Import(list *compile.Contract, file string, existing []byte, opts Options) 
 	if err != nil {
 		return Result{}, err
 	}
-	compiled, err := compile.Bytes(file, text)
+	compiled, err := im.loader.Bytes(file, text)
 	if err != nil {
 		return Result{}, wouldNotLoad(err)
 	}

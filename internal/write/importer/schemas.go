@@ -35,6 +35,9 @@ func (d *definitions) encode(s *canon.Schema, isRoot bool) jsonvalue.Object {
 		malformed, _ := unread.(map[string]any)
 		delete(malformed, canon.UnreadTargets)
 		for _, member := range jsonvalue.Sorted(malformed) {
+			if address, isText := member.Value.(string); isText && canon.IsReference(member.Key) {
+				member.Value = canon.Unfollowed(address) // A server must not choose the files that are read.
+			}
 			schema.Set(member.Key, member.Value)
 		}
 		return schema

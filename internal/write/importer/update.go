@@ -9,7 +9,6 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -20,7 +19,7 @@ import (
 
 // update changes only what the list says differently. Triggers, mocks, comments and other tools stay.
 func (im *importer) update(file string, existing []byte) ([]byte, error) {
-	compiled, err := compile.Bytes(file, existing)
+	compiled, err := im.loader.Bytes(file, existing)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +31,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	editor.IsOwnKey = isOwnKey
+	editor.IsOwnKey, im.defs.shared = isOwnKey, contract.Shared
 	before := objectsOf(editor)
 	im.spelling.learn(contract)
 	var staying []*model.Tool
@@ -66,6 +65,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 		}
 		editor.SetEach(editor.Own(editor.Root, "$defs", yaml.MappingNode), im.defs.written, schemasInSchema())
 	}
+	im.warnOfCopies(contract)
 	im.updateInstructions(editor, contract)
 	followMoves(editor, before)
 	text, err := editor.Bytes()
@@ -77,7 +77,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 
 // settle finishes an edit that may have changed nothing but the layout, or left definitions unused.
 func (im *importer) settle(editor *yamlout.Editor, before *model.Contract, text, existing []byte) ([]byte, error) {
-	compiled, err := compile.Bytes(before.File, text)
+	compiled, err := im.loader.Bytes(before.File, text)
 	if err != nil {
 		return nil, wouldNotLoad(err)
 	}
@@ -92,6 +92,19 @@ func (im *importer) settle(editor *yamlout.Editor, before *model.Contract, text,
 		return nil, err
 	}
 	return im.settle(editor, before, text, existing)
+}
+
+// warnOfCopies tells where the list differs from another file, which an import never edits.
+func (im *importer) warnOfCopies(contract *model.Contract) {
+	if contract.Shared == nil {
+		return
+	}
+	for _, def := range contract.Shared.Defs {
+		if address := contract.Shared.AddressOf(def.Schema); address != "" && im.defs.isWritten[def.Schema.Name] {
+			im.warnf("%s has its own version of %s, which goes under $defs here; to share it, edit that file instead",
+				im.list.File, address)
+		}
+	}
 }
 
 func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.Contract) {
@@ -146,7 +159,7 @@ func (im *importer) reserveKept(staying []*model.Tool, drafts map[*model.Tool]dr
 	}
 	kept = slices.DeleteFunc(kept, func(s *canon.Schema) bool { return s == nil })
 	for _, s := range canon.All(kept...).Reachable() {
-		if definition := im.spelling.definitionOf[s.Ref]; definition != nil {
+		if definition := im.spelling.definitionOf[s.Ref]; definition != nil && im.defs.shared.AddressOf(definition) == "" {
 			im.defs.taken[definition.Name] = definition
 		}
 	}

@@ -95,7 +95,7 @@ func schemaKeywords() []keyword {
 		{"then", one, "Applies when the value fits if."},
 		{"else", one, "Applies when the value does not fit if."},
 
-		{"$ref", text, `Another schema of this file, such as "#/$defs/Address".`},
+		{"$ref", text, `Another schema, such as "#/$defs/Address" or "../common/types.yaml#/$defs/Money".`},
 		{"$defs", named, "Schemas for $ref to point at."},
 		{"definitions", named, "The draft-07 name of $defs."},
 		{"$schema", text, "The draft that this schema is written in. The default is 2020-12."},
