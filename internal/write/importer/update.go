@@ -99,10 +99,14 @@ func (im *importer) warnOfCopies(contract *model.Contract) {
 	if contract.Shared == nil {
 		return
 	}
+	isLinked := map[string]bool{}
 	for _, def := range contract.Shared.Defs {
-		if address := contract.Shared.AddressOf(def.Schema); address != "" && im.defs.isWritten[def.Schema.Name] {
-			im.warnf("%s has its own version of %s, which goes under $defs here; to share it, edit that file instead",
-				im.list.File, address)
+		isLinked[def.Schema.Name] = isLinked[def.Schema.Name] || contract.Shared.AddressOf(def.Schema) != ""
+	}
+	for _, def := range im.defs.written {
+		if isLinked[def.Key] && contract.Source.Get("$defs").Get(def.Key) == nil {
+			const format = "%s differs from the one in another file, so it goes under $defs here; to share it, edit that file instead"
+			im.warnf(format, spell.Quote(def.Key))
 		}
 	}
 }
