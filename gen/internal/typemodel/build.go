@@ -17,6 +17,8 @@ type builder struct {
 	views     shape.Views
 	validator validate.Validator
 	shared    map[*canon.Schema]bool
+	// namesakes holds the address of each definition from another file whose name is not its alone.
+	namesakes map[*canon.Schema]string
 	byPlace   map[*shape.Place]*Type
 	defined   definitions
 	// open holds the types being built.
@@ -30,9 +32,13 @@ type builder struct {
 // Build works out the types of a contract that has no lint errors.
 func Build(contract *model.Contract) (*Model, error) {
 	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, defined: newDefinitions(), open: map[*Type]bool{}}
+	b.namesakes = map[*canon.Schema]string{}
 	if contract.Shared != nil {
 		for _, def := range contract.Shared.Defs {
 			b.shared[def.Schema] = true
+			if len(def.Path) == 2 && def.Path[1] != def.Schema.Name {
+				b.namesakes[def.Schema] = def.Path[1]
+			}
 		}
 	}
 	m := &Model{}
@@ -140,7 +146,7 @@ func (b *builder) typeOf(place *shape.Place, origin Origin, allowed canon.Types)
 	t := b.byPlace[place]
 	var entry *defined
 	if definition := place.Schema(); t == nil && definition.Name != "" {
-		origin = Origin{Tool: origin.Tool, Definition: definition.Name}
+		origin = Origin{Tool: origin.Tool, Definition: definition.Name, Address: b.namesakes[definition]}
 		if b.shared[definition] {
 			origin.Tool = ""
 		}

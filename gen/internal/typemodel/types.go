@@ -75,7 +75,9 @@ type Origin struct {
 	Tool string
 	// Definition is the key in $defs that the path starts from. Without one, it starts from Side.
 	Definition string
-	Side       Side
+	// Address tells a definition of another file from others of its name, and is otherwise empty.
+	Address string
+	Side    Side
 	// Path holds the names of properties and variants, and "item" or "value" for collections.
 	Path []string
 }
