@@ -27,8 +27,11 @@ func compileContract(file string, root *source.Node, set *files.Set) (*model.Con
 		contract.Shared = canon.ReadShared(defs, opts, outward...)
 		opts.Shared = contract.Shared
 	}
-	if set != nil && set.PastLimit != nil {
-		return nil, set.PastLimit
+	if contract.Shared == nil {
+		opts.Files = nil // Or the tools, which are read in parallel, would open files themselves.
+	}
+	if err := set.PastLimit(); err != nil {
+		return nil, err
 	}
 	contract.Parts = contractParts(root, contract.Shared)
 	for i, tool := range written.Tools {
@@ -50,7 +53,7 @@ func compileContract(file string, root *source.Node, set *files.Set) (*model.Con
 	return contract, err
 }
 
-// outwardReferences returns those of the tools, which are read in parallel and so open no file themselves.
+// outwardReferences returns those of the tools, for the reader of shared definitions to follow.
 func outwardReferences(root *source.Node, set *files.Set) (found []*source.Node) {
 	if set == nil {
 		return nil

@@ -55,6 +55,24 @@ func (s *sideDiff) pointTo(c *change, cause subset.Doubt) {
 		c.detail("see " + related.String())
 		c.Related = append(c.Related, related)
 	}
+	if contract == s.contracts.old { // Lint tells this of the new version.
+		c.detail(s.whyUnfollowed(cause.Schema.At(cause.Keyword)))
+	}
+}
+
+// whyUnfollowed says what kept the old version's reference at a place from another file, or returns "".
+func (s *sideDiff) whyUnfollowed(at source.Span) string {
+	for _, document := range []*canon.Document{s.tools.old.Input(), s.tools.old.Result(), s.contracts.old.Shared} {
+		if document == nil {
+			continue
+		}
+		for _, fault := range document.Faults {
+			if fault.IsOutward && fault.Span == at && s.contracts.old.Files != nil {
+				return "there, " + fault.Message
+			}
+		}
+	}
+	return ""
 }
 
 // unreadDeclarations returns the parts of v that could declare properties and were not understood.

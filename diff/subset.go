@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -61,24 +64,25 @@ type Inclusion struct {
 }
 
 type readSchema struct {
-	file string
+	file  string
+	files *files.Set
 	*canon.Document
 }
 
 // Subset decides whether b accepts every value that a does. It is plain
 // inclusion, with none of the conventions that [Compare] adds for tools.
 // An error, of type *diag.Error, says that a schema is malformed where it matters.
-func Subset(a, b Schema) (Inclusion, error) {
+func Subset(a, b Schema) (Inclusion, error) { return SubsetWith(nil, a, b) }
+
+// SubsetWith is [Subset] for schemas whose references to other files a loader follows.
+func SubsetWith(loader *compile.Loader, a, b Schema) (Inclusion, error) {
 	var both []readSchema
 	for _, written := range []Schema{a, b} {
-		root, err := source.Parse(written.File, written.Data)
+		read, err := written.read(loader)
 		if err != nil {
 			return Inclusion{}, err
 		}
-		if _, isFlag := root.Boolean(); !isFlag && root.Kind != source.Mapping {
-			return Inclusion{}, source.Errorf(written.File, root.Pos, "a schema must be an object or a boolean, not %s", root.Kind)
-		}
-		both = append(both, readSchema{written.File, canon.Read(root, canon.Options{})})
+		both = append(both, read)
 	}
 	var solver subset.Solver
 	var validator validate.Validator
@@ -106,9 +110,27 @@ func Subset(a, b Schema) (Inclusion, error) {
 	return answer, nil
 }
 
+func (s Schema) read(loader *compile.Loader) (readSchema, error) {
+	root, err := source.Parse(s.File, s.Data)
+	if err != nil {
+		return readSchema{}, err
+	}
+	if _, isFlag := root.Boolean(); !isFlag && root.Kind != source.Mapping {
+		return readSchema{}, source.Errorf(s.File, root.Pos, "a schema must be an object or a boolean, not %s", root.Kind)
+	}
+	var set *files.Set
+	if loader != nil {
+		values, _ := source.Count(s.File, root) // The limit on entries is for contracts.
+		set = opaque.Open(*loader).From(s.File, &files.File{Name: s.File, Text: string(s.Data), Root: root}, values)
+	}
+	return readSchema{s.File, set, canon.Read(root, canon.Options{Files: set})}, set.PastLimit()
+}
+
+func (s readSchema) place(at source.Span) diag.Position { return s.files.Place(at, s.file).Position }
+
 func (s readSchema) warnings() (lines []string) {
 	for _, fault := range s.Faults {
-		lines = append(lines, fault.Span.Pos.In(s.file).String()+": "+fault.Message)
+		lines = append(lines, s.place(fault.Span).String()+": "+fault.Message)
 	}
 	return lines
 }
@@ -119,11 +141,11 @@ func explainDoubt(answer Inclusion, doubt subset.Doubt, schemas []readSchema) (I
 		if doubt.Schema == nil || !slices.Contains(s.Root.Reachable(), doubt.Schema) {
 			continue
 		}
-		at := doubt.Schema.At(doubt.Keyword).Pos.In(s.file)
-		answer.Reason = at.String() + ": " + doubt.Reason
+		at := doubt.Schema.At(doubt.Keyword)
+		answer.Reason = s.place(at).String() + ": " + doubt.Reason
 		for _, fault := range s.Faults {
-			if fault.Kind == canon.Invalid && doubt.Schema.Unread != nil && int(fault.Span.Line) >= at.Line {
-				return Inclusion{}, &diag.Error{Position: fault.Span.Pos.In(s.file), Cause: fault.Message}
+			if fault.Kind == canon.Invalid && doubt.Schema.Unread != nil && fault.Span.Line >= at.Line {
+				return Inclusion{}, &diag.Error{Position: s.place(fault.Span), Cause: fault.Message}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 )
@@ -31,7 +32,7 @@ Exit status: 0 yes, 1 no, 2 could not read a schema, 3 unknown.`,
 				return err
 			}
 		}
-		answer, err := diff.Subset(schemas[0], schemas[1])
+		answer, err := diff.SubsetWith(compile.NewLoader(), schemas[0], schemas[1])
 		if err != nil {
 			return err
 		}

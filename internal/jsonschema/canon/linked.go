@@ -78,6 +78,13 @@ func (d *Document) AddressOf(s *Schema) string {
 	return d.addresses[s]
 }
 
+func (r *reader) startLinking(in scope) {
+	if r.Files != nil {
+		r.roots = map[*files.File]*resource{r.Files.Own: in.resource}
+		r.doc.leads, r.doc.addresses = map[link]lead{}, map[*Schema]string{}
+	}
+}
+
 func (r *reader) linkOf(member *source.Node) link {
 	return link{r.Files.Holding(member.Pos), member.Text}
 }
@@ -249,5 +256,5 @@ func (r *reader) listLinked() {
 func (r *reader) isOwn(n *source.Node) bool { return r.Files.Holding(n.Pos) == r.Files.Own }
 
 func (r *reader) isLinkedRoot(n *source.Node) bool {
-	return r.roots != nil && n.Key == "" && n == r.Files.Holding(n.Pos).Root
+	return r.roots != nil && n.Key == "" && !r.isOwn(n) && n == r.Files.Holding(n.Pos).Root
 }

@@ -33,7 +33,7 @@ type Options struct {
 	Arguments bool
 	// Shared supplies the "#/$defs/…" that the schema does not define itself.
 	Shared *Document
-	// Files, when set, lets relative references be followed. [ReadShared] does that, for the tools too.
+	// Files, when set, lets relative references be followed. With Shared, they lead where [ReadShared] found them to.
 	Files    *files.Set
 	Patterns *pattern.Cache
 	Hints    *Hints
@@ -98,7 +98,11 @@ type Fault struct {
 // its meaning is evident.
 func Read(root *source.Node, opts Options) *Document {
 	r := newReader(root, opts)
-	r.doc.Root = r.schema(root, r.rootScope())
+	in := r.rootScope()
+	if opts.Shared == nil {
+		r.startLinking(in)
+	}
+	r.doc.Root = r.schema(root, in)
 	r.finish()
 	return r.doc
 }
@@ -111,12 +115,9 @@ func ReadShared(defs *source.Node, opts Options, outward ...*source.Node) *Docum
 	r := newReader(root, opts)
 	r.hasNoRoot, r.doc.own = true, root
 	in := r.rootScope()
+	r.startLinking(in)
 	r.doc.Root = r.schema(root, in)
-	if opts.Files != nil {
-		r.roots = map[*files.File]*resource{opts.Files.Own: in.resource}
-		r.doc.leads, r.doc.addresses = map[link]lead{}, map[*Schema]string{}
-		r.adopt(outward, in)
-	}
+	r.adopt(outward, in)
 	r.finish()
 	r.indexSources()
 	r.finishLinks()

@@ -17,8 +17,6 @@ import (
 type Set struct {
 	// Own is the file that was named.
 	Own *File
-	// PastLimit is set once the files are too large together. No more are read then.
-	PastLimit error
 
 	tree *Tree
 	// path is where the store has Own.
@@ -26,6 +24,7 @@ type Set struct {
 	// others are in the order of their lines.
 	others        []*File
 	bytes, values int
+	pastLimit     error
 	followed      map[string]outcome
 }
 
@@ -45,6 +44,14 @@ func (s *Set) Others() []*File {
 		return nil
 	}
 	return s.others
+}
+
+// PastLimit returns an error once the files are too large together. No more are read then.
+func (s *Set) PastLimit() error {
+	if s == nil {
+		return nil
+	}
+	return s.pastLimit
 }
 
 // Holding returns the file that a position is in.
@@ -95,8 +102,8 @@ func (s *Set) open(name string) (*File, error) {
 }
 
 func (s *Set) add(resolved string) (*File, error) {
-	if s.PastLimit != nil {
-		return nil, s.PastLimit
+	if s.pastLimit != nil {
+		return nil, s.pastLimit
 	}
 	file, err := s.tree.file(resolved)
 	if err != nil {
@@ -109,12 +116,12 @@ func (s *Set) add(resolved string) (*File, error) {
 	s.bytes, s.values = s.bytes+len(file.Text), s.values+file.values
 	const format = "with %s, its files together have more %s than the limit of %s"
 	if s.bytes > source.MaxBytes {
-		s.PastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "text", "64 MiB")
+		s.pastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "text", "64 MiB")
 	} else if s.values > source.MaxValues {
-		s.PastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "values", spell.Thousands(source.MaxValues))
+		s.pastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "values", spell.Thousands(source.MaxValues))
 	}
-	if s.PastLimit != nil {
-		return nil, s.PastLimit
+	if s.pastLimit != nil {
+		return nil, s.pastLimit
 	}
 	s.others = slices.Insert(s.others, index, file)
 	return file, nil
