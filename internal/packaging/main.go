@@ -50,21 +50,21 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return r.write(*dir, chosen, r.compile)
+	return r.write(*dir, chosen, r.build)
 }
 
 // write puts the release's files in dir.
-func (r release) write(dir string, chosen []platform, compile func(platform) ([]byte, error)) error {
+func (r release) write(dir string, chosen []platform, build func(platform) (program, error)) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	bundles := []bundle{r.npmLauncher(chosen)}
 	for _, p := range chosen {
-		binary, err := compile(p)
+		built, err := build(p)
 		if err != nil {
 			return err
 		}
-		bundles = append(bundles, r.archive(p, binary), r.npmBinary(p, binary), r.wheel(p, binary))
+		bundles = append(bundles, r.archive(p, built), r.npmBinary(p, built), r.wheel(p, built))
 	}
 	sums := map[string][sha256.Size]byte{}
 	for _, b := range bundles {

@@ -37,19 +37,19 @@ func (r release) npmLauncher(chosen []platform) bundle {
 	return r.npmPackage(m, file{script, executable, launcher})
 }
 
-func (r release) npmBinary(p platform, binary []byte) bundle {
+func (r release) npmBinary(p platform, built program) bundle {
 	m := manifest{
 		Name: p.npmName(), Description: "The toolprobe binary for " + p.String(),
 		OS: []string{p.nodeOS}, CPU: []string{p.nodeCPU}, PreferUnplugged: true,
 	}
-	return r.npmPackage(m, file{p.executable(), executable, binary})
+	return r.npmPackage(m, built.binary, built.notices)
 }
 
 // npmPackage has the name and the layout that "npm pack" gives.
-func (r release) npmPackage(m manifest, program file) bundle {
+func (r release) npmPackage(m manifest, contents ...file) bundle {
 	m.Version, m.License = r.version.semver, licenseName
 	text, _ := json.MarshalIndent(m, "", "  ") // Strings always encode.
-	files := []file{{"package.json", plain, append(text, '\n')}, r.license, program}
+	files := append([]file{{"package.json", plain, append(text, '\n')}, r.license}, contents...)
 	for i := range files {
 		files[i].name = "package/" + files[i].name
 	}

@@ -34,7 +34,10 @@ func built(t *testing.T, names ...string) map[string][]byte {
 	r, err := newRelease("v1.2.0-rc.3")
 	check(t, err)
 	dir := t.TempDir()
-	check(t, r.write(dir, chosen, func(p platform) ([]byte, error) { return []byte(p.String()), nil }))
+	check(t, r.write(dir, chosen, func(p platform) (program, error) {
+		name := []byte(p.String())
+		return program{file{p.executable(), executable, name}, file{"NOTICES", plain, name}}, nil
+	}))
 	files, err := readFiles(os.DirFS(dir), "*")
 	check(t, err)
 	contents := map[string][]byte{}
@@ -95,7 +98,12 @@ func TestEachPackageHoldsItsPlatformsBinary(t *testing.T) {
 			wheel + want.tags + ".whl":                  script,
 			"toolprobe_1.2.0-rc.3_" + want.archive:      "",
 		} {
-			binary := unpack(t, files[name])[folder+want.binary]
+			packed := unpack(t, files[name])
+			notices := packed[strings.Replace(folder, ".data/scripts/", ".dist-info/licenses/", 1)+"NOTICES"]
+			if string(notices.content) != want.platform {
+				t.Errorf("%s lacks its notices", name)
+			}
+			binary := packed[folder+want.binary]
 			if string(binary.content) != want.platform || binary.mode != 0o755 {
 				t.Errorf("%s holds %q with mode %s", name, binary.content, binary.mode)
 			}
@@ -106,6 +114,23 @@ func TestEachPackageHoldsItsPlatformsBinary(t *testing.T) {
 	}
 	if len(files) != 6*3+2 {
 		t.Errorf("got %v", slices.Sorted(maps.Keys(files)))
+	}
+}
+
+func TestNoticesCoverWhatIsLinked(t *testing.T) {
+	r, err := newRelease("v1.0.0")
+	check(t, err)
+	chosen, err := choosePlatforms([]string{"linux/amd64"})
+	check(t, err)
+	notices, err := r.notices(chosen[0])
+	check(t, err)
+	for text, want := range map[string]int{
+		"==== golang.org/x/sys v": 2, "==== github.com/spf13/cobra v": 1,
+		"mousetrap": 0, "go-internal": 0, r.root: 0, // For Windows; for tests; of this machine.
+	} {
+		if got := bytes.Count(notices.content, []byte(text)); got != want {
+			t.Errorf("%q is there %d times, want %d", text, got, want)
+		}
 	}
 }
 

@@ -65,7 +65,28 @@ func readFiles(tree fs.FS, patterns ...string) (files []file, _ error) {
 	return files, nil
 }
 
-// compile returns a static binary that holds nothing of this machine or its Go settings.
+const mainPackage = "./cmd/toolprobe"
+
+// settings keep this machine and its Go settings out of a build.
+func (p platform) settings() []string {
+	return []string{
+		"GOOS=" + p.goos, "GOARCH=" + p.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
+		"GOEXPERIMENT=", "GOFIPS140=off", "GOFLAGS=-mod=readonly", "GOWORK=off",
+	}
+}
+
+// A program is a static binary, with the licences of the other people's code in it.
+type program struct{ binary, notices file }
+
+func (r release) build(p platform) (program, error) {
+	binary, err := r.compile(p)
+	if err != nil {
+		return program{}, err
+	}
+	notices, err := r.notices(p)
+	return program{file{p.executable(), executable, binary}, notices}, err
+}
+
 func (r release) compile(p platform) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "toolprobe-packaging")
 	if err != nil {
@@ -73,13 +94,9 @@ func (r release) compile(p platform) ([]byte, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	binary := filepath.Join(dir, p.executable())
-	settings := []string{
-		"GOOS=" + p.goos, "GOARCH=" + p.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
-		"GOEXPERIMENT=", "GOFIPS140=off", "GOFLAGS=-mod=readonly", "GOWORK=off",
-	}
 	stamp := "-X main.version=v" + r.version.semver // With the v, as "go install" reports it.
-	_, err = output(r.root, settings,
-		"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+stamp, "-o", binary, "./cmd/toolprobe")
+	_, err = output(r.root, p.settings(),
+		"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+stamp, "-o", binary, mainPackage)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p, err)
 	}
@@ -87,9 +104,9 @@ func (r release) compile(p platform) ([]byte, error) {
 }
 
 // archive is for people who use neither npm nor pip.
-func (r release) archive(p platform, binary []byte) bundle {
+func (r release) archive(p platform, built program) bundle {
 	name := fmt.Sprintf("toolprobe_%s_%s_%s", r.version.semver, p.goos, p.goarch)
-	files := append([]file{{p.executable(), executable, binary}, r.license}, r.manual...)
+	files := append([]file{built.binary, r.license, built.notices}, r.manual...)
 	if p.goos == "windows" {
 		return bundle{name + ".zip", files, packZip}
 	}

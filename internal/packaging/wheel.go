@@ -9,7 +9,7 @@ import (
 
 // wheel holds the binary as a script, which installers put on the PATH with no Python in between.
 // See https://packaging.python.org/en/latest/specifications/binary-distribution-format/.
-func (r release) wheel(p platform, binary []byte) bundle {
+func (r release) wheel(p platform, built program) bundle {
 	const anyPython = "py3-none-"
 	stem := "toolprobe-" + r.version.python
 	info := stem + ".dist-info/"
@@ -17,13 +17,15 @@ func (r release) wheel(p platform, binary []byte) bundle {
 	metadata := fmt.Appendf(nil,
 		"Metadata-Version: 2.4\nName: toolprobe\nVersion: %s\nSummary: %s\nLicense-Expression: %s\nLicense-File: %s\n",
 		r.version.python, summary, licenseName, r.license.name)
+	metadata = fmt.Appendf(metadata, "License-File: %s\n", built.notices.name)
 	layout := []byte("Wheel-Version: 1.0\nGenerator: toolprobe\nRoot-Is-Purelib: false\n")
 	for _, tag := range p.wheelTags {
 		layout = fmt.Appendf(layout, "Tag: %s%s\n", anyPython, tag)
 	}
 	files := []file{
-		{stem + ".data/scripts/" + p.executable(), executable, binary},
+		{stem + ".data/scripts/" + built.binary.name, executable, built.binary.content},
 		{info + "licenses/" + r.license.name, plain, r.license.content},
+		{info + "licenses/" + built.notices.name, plain, built.notices.content},
 		{info + "METADATA", plain, metadata},
 		{info + "WHEEL", plain, layout},
 	}
