@@ -88,7 +88,8 @@ func Node(v any) *yaml.Node {
 
 func text(value string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
-	unusual := strings.ContainsFunc(value, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
+	const joiner = '\u200D' // It is a part of many emoji.
+	unusual := strings.ContainsFunc(value, func(r rune) bool { return r != '\n' && r != joiner && !unicode.IsPrint(r) })
 	switch isMultiline := strings.Contains(value, "\n"); {
 	case ambiguous.MatchString(value) || unusual || (isMultiline && strings.TrimLeft(value, " \n") != value):
 		n.Style = yaml.DoubleQuotedStyle
