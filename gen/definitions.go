@@ -44,7 +44,7 @@ func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, er
 	if err != nil {
 		return Export{}, err
 	}
-	document, losses, err := provider.Export(c.Tools, opts.Format, opts.Strict)
+	document, losses, err := provider.Export(c, opts.Format, opts.Strict)
 	if err != nil {
 		return Export{}, err
 	}

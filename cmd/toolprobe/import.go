@@ -23,7 +23,7 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
   toolprobe import --check --prune -o toolprobe.yaml -- node server.js`,
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write or update this `FILE`, not standard output")
-	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the file would change")
+	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the file lags behind its source")
 	prune := cmd.Flags().Bool("prune", false, "drop the tools and schemas that the source no longer has")
 	addToolChoice(cmd, "import only these tools")
 	server := addServerFlags(cmd)
@@ -48,20 +48,22 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		if err != nil {
 			return err
 		}
-		warnOfRefusals(cmd, list)
 		imported, err := gate.Import(loader(cmd), list, *output, *prune)
 		if err != nil {
 			return err
 		}
 		if *check {
-			return checkImport(cmd, imported, importCommand(cmd, *output, *prune, files, command))
+			return checkImport(cmd, imported, func(prune bool) string {
+				return importCommand(cmd, *output, prune, files, command)
+			})
 		}
+		warnOfRefusals(cmd, list)
 		return writeImport(cmd, imported, *output)
 	}
 	return cmd
 }
 
-func checkImport(cmd *cobra.Command, imported *gate.Imported, command string) error {
+func checkImport(cmd *cobra.Command, imported *gate.Imported, command func(prune bool) string) error {
 	outcome, err := imported.Check(command)
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ func (c *check) importInMemory(v *versions, code *Code) (*update, error) {
 		if u.imported, err = c.compile(c.file, own.File, result.Contract); err != nil {
 			return nil, err
 		}
-		u.faults = append(u.faults, importer.Stale(u.onDisk, u.imported, code.ImportCommand))
+		u.faults = importer.Stale(u.onDisk, u.imported, code.ImportCommand)
 	}
 	u.accountFor(c.chosen(offered), result.LeftOut)
 	v.after = u.imported

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/live/verify"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/write/importer"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -28,13 +28,15 @@ type Imported struct {
 	file     string
 	existing []byte
 	// onDisk is nil when there is no contract yet.
-	onDisk   *compile.Contract
-	coverage func() *report.Coverage
+	onDisk *compile.Contract
+	list   *compile.Contract
+	opts   Options
+	prune  bool
 }
 
 // Import brings the contract in file, which may be absent or unnamed, up to date with a list.
 func Import(opts Options, list *compile.Contract, file string, prune bool) (im *Imported, err error) {
-	im = &Imported{file: file}
+	im = &Imported{file: file, list: list, opts: opts, prune: prune}
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 		if im.existing, err = source.ReadFile(file); err != nil {
 			return nil, err
@@ -57,37 +59,54 @@ func Import(opts Options, list *compile.Contract, file string, prune bool) (im *
 	im.Faults = slices.DeleteFunc(lint.Check(list, lint.Options{}), func(f diag.Finding) bool {
 		return f.Severity != diag.SeverityError || (f.Tool != "" && !opts.takes(f.Tool))
 	})
-	im.coverage = func() *report.Coverage { return opts.coverageOfImport(im, list, prune) }
 	return im, nil
 }
 
-func (opts Options) coverageOfImport(im *Imported, list *compile.Contract, prune bool) *report.Coverage {
+func (im *Imported) coverage() *report.Coverage {
 	if im.onDisk == nil {
 		return nil
 	}
-	own := opts.chosen(im.onDisk)
-	coverage := coverageOfComparison(report.Baseline{File: im.file}, own, opts.chosen(list))
-	if coverage.Removed > 0 && !prune {
-		what := fmt.Sprintf("%d tool(s) that only the contract has (see --prune)", coverage.Removed)
-		coverage.Removed, coverage.LeftOut = 0, slices.Insert(coverage.LeftOut, 0, report.Omission{What: what})
-	}
+	coverage := coverageOfComparison(report.Baseline{File: im.file}, im.opts.chosen(im.onDisk), im.opts.chosen(im.list))
 	for _, what := range im.LeftOut {
 		coverage.LeftOut = append(coverage.LeftOut, report.Omission{What: what})
 	}
-	opts.addUnchosen(coverage, im.onDisk, list)
+	im.opts.addUnchosen(coverage, im.onDisk, im.list)
 	return coverage
 }
 
-// Check says whether the file would change, and how. command is what would change it.
-func (im *Imported) Check(command string) (*report.Report, error) {
+// Check says whether the file lags behind the list, and how. command gives the import that would mend it.
+func (im *Imported) Check(command func(prune bool) string) (*report.Report, error) {
 	outcome := &report.Report{Title: "ToolProbe import check", FailOn: diag.SeverityError, Coverage: im.coverage()}
-	if bytes.Equal(im.existing, im.Contract) {
-		return outcome, nil
+	if !bytes.Equal(im.existing, im.Contract) {
+		imported, err := compile.Bytes(im.file, im.Contract)
+		if err != nil {
+			return nil, err
+		}
+		outcome.Findings = importer.Stale(im.onDisk, imported, command(im.prune))
 	}
-	imported, err := compile.NewLoader().Bytes(im.file, im.Contract)
+	if outcome.Findings == nil && !im.prune {
+		var err error
+		if outcome.Findings, err = im.unpruned(command(true)); err != nil {
+			return nil, err
+		}
+	}
+	outcome.Findings = append(outcome.Findings, im.Faults...)
+	for _, refusal := range verify.Refusals(im.list) {
+		refusal.Severity = diag.SeverityWarning // An import goes ahead in spite of it.
+		outcome.Findings = append(outcome.Findings, refusal)
+	}
+	return outcome, nil
+}
+
+// unpruned reports what stays in the file only for want of --prune.
+func (im *Imported) unpruned(command string) ([]diag.Finding, error) {
+	result, err := importer.Import(im.list, im.file, im.existing, importer.Options{Prune: true, Tools: im.opts.Tools})
+	if err != nil || bytes.Equal(result.Contract, im.Contract) {
+		return nil, err
+	}
+	pruned, err := compile.Bytes(im.file, result.Contract)
 	if err != nil {
 		return nil, err
 	}
-	outcome.Findings = []diag.Finding{importer.Stale(im.onDisk, imported, command)}
-	return outcome, nil
+	return importer.Unpruned(im.onDisk, pruned, command), nil
 }

@@ -1,4 +1,5 @@
 contract: v1
+instructions: "Say \"PACKAGE\".\nThen ask."
 $defs:
   Place:
     description: A point on the map.

@@ -25,6 +25,9 @@ const adapterFile = "mcp.gen.go"
 //go:embed mcp.go.txt
 var adapterSource string
 
+//go:embed instructions.go.txt
+var instructionsSource string
+
 type emitter struct {
 	model       *typemodel.Model
 	packageName string
@@ -62,10 +65,24 @@ func Emit(m *typemodel.Model, packageName, importPath string, previous map[strin
 		return nil, err
 	}
 	if importPath != "" {
-		adapter := strings.NewReplacer("PACKAGE", packageName+"mcp", `"IMPORT_PATH"`, strconv.Quote(importPath)).Replace(adapterSource)
-		files[packageName+"mcp/"+adapterFile] = []byte(Header + "\n\n" + adapter)
+		files[packageName+"mcp/"+adapterFile] = []byte(Header + "\n\n" + e.adapter(importPath))
 	}
 	return files, settleFormat(files)
+}
+
+// adapter returns the source of the MCP sub-package.
+func (e *emitter) adapter(importPath string) string {
+	source := adapterSource
+	if e.model.Instructions != "" {
+		const register = "h tools.Handler) {\n"
+		source = strings.Replace(source, register, register+"\tserver.AddReceivingMiddleware(instructing)\n", 1)
+		source += "\n" + instructionsSource
+	}
+	return strings.NewReplacer(
+		"PACKAGE", e.packageName+"mcp",
+		`"IMPORT_PATH"`, strconv.Quote(importPath),
+		`"INSTRUCTIONS"`, strconv.Quote(e.model.Instructions),
+	).Replace(source)
 }
 
 func (e *emitter) newFile() *jen.File {

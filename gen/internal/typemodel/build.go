@@ -41,7 +41,7 @@ func Build(contract *model.Contract) (*Model, error) {
 			}
 		}
 	}
-	m := &Model{}
+	m := &Model{Instructions: contract.Instructions.Str()}
 	for _, tool := range contract.Tools {
 		b.limit = len(b.all) + MaxTypesPerTool
 		typed := Tool{Tool: tool, ArgsType: b.root(tool.Args(), Origin{Tool: tool.Name, Side: Args}, canon.Object).Type}

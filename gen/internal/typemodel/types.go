@@ -13,6 +13,8 @@ import (
 // A Model is the types of a whole contract.
 type Model struct {
 	Tools []Tool
+	// Instructions are what a server tells the model of the tools as a whole.
+	Instructions string
 	// Declared lists the types that need a name, in the order that a reader meets them.
 	Declared []*Type
 }

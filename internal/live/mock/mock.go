@@ -69,9 +69,7 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 			return new(*answer()), nil
 		})
 	}
-	if slices.ContainsFunc(contract.Tools, (*model.Tool).TakesTasks) {
-		m.server.AddReceivingMiddleware(listingTasks(contract.ByName()))
-	}
+	m.server.AddReceivingMiddleware(listingExtras(contract.ByName()))
 	if m.record != nil {
 		m.server.AddReceivingMiddleware(m.recording)
 	}

@@ -115,12 +115,11 @@ func isServedAsWritten(own, listed *model.Tool, field string) bool {
 
 // withoutImportNoise drops the re-spellings that importing itself makes, so that a pinned server passes until it changes.
 func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Finding) []diag.Finding {
-	isRespelling := func(f diag.Finding) bool { return f.Code == "respelt-schema" }
 	own, listed := opaque.Open(*contract).AnnotatingFormats().ByName(), opaque.Open(*offered).AnnotatingFormats().ByName()
 	changes = slices.DeleteFunc(changes, func(f diag.Finding) bool {
-		return isRespelling(f) && isServedAsWritten(own[f.Tool], listed[f.Tool], finding.Facts(f).Path.Field())
+		return importer.IsRespelling(f) && isServedAsWritten(own[f.Tool], listed[f.Tool], finding.Facts(f).Path.Field())
 	})
-	if !slices.ContainsFunc(changes, isRespelling) {
+	if !slices.ContainsFunc(changes, importer.IsRespelling) {
 		return changes
 	}
 	imported, err := importer.Import(offered, "imported.yaml", nil, importer.Options{})
@@ -137,6 +136,6 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 			isOnSameSide := other.Tool == f.Tool && finding.Facts(other).Path.Field() == finding.Facts(f).Path.Field()
 			return other.ID == f.ID || (other.Code == "changed-field" && isOnSameSide)
 		}
-		return isRespelling(f) && !slices.ContainsFunc(remaining, isSame)
+		return importer.IsRespelling(f) && !slices.ContainsFunc(remaining, isSame)
 	})
 }

@@ -16,6 +16,7 @@ import (
 
 // A Loss is something of a tool that an export could not carry over.
 type Loss struct {
+	// Tool is "" for what belongs to all of them.
 	Tool string
 	// Path is where in the tool, such as "args.date", or "" for the tool itself.
 	Path string
@@ -34,7 +35,7 @@ type writer struct {
 
 // Export writes tools in a format, and names what that format cannot hold.
 // Triggers and mocks are for tests, and no format is expected to hold them.
-func Export(tools []*model.Tool, formatName string, strict bool) (document any, losses []Loss, err error) {
+func Export(contract *model.Contract, formatName string, strict bool) (document any, losses []Loss, err error) {
 	format := formatNamed(formatName)
 	switch {
 	case format == nil:
@@ -43,7 +44,7 @@ func Export(tools []*model.Tool, formatName string, strict bool) (document any, 
 		return nil, nil, fmt.Errorf("%s has no strict mode", formatName)
 	}
 	entries := []any{}
-	for _, tool := range tools {
+	for _, tool := range contract.Tools {
 		w := writer{tool: tool, lost: map[Loss]bool{}}
 		if strict {
 			w.strict = format.strict
@@ -58,7 +59,13 @@ func Export(tools []*model.Tool, formatName string, strict bool) (document any, 
 		}
 		losses = append(losses, w.losses...)
 	}
-	return format.wrap(entries), losses, nil
+	if !contract.IsContract() || contract.Instructions.Str() == "" {
+		return format.wrap(entries), losses, nil
+	}
+	if format != mcpFormat {
+		return format.wrap(entries), append(losses, Loss{What: "the instructions, which belong in the system prompt"}), nil
+	}
+	return jsonvalue.Object{{Key: "tools", Value: entries}, {Key: "instructions", Value: contract.Instructions.Text}}, losses, nil
 }
 
 // lose takes the tokens of a JSON Pointer into the argument schema, or nil for the tool itself.

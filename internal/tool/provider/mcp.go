@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,16 +30,24 @@ var mcpFormat = &Format{
 			entry.Take("outputSchema")
 			w.lose(nil, "the output schema, since clients before 2026-07-28 need it to be an object")
 		}
-		// Import keeps these under x- keys.
-		for _, key := range []string{"icons", "execution", "_meta"} {
-			if extra := either(w.tool.Source, key, "x-"+strings.TrimPrefix(key, "_")); extra != nil {
-				entry.Add(key, extra.Ordered())
-				w.carried = append(w.carried, extra)
-			}
+		for key, extra := range MCPExtras(w.tool) {
+			entry.Add(key, extra.Ordered())
+			w.carried = append(w.carried, extra)
 		}
 		return entry
 	},
 	wrap: inTools,
+}
+
+// MCPExtras yields the fields of MCP that the model lacks. Import keeps them under x- keys.
+func MCPExtras(tool *model.Tool) iter.Seq2[string, *source.Node] {
+	return func(yield func(string, *source.Node) bool) {
+		for _, key := range []string{"icons", "execution", "_meta"} {
+			if extra := either(tool.Source, key, "x-"+model.BareKey(key)); extra != nil && !yield(key, extra) {
+				return
+			}
+		}
+	}
 }
 
 // MCPDefinition writes a tool as an entry of MCP's tools/list, name first, with its exact schemas.

@@ -84,7 +84,7 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 			continue
 		}
 		if c.IsContract() {
-			document, _, _ := Export(c.Tools, t.format.Name, t.strict)
+			document, _, _ := Export(c, t.format.Name, t.strict)
 			found = append(found, t.checkExport(c, document)...)
 			continue
 		}

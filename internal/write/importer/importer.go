@@ -137,6 +137,7 @@ func (im *importer) writeTools(current map[string]*model.Tool, staying []*model.
 			drafts[tool] = im.spelling.draft(current[tool.Name], tool)
 		}
 	}
+	im.spelling.keepNames()
 	im.reserveKept(staying, drafts)
 	for _, tool := range im.list.Tools {
 		if isNoSchema(tool.Input().Root) {

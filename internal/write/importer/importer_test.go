@@ -15,7 +15,7 @@ import (
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-var awkwardTexts = []string{"yes", "1e3", " lead", "a: b # c", "two\n\n  lines \n", "- >-\n  - a: b", "tab\t\u2028\x7f", fmt.Sprintf("%099d and  more words", 1)}
+var awkwardTexts = []string{"yes", "1e3", " lead", "a: b # c", "two\n\n  lines \n", "- >-\n  - a: b", "tab\t\u2028\x7f", "🚆\n\ue00001f680", fmt.Sprintf("%099d and  more words", 1)}
 
 // Import checks each schema's meaning itself, so no error is half of the claim.
 func TestRandomSchemasImportUpdateAndExport(t *testing.T) {

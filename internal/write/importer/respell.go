@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -18,17 +19,21 @@ type respeller struct {
 	// copies holds those of the references' targets, and changed the new version of each pair's old definition.
 	copies  map[*canon.Schema]*canon.Schema
 	changed map[[2]*canon.Schema]*canon.Schema
+	// isOwnName and isSourceName hold the names of each side's definitions. renamed gives the contract's for the source's.
+	isOwnName, isSourceName map[string]bool
+	renamed                 map[string]string
 }
 
 func newRespeller() *respeller {
 	return &respeller{
 		shapes: newShapes(), same: canon.Comparer{IsSpare: isOwnKey},
 		copies: map[*canon.Schema]*canon.Schema{}, changed: map[[2]*canon.Schema]*canon.Schema{},
+		isOwnName: map[string]bool{}, isSourceName: map[string]bool{}, renamed: map[string]string{},
 	}
 }
 
-// learn takes note of a contract's shared definitions.
-func (r *respeller) learn(contract *model.Contract) {
+// learn takes note of a contract's shared definitions, and of the names that the source has for its own.
+func (r *respeller) learn(contract, list *model.Contract) {
 	r.definitionOf = sharedDefinitions(contract)
 	if contract.Shared == nil {
 		return
@@ -36,6 +41,16 @@ func (r *respeller) learn(contract *model.Contract) {
 	for _, def := range contract.Shared.Defs {
 		if r.definitionOf[def.Schema] == def.Schema {
 			r.add(def.Schema)
+			r.isOwnName[def.Schema.Name] = true
+		}
+	}
+	for _, tool := range list.Tools {
+		for _, document := range []*canon.Document{tool.Input(), tool.Result()} {
+			if document != nil {
+				for _, def := range document.Defs {
+					r.isSourceName[def.Schema.Name] = true
+				}
+			}
 		}
 	}
 }
@@ -137,6 +152,31 @@ func (r *respeller) reuse(now *canon.Schema) *canon.Schema {
 	return reference
 }
 
+// definition is target for one of the source's definitions, which the contract may have under another name.
+func (r *respeller) definition(old, now *canon.Schema) *canon.Schema {
+	if now.Name == "" || r.isOwnName[now.Name] {
+		return r.target(old, now)
+	}
+	if same := r.referenceFor(now); same != nil && same.Notes == nil && r.isPersonsName(same.Ref) {
+		return same.Ref
+	}
+	if old != nil && r.isPersonsName(old) && isVersionOf(old, now) && old.Text("title") == now.Text("title") {
+		r.renamed[now.Name] = cmp.Or(r.renamed[now.Name], old.Name)
+	}
+	return r.target(old, now)
+}
+
+func (r *respeller) isPersonsName(s *canon.Schema) bool {
+	return r.definitionOf[s] == s && !r.isSourceName[s.Name]
+}
+
+// keepNames follows the last draft, since any tool may show what a definition is called in the contract.
+func (r *respeller) keepNames() {
+	for now, copied := range r.copies {
+		copied.Name = cmp.Or(r.renamed[now.Name], copied.Name)
+	}
+}
+
 // target copies a schema that references may lead to, once.
 func (r *respeller) target(old, now *canon.Schema) *canon.Schema {
 	if r.copies[now] == nil {
@@ -154,7 +194,7 @@ func (r *respeller) fill(copied, old, now *canon.Schema) *canon.Schema {
 	*copied = now.WithChildren(func(edge canon.Edge, child *canon.Schema) *canon.Schema {
 		switch {
 		case edge.Keyword == "$ref":
-			return r.target(old, child)
+			return r.definition(old, child)
 		case before[edge] == nil && !mayHoldShapes(edge):
 			return r.fill(new(canon.Schema), nil, child)
 		}

@@ -3,8 +3,10 @@ package importer
 import (
 	"embed"
 	"fmt"
+	"slices"
 
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
@@ -20,28 +22,63 @@ var Book = &finding.Book{Files: ruleFiles, Folder: "rules"}
 
 var staleContract = Book.Rule("stale-contract")
 
-// Stale reports that an import would turn onDisk into imported, with what differs and the command that mends it.
-// onDisk is nil when there is no contract yet.
-func Stale(onDisk, imported *compile.Contract, command string) diag.Finding {
-	d := finding.Draft{Rule: staleContract, Message: "the contract has not been written yet"}
-	d.Path, d.Span.Position = facts.Path{}.Key("tools"), diag.Position{File: opaque.Open(*imported).File}
-	if onDisk != nil {
-		contract := opaque.Open(*onDisk)
-		d.Message, d.Span = "the contract no longer matches the code", contract.Span(contract.Source.SpanOf("tools"))
-		d.Details = differences(diff.Compare(onDisk, imported, diff.Options{}))
+// Stale reports what differs between onDisk and what an import would make of it, with the command that mends that.
+// There is no finding when the two mean the same. onDisk is nil when there is no contract yet.
+func Stale(onDisk, imported *compile.Contract, command string) []diag.Finding {
+	if onDisk == nil {
+		d := finding.Draft{Message: "the contract has not been written yet"}
+		d.Span.Position = diag.Position{File: opaque.Open(*imported).File}
+		return stale(d, command)
 	}
-	d.Details = append(d.Details, "to mend it, run: "+command)
-	return finding.New(&d)
+	return staleIfChanged(onDisk, imported, finding.Draft{Message: "the contract no longer matches the code"}, command)
 }
+
+// Unpruned is [Stale] for what only pruning would change, and is a warning.
+func Unpruned(onDisk, pruned *compile.Contract, command string) []diag.Finding {
+	d := finding.Draft{Severity: diag.SeverityWarning, Message: "the contract has more than the code offers"}
+	return staleIfChanged(onDisk, pruned, d, command)
+}
+
+func staleIfChanged(onDisk, imported *compile.Contract, d finding.Draft, command string) []diag.Finding {
+	contract := opaque.Open(*onDisk)
+	changes := slices.DeleteFunc(diff.Compare(onDisk, imported, diff.Options{}), func(f diag.Finding) bool {
+		return IsRespelling(f) || (f.Path == "instructions" && contract.Instructions == nil)
+	})
+	if len(changes) == 0 {
+		changes = mendedFaults(onDisk, imported) // A diff reads a slip as it was meant.
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	d.Span, d.Details = contract.Span(contract.Source.SpanOf("tools")), differences(changes)
+	return stale(d, command)
+}
+
+func stale(d finding.Draft, command string) []diag.Finding {
+	d.Rule, d.Path = staleContract, facts.Path{}.Key("tools")
+	d.Details = append(d.Details, "to mend it, run: "+command)
+	return []diag.Finding{finding.New(&d)}
+}
+
+// mendedFaults returns the lint errors that the import would do away with.
+func mendedFaults(onDisk, imported *compile.Contract) []diag.Finding {
+	remains := map[string]bool{}
+	for _, f := range lint.Check(imported, lint.Options{}) {
+		remains[f.ID] = true
+	}
+	return slices.DeleteFunc(lint.Check(onDisk, lint.Options{}), func(f diag.Finding) bool {
+		return f.Severity != diag.SeverityError || remains[f.ID]
+	})
+}
+
+// IsRespelling reports whether a change is proved to have no effect on callers.
+func IsRespelling(f diag.Finding) bool { return f.Code == "respelt-schema" }
 
 // IsStale reports whether a finding came from [Stale].
 func IsStale(f diag.Finding) bool { return f.Code == staleContract.Code }
 
 func differences(changes []diag.Finding) (lines []string) {
 	const mostChanges = 10
-	if len(changes) == 0 {
-		return []string{"- the code says the same in other words"}
-	}
 	for _, change := range changes[:min(len(changes), mostChanges)] {
 		lines = append(lines, "- "+change.Path+": "+change.Message)
 	}

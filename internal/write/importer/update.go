@@ -33,7 +33,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	}
 	editor.IsOwnKey, im.defs.shared = isOwnKey, contract.Shared
 	before := objectsOf(editor)
-	im.spelling.learn(contract)
+	im.spelling.learn(contract, im.list)
 	var staying []*model.Tool
 	current, incoming := contract.ByName(), im.list.ByName()
 	dropped := map[int]bool{}
@@ -120,7 +120,19 @@ func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.C
 
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
-	return sameRoots(old.Input().Root, now.Input().Root) || sameRoots(old.Args(), now.Args())
+	isForbidden := map[string]bool{}
+	for _, name := range old.Forbidden {
+		isForbidden[name] = true
+	}
+	unbanned := func(tool *model.Tool) *canon.Schema {
+		args := *tool.Args()
+		args.Properties = slices.DeleteFunc(slices.Clone(args.Properties), func(p canon.Property) bool {
+			return p.Schema.IsNothing() && isForbidden[p.Name]
+		})
+		args.IndexProperties()
+		return &args
+	}
+	return sameRoots(old.Input().Root, now.Input().Root) || sameRoots(unbanned(old), unbanned(now))
 }
 
 // sameAnnotations takes a hint that is left out for its default, since some SDKs always write those.
