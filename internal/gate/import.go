@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,21 +78,21 @@ func (im *Imported) coverage() *report.Coverage {
 // Check says whether the file lags behind the list, and how. command gives the import that would mend it.
 func (im *Imported) Check(command func(prune bool) string) (*report.Report, error) {
 	outcome := &report.Report{Title: "ToolProbe import check", FailOn: diag.SeverityError, Coverage: im.coverage()}
+	var err error
+	imported := im.onDisk
 	if !bytes.Equal(im.existing, im.Contract) {
-		imported, err := compile.Bytes(im.file, im.Contract)
-		if err != nil {
+		if imported, err = compile.Bytes(im.file, im.Contract); err != nil {
 			return nil, err
 		}
 		outcome.Findings = importer.Stale(im.onDisk, imported, command(im.prune))
 	}
 	if outcome.Findings == nil && !im.prune {
-		var err error
 		if outcome.Findings, err = im.unpruned(command(true)); err != nil {
 			return nil, err
 		}
 	}
 	outcome.Findings = append(outcome.Findings, im.Faults...)
-	for _, refusal := range verify.Refusals(im.list) {
+	for _, refusal := range verify.RefusalsIn(cmp.Or(im.onDisk, imported), im.list) {
 		refusal.Severity = diag.SeverityWarning // An import goes ahead in spite of it.
 		outcome.Findings = append(outcome.Findings, refusal)
 	}

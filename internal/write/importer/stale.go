@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
@@ -42,7 +43,7 @@ func Unpruned(onDisk, pruned *compile.Contract, command string) []diag.Finding {
 func staleIfChanged(onDisk, imported *compile.Contract, d finding.Draft, command string) []diag.Finding {
 	contract := opaque.Open(*onDisk)
 	changes := slices.DeleteFunc(diff.Compare(onDisk, imported, diff.Options{}), func(f diag.Finding) bool {
-		return IsRespelling(f) || (f.Path == "instructions" && contract.Instructions == nil)
+		return IsRespelling(f) || isRespacing(f.Text) || (f.Path == "instructions" && contract.Instructions == nil)
 	})
 	if len(changes) == 0 {
 		changes = mendedFaults(onDisk, imported) // A diff reads a slip as it was meant.
@@ -58,6 +59,11 @@ func stale(d finding.Draft, command string) []diag.Finding {
 	d.Rule, d.Path = staleContract, facts.Path{}.Key("tools")
 	d.Details = append(d.Details, "to mend it, run: "+command)
 	return []diag.Finding{finding.New(&d)}
+}
+
+// isRespacing holds for a text that an editor has trimmed, or a docstring that another version of Python indents.
+func isRespacing(text *diag.TextChange) bool {
+	return text != nil && slices.Equal(strings.Fields(text.Before), strings.Fields(text.After))
 }
 
 // mendedFaults returns the lint errors that the import would do away with.
