@@ -21,15 +21,14 @@ type breakSearch struct {
 	errors int
 	// hasExcused is set once a break was let pass, since only values that miss their format have it.
 	hasExcused bool
-	// lastFailing is the latest value that mayFail found around a probe without an anchor.
-	lastFailing any
 	// lost remembers lostValues, since each branch of a union asks for them.
 	lost map[pair[*shape.Place]][]any
 }
 
 func (s *sideDiff) findBreaks() {
 	writer, reader := roles(s, s.schemas)
-	if s.solver.Glance(writer, canon.Not(reader)).Status == subset.Empty {
+	escaping := canon.All(writer, canon.Not(reader))
+	if s.solver.Glance(escaping).Status == subset.Empty {
 		return
 	}
 	assumed := s.assumptions()
@@ -39,15 +38,15 @@ func (s *sideDiff) findBreaks() {
 	}
 	root.anchor = &anchor{assumed: assumed, read: s.views.Merge(root.reader)}
 	// The conventions mostly make the question easier. Where they do not, inclusion alone may still answer it.
-	status := s.solver.Find(root.framed(canon.All(writer, canon.Not(reader)))).Status
-	if status == subset.Empty || (status == subset.Unknown && s.solver.Find(writer, canon.Not(reader)).Status == subset.Empty) {
+	status := s.solver.Find(root.framed(escaping)).Status
+	if status == subset.Empty || (status == subset.Unknown && s.solver.Find(escaping).Status == subset.Empty) {
 		return
 	}
 	b := breakSearch{sideDiff: s, trail: s.newTrail(), lost: map[pair[*shape.Place]][]any{}}
 	b.explain(root)
 	if b.errors == 0 {
 		if b.hasExcused {
-			root = root.assuming(s.formatted()[0])
+			root = root.assuming(s.formatted[0]())
 		}
 		b.test(root, reader, b.rejected(root))
 	}
@@ -67,15 +66,7 @@ func (b *breakSearch) mayFail(at probe, demand *canon.Schema) bool {
 		return false
 	}
 	goal, _ := at.upToAnchor(failing)
-	// On the way down to a break, the value that showed the last step mostly shows the next.
-	if b.lastFailing != nil && b.solver.Fits(b.lastFailing, goal) {
-		return true
-	}
-	found := b.solver.Find(goal)
-	if found.Status == subset.Found && at.anchor == nil {
-		b.lastFailing = found.Value
-	}
-	return found.Status != subset.Empty
+	return b.solver.Find(goal).Status != subset.Empty
 }
 
 // test makes the complaint if a whole value can fail demand at the probe, and reports whether it did.
@@ -104,8 +95,7 @@ func (b *breakSearch) test(at probe, demand *canon.Schema, c complaint) bool {
 		return false
 	}
 	b.errors++
-	b.broken[c.at.path.String()] = c.at.path
-	b.retyped[c.at.path.String()] = c.rule == argTypeChanged || c.rule == outputTypeChanged
+	b.noteBroken(c.at.path, c.rule)
 	removal := b.removalAt(at.site)
 	// Among names that came and went, a call with both the old and the new ones would only confuse.
 	if care == refined && removal == nil && c.member.name == "" {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
@@ -47,20 +48,27 @@ func formatChange(variants pair[*shape.Variant]) phrase {
 }
 
 // wellFormatted returns the writer's schema with its formats asserted, plainly and then in full.
-// It returns nil if there are none.
-func (s *sideDiff) wellFormatted() []*canon.Schema {
+// Each copy is made when it is first needed, and is nil if there are no formats.
+func (s *sideDiff) wellFormatted() (copies []func() *canon.Schema) {
 	writer, _ := roles(s, s.schemas)
-	if !writer.HasFormats() {
-		return nil
+	for _, isPlain := range []bool{true, false} {
+		copies = append(copies, sync.OnceValue(func() *canon.Schema {
+			if !writer.HasFormats() {
+				return nil
+			}
+			return (&canon.Assertion{IsPlain: isPlain}).Schema(writer)
+		}))
 	}
-	plain, full := canon.Assertion{IsPlain: true}, canon.Assertion{}
-	return []*canon.Schema{plain.Schema(writer), full.Schema(writer)}
+	return copies
 }
 
 // fittingFormats narrows the goal of a witness to values that have their formats, if there is one.
 func (s *sideDiff) fittingFormats(goal *canon.Schema, found subset.Result) (*canon.Schema, subset.Result) {
-	for _, formatted := range s.formatted() {
-		narrowed := canon.All(goal, formatted)
+	for _, formatted := range s.formatted {
+		if formatted() == nil {
+			break
+		}
+		narrowed := canon.All(goal, formatted())
 		if s.spareSolver.Fits(found.Value, narrowed) {
 			return narrowed, found
 		}

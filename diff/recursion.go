@@ -16,6 +16,13 @@ type recursion struct {
 	kept map[string]bool
 }
 
+func (s *sideDiff) cycles() *recursion {
+	if s.recursion == nil {
+		s.recursion = recursionOf(s.schemas)
+	}
+	return s.recursion
+}
+
 func recursionOf(schemas pair[*canon.Schema]) *recursion {
 	r := &recursion{recursive: canon.Recursive(schemas.old, schemas.new)}
 	if len(r.recursive) > 0 {

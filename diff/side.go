@@ -2,13 +2,13 @@ package diff
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -27,15 +27,13 @@ type sideDiff struct {
 	// removed holds the declarations of the names that were removed.
 	removed map[declaration]bool
 	// broken holds the paths where the search for breaks has an error, and unproven those where that is a doubt.
-	broken   map[string]facts.Path
+	broken   map[string]*brokenPath
 	unproven []facts.Path
-	// retyped holds those of broken whose only error is that a type is gone.
-	retyped map[string]bool
-	doubts  []doubt
+	doubts   []doubt
 
 	conventions *conventions
-	// formatted remembers wellFormatted.
-	formatted func() []*canon.Schema
+	// formatted is what wellFormatted returns.
+	formatted []func() *canon.Schema
 	// confirmed holds the validator's word on each witness, since many breaks may share one.
 	confirmed map[string]subset.Result
 	// recursion and oldSources are filled in when they are first needed.
@@ -43,16 +41,34 @@ type sideDiff struct {
 	oldSources map[*source.Node]bool
 }
 
+// A brokenPath has the rules of the errors at one path.
+type brokenPath struct {
+	facts.Path
+	rules []finding.Rule
+}
+
+func (s *sideDiff) noteBroken(path facts.Path, rule finding.Rule) {
+	key := path.String()
+	if s.broken[key] == nil {
+		s.broken[key] = &brokenPath{Path: path}
+	}
+	s.broken[key].rules = append(s.broken[key].rules, rule)
+}
+
+// isOnlyRetyped holds when each error says that a type is gone.
+func (p *brokenPath) isOnlyRetyped() bool {
+	return !slices.ContainsFunc(p.rules, func(r finding.Rule) bool { return r != argTypeChanged && r != outputTypeChanged })
+}
+
 func (d *toolDiff) newSide(side diag.Side, schemas pair[*canon.Schema], root site) *sideDiff {
 	root = root.at(mapPair(schemas, func(s *canon.Schema) source.Span { return s.Source.Span() }))
 	s := &sideDiff{
 		toolDiff: d, side: side, schemas: schemas, root: root,
-		gone: map[string][]*change{}, removed: map[declaration]bool{}, broken: map[string]facts.Path{},
+		gone: map[string][]*change{}, removed: map[declaration]bool{}, broken: map[string]*brokenPath{},
 		confirmed:   map[string]subset.Result{},
-		retyped:     map[string]bool{},
 		conventions: &conventions{&d.views, map[[2]*shape.Place]*canon.Schema{}},
 	}
-	s.formatted = sync.OnceValue(s.wellFormatted)
+	s.formatted = s.wellFormatted()
 	return s
 }
 
@@ -131,7 +147,7 @@ func (s *sideDiff) compare(declared pair[*canon.Schema], first int) {
 	s.findBreaks()
 	s.walkDeclared(places, s.root, s.compareAnnotations)
 	s.reportDoubts()
-	if len(s.newTrail().recursive) > 0 {
+	if len(s.cycles().recursive) > 0 {
 		for _, c := range s.changes[first:] {
 			c.allowLongerPaths()
 		}

@@ -171,20 +171,20 @@ func takesNoteOf(v *shape.Variant, name string) bool {
 
 // isBrokenIn reports whether the search for breaks has an error at a site, or in what one of its variants holds.
 func (s *sideDiff) isBrokenIn(at site, v *shape.Variant) bool {
-	for _, path := range s.broken {
-		if !path.HasPrefix(at.path) {
+	for _, broken := range s.broken {
+		if !broken.HasPrefix(at.path) {
 			if s.isArgsRoot(at) { // It is in required_args.
 				return true
 			}
 			continue
 		}
-		inside := path[len(at.path):]
+		inside := broken.Path[len(at.path):]
 		if len(inside) > 1 && inside[0] == (facts.Step{Kind: facts.Key, Text: "properties"}) {
 			inside = inside[1:]
 		}
 		switch {
 		case len(inside) == 0:
-			if !s.retyped[path.String()] {
+			if !broken.isOnlyRetyped() {
 				return true
 			}
 		case inside[0].Kind == facts.Name:

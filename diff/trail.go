@@ -33,12 +33,7 @@ type sight struct {
 
 func newScope() *scope { return &scope{map[pair[*shape.Place]]bool{}, map[sight]bool{}} }
 
-func (s *sideDiff) newTrail() *trail {
-	if s.recursion == nil {
-		s.recursion = recursionOf(s.schemas)
-	}
-	return &trail{recursion: s.recursion}
-}
+func (s *sideDiff) newTrail() *trail { return &trail{recursion: s.cycles()} }
 
 // follow calls visit, now or later, with the types of value that are new at places.
 // It does not if matters, which may be costly, says that this occurrence has nothing to show.

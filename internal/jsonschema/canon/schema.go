@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -70,6 +71,15 @@ type Schema struct {
 type Property struct {
 	Name   string
 	Schema *Schema
+}
+
+// RulesOut reports whether the property lists its values, and object has another.
+func (p Property) RulesOut(object map[string]any) bool {
+	if p.Schema.Enum == nil {
+		return false
+	}
+	given, isGiven := object[p.Name]
+	return isGiven && !jsonvalue.Contains(p.Schema.Enum, given)
 }
 
 // A PatternProperty governs the keys that match a pattern.

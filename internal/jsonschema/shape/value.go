@@ -35,11 +35,7 @@ func (v *Variant) hasOtherTag(value any) bool {
 	object, isObject := value.(map[string]any)
 	return isObject && slices.ContainsFunc(v.Branches, func(branch *canon.Schema) bool {
 		return slices.ContainsFunc(v.views.Of(branch).Resolved().schema.Properties, func(p canon.Property) bool {
-			if p.Schema.Enum == nil {
-				return false
-			}
-			tag, isGiven := object[p.Name]
-			return isGiven && !jsonvalue.Contains(p.Schema.Enum, tag)
+			return p.RulesOut(object)
 		})
 	})
 }

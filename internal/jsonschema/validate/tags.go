@@ -6,7 +6,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // fewBranches is the size of a union whose branches are simply all tried to their end.
@@ -41,8 +40,8 @@ type tagKeyword struct {
 
 func (k tagKeyword) Validate(ctx jsonschema.ValidationContext, v any) error {
 	object, _ := v.(map[string]any)
-	if given, ok := object[k.tag.Name]; ok && !jsonvalue.Equal(given, k.tag.Schema.Enum[0]) {
-		if err := ctx.Validate(k.forTag, "properties", given, locationToken(k.tag.Name)); err != nil {
+	if k.tag.RulesOut(object) {
+		if err := ctx.Validate(k.forTag, "properties", object[k.tag.Name], locationToken(k.tag.Name)); err != nil {
 			return err
 		}
 	}
