@@ -103,10 +103,7 @@ func (s *serverFlags) capture(cmd *cobra.Command, command []string) (*compile.Co
 
 // resolve says how to reach the server that is named.
 func (s *serverFlags) resolve(cmd *cobra.Command, command []string) (server client.Server, err error) {
-	server = client.Server{
-		Command: command, Guard: guardCommand(), URL: s.url, Headers: http.Header{}, Variables: map[string]string{},
-		Timeout: s.timeout, ClientVersion: versionString(), AsPlainClient: s.isPlain,
-	}
+	server = client.Server{Command: command, URL: s.url, Headers: http.Header{}, Variables: map[string]string{}}
 	isDirect := s.url != "" || len(command) > 0
 	switch {
 	case s.config == "" && s.entry != "":
@@ -114,10 +111,16 @@ func (s *serverFlags) resolve(cmd *cobra.Command, command []string) (server clie
 	case isDirect == (s.config != "") || (s.url != "" && len(command) > 0):
 		return server, usageError(cmd, "name one server: --url URL, --mcp-config FILE --server NAME, or -- COMMAND")
 	case s.config != "":
-		if err := s.configure(cmd, &server); err != nil {
+		var warnings []string
+		if server, warnings, err = mcpconfig.Read(s.config, s.entry); err != nil {
 			return server, err
 		}
+		for _, warning := range warnings {
+			warn(cmd, warning)
+		}
 	}
+	server.Guard, server.Timeout = guardCommand(), s.timeout
+	server.ClientVersion, server.AsPlainClient = versionString(), s.isPlain
 	headers, variables, err := parseHeaders(s.headers)
 	if err != nil {
 		return server, err
@@ -135,20 +138,6 @@ func (s *serverFlags) resolve(cmd *cobra.Command, command []string) (server clie
 	s.signIn.ClientSecret, s.signIn.Terminal = os.Getenv(oauth.SecretVariable), terminalOf(cmd)
 	server.OAuth = &s.signIn
 	return server, nil
-}
-
-func (s *serverFlags) configure(cmd *cobra.Command, server *client.Server) error {
-	entry, err := mcpconfig.Read(s.config, s.entry)
-	if err != nil {
-		return err
-	}
-	for _, warning := range entry.Warnings {
-		warn(cmd, warning)
-	}
-	server.Command, server.Dir, server.Env, server.URL = entry.Command, entry.Dir, entry.Env, entry.URL
-	server.Variables, server.IsConfigured = entry.Variables, true
-	maps.Copy(server.Headers, entry.Headers)
-	return nil
 }
 
 // warnOfRefusals is for a command that has no report for them.

@@ -1,7 +1,6 @@
 package mcpconfig
 
 import (
-	"net/http"
 	"net/url"
 	"os"
 	"slices"
@@ -9,22 +8,10 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 )
-
-// A Server is an entry with its variables filled in. It has a Command or a URL.
-type Server struct {
-	Command []string
-	Dir     string
-	Env     map[string]string
-	URL     string
-	Headers http.Header
-	// Variables are the values that were filled in from the environment, by name.
-	Variables map[string]string
-	// Warnings name the fields that were not used.
-	Warnings []string
-}
 
 type reader struct {
 	faults    source.Faults
@@ -32,7 +19,9 @@ type reader struct {
 	workspace string
 	// isLiteral is set for a client that has no variables.
 	isLiteral bool
-	server    Server
+	isCursors bool
+	server    client.Server
+	warnings  []string
 }
 
 // clientSettings say how a client shows a server or approves its calls, and nothing of how to reach it.
@@ -63,13 +52,13 @@ func (r *reader) read(entry *source.Node) {
 			r.faults.Addf(field.KeyPos, "the server is to run in a sandbox, and toolprobe has none")
 		case key != "type" && key != "sandboxEnabled":
 			unused := source.Errorf(r.faults.File, field.KeyPos, "%s is not used", spell.Quote(key))
-			r.server.Warnings = append(r.server.Warnings, unused.Error())
+			r.warnings = append(r.warnings, unused.Error())
 		}
 	}
 }
 
 func (r *reader) readCommand(entry *source.Node) {
-	r.server.Command = []string{r.text(entry.Get("command"))}
+	r.server.Command = r.words(entry.Get("command"))
 	for _, arg := range r.collection(entry.Get("args"), source.List).Each {
 		r.server.Command = append(r.server.Command, r.text(arg))
 	}
@@ -88,6 +77,23 @@ func (r *reader) readCommand(entry *source.Node) {
 			r.server.Env[variable.Key] = r.text(variable)
 		}
 	}
+}
+
+// words splits a command that holds its arguments, as Cursor's install links write it. A variable is never split.
+func (r *reader) words(command *source.Node) (words []string) {
+	whole, written := r.text(command), strings.Fields(command.Str())
+	if !r.isCursors || len(written) < 2 || r.faults.Err() != nil || source.Exists(within(r.workspace, whole)) {
+		return []string{whole}
+	}
+	if strings.ContainsAny(command.Text, `"'`) {
+		r.faults.Addf(command.Pos, "quotes in 'command' are not read; list the arguments in 'args'")
+	}
+	for _, text := range written {
+		word := *command
+		word.Text = text
+		words = append(words, r.text(&word))
+	}
+	return words
 }
 
 func (r *reader) readEnvFile(field *source.Node) {
@@ -117,7 +123,6 @@ func (r *reader) readAddress(entry *source.Node) {
 	if !isHTTP && r.faults.Err() == nil {
 		r.faults.Addf(field.Pos, "'url' must start with http:// or https://")
 	}
-	r.server.Headers = http.Header{}
 	for _, header := range r.collection(entry.Get("headers"), source.Mapping).Each {
 		value := strings.TrimSpace(r.text(header))
 		if header.Key == "" || strings.ContainsAny(header.Key, " \t:=") || strings.ContainsAny(value, "\r\n") {

@@ -9,12 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -23,17 +25,41 @@ import (
 // maxCommentedBytes bounds a file that is not strict JSON, since its parser has no limit on nesting.
 const maxCommentedBytes = 256 << 10
 
-// Read returns the server of that name.
-func Read(file, name string) (*Server, error) {
+// Read returns the server of that name, with its variables filled in. The warnings name the fields that were not used.
+func Read(file, name string) (server client.Server, warnings []string, err error) {
 	root, err := parse(file)
 	if err != nil {
-		return nil, err
+		return server, nil, err
 	}
 	here, err := os.Getwd()
 	if err != nil {
-		return nil, err
+		return server, nil, err
 	}
-	entries := entriesOf(root, here)
+	entry, err := entryNamed(file, entriesOf(root, here), name)
+	if err != nil {
+		return server, nil, err
+	}
+	r := reader{
+		faults: source.Faults{File: file}, inputs: holderOf(root).Get("inputs"), workspace: workspaceOf(file, here),
+		isLiteral: filepath.Base(file) == "claude_desktop_config.json",
+		isCursors: filepath.Base(filepath.Dir(within(here, file))) == ".cursor",
+		server: client.Server{
+			Env: map[string]string{}, Headers: http.Header{}, Variables: map[string]string{}, IsConfigured: true,
+		},
+	}
+	r.read(entry)
+	return r.server, r.warnings, r.faults.Err()
+}
+
+// holderOf returns what has "servers" and "inputs". In VS Code's settings.json, that is under "mcp".
+func holderOf(root *source.Node) *source.Node {
+	if settings := root.Get("mcp"); settings.Get("servers") != nil {
+		return settings
+	}
+	return root
+}
+
+func entryNamed(file string, entries map[string]*source.Node, name string) (*source.Node, error) {
 	known := slices.Sorted(maps.Keys(entries))
 	switch {
 	case len(known) == 0:
@@ -43,13 +69,7 @@ func Read(file, name string) (*Server, error) {
 	case entries[name] == nil:
 		return nil, source.Errorf(file, source.Pos{}, "no server is named %s; it has %s", spell.Quote(name), spell.QuoteAll(known))
 	}
-	r := reader{
-		faults: source.Faults{File: file}, inputs: root.Get("inputs"), workspace: workspaceOf(file, here),
-		isLiteral: filepath.Base(file) == "claude_desktop_config.json",
-		server:    Server{Env: map[string]string{}, Variables: map[string]string{}},
-	}
-	r.read(entries[name])
-	return &r.server, r.faults.Err()
+	return entries[name], nil
 }
 
 func parse(file string) (*source.Node, error) {
@@ -91,7 +111,7 @@ func entriesOf(root *source.Node, here string) map[string]*source.Node {
 		}
 	}
 	entries := map[string]*source.Node{}
-	for _, list := range append(lists, root.Get("mcpServers"), root.Get("servers")) {
+	for _, list := range append(lists, root.Get("mcpServers"), holderOf(root).Get("servers")) {
 		if !list.Is(source.Mapping) {
 			continue
 		}
