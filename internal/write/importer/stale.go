@@ -10,8 +10,10 @@ import (
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -41,16 +43,14 @@ func Unpruned(onDisk, pruned *compile.Contract, command string) []diag.Finding {
 }
 
 func staleIfChanged(onDisk, imported *compile.Contract, d finding.Draft, command string) []diag.Finding {
-	contract := opaque.Open(*onDisk)
-	changes := slices.DeleteFunc(diff.Compare(onDisk, imported, diff.Options{}), func(f diag.Finding) bool {
-		return IsRespelling(f) || isRespacing(f.Text) || (f.Path == "instructions" && contract.Instructions == nil)
-	})
+	changes := changesOfMeaning(onDisk, imported)
 	if len(changes) == 0 {
 		changes = mendedFaults(onDisk, imported) // A diff reads a slip as it was meant.
 	}
 	if len(changes) == 0 {
 		return nil
 	}
+	contract := opaque.Open(*onDisk)
 	d.Span, d.Details = contract.Span(contract.Source.SpanOf("tools")), differences(changes)
 	return stale(d, command)
 }
@@ -60,6 +60,37 @@ func stale(d finding.Draft, command string) []diag.Finding {
 	d.Details = append(d.Details, "to mend it, run: "+command)
 	return []diag.Finding{finding.New(&d)}
 }
+
+// changesOfMeaning is a diff without what only puts the same in other words.
+func changesOfMeaning(onDisk, imported *compile.Contract) (changes []diag.Finding) {
+	contract := opaque.Open(*onDisk)
+	before, after := contract.ByName(), opaque.Open(*imported).ByName()
+	for _, f := range diff.Compare(onDisk, imported, diff.Options{}) {
+		switch old, now, field := before[f.Tool], after[f.Tool], finding.Facts(f).Path.Field(); {
+		case isRespacing(f.Text):
+		case f.Path == "instructions" && contract.Instructions == nil:
+		case field == "x-execution" && takesNoTasks(old) && takesNoTasks(now):
+		case IsRespelling(f) && old != nil && now != nil:
+			if !takesSameValues(old, now, field) {
+				f.Message = "the two differ on values that callers do not use, such as undeclared keys (additionalProperties)"
+				changes = append(changes, f)
+			}
+		default:
+			changes = append(changes, f)
+		}
+	}
+	return changes
+}
+
+// takesSameValues asks about all values of one side, where a diff counts only those that callers would send.
+func takesSameValues(old, now *model.Tool, field string) bool {
+	if field == "output_schema" {
+		return old.Output() != nil && compareSchemas(old.Output(), now.Output()).Status == subset.Empty
+	}
+	return compareSchemas(old.Args(), now.Args()).Status == subset.Empty
+}
+
+func takesNoTasks(tool *model.Tool) bool { return tool != nil && !tool.TakesTasks() }
 
 // isRespacing holds for a text that an editor has trimmed, or a docstring that another version of Python indents.
 func isRespacing(text *diag.TextChange) bool {
