@@ -81,7 +81,7 @@ func (im *Imported) Check(command func(prune bool) string) (*report.Report, erro
 	var err error
 	imported := im.onDisk
 	if !bytes.Equal(im.existing, im.Contract) {
-		if imported, err = compile.Bytes(im.file, im.Contract); err != nil {
+		if imported, err = compile.NewLoader().Bytes(im.file, im.Contract); err != nil {
 			return nil, err
 		}
 		outcome.Findings = importer.Stale(im.onDisk, imported, command(im.prune))
@@ -105,7 +105,7 @@ func (im *Imported) unpruned(command string) ([]diag.Finding, error) {
 	if err != nil || bytes.Equal(result.Contract, im.Contract) {
 		return nil, err
 	}
-	pruned, err := compile.Bytes(im.file, result.Contract)
+	pruned, err := compile.NewLoader().Bytes(im.file, result.Contract)
 	if err != nil {
 		return nil, err
 	}
