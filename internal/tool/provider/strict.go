@@ -195,10 +195,7 @@ func (s *strictWriter) object(out *canon.Schema, v *shape.Variant, at []string) 
 		s.lose(at, "keys other than the declared ones, since every object is closed")
 	}
 	for _, name := range v.Keys() {
-		place := v.Property(name)
-		if len(place.Sure) == 0 && len(place.Conditional) > 0 {
-			place = s.views.Either(place.Conditional)
-		}
+		place := describedProperty(&s.views, v, name)
 		value := s.place(place, below(at, "properties", name))
 		switch {
 		case value == nil && v.Requires(name):
@@ -206,14 +203,35 @@ func (s *strictWriter) object(out *canon.Schema, v *shape.Variant, at []string) 
 			return false
 		case value == nil:
 			continue
-		case s.strict.allRequired && !v.Requires(name) && !place.Types().Has(canon.Null):
+		case s.strict.allRequired && !v.Requires(name) && !takesNull(place):
 			value = orNull(value)
+		case s.strict.allRequired && !v.Requires(name) && !place.IsAnything() && !defaultsToNull(place):
+			s.lose(below(at, "properties", name), `leaving it out, so null means both "keep" and "clear"; it is passed on as null`)
 		}
 		if out.Properties = append(out.Properties, canon.Property{Name: name, Schema: value}); v.Requires(name) || s.strict.allRequired {
 			out.Required = append(out.Required, name)
 		}
 	}
 	return true
+}
+
+// describedProperty falls back on what conditions say of a property that is not otherwise declared.
+func describedProperty(views *shape.Views, v *shape.Variant, name string) *shape.Place {
+	place := v.Property(name)
+	if len(place.Sure) == 0 && len(place.Conditional) > 0 {
+		return views.Either(place.Conditional)
+	}
+	return place
+}
+
+// defaultsToNull holds where null and absence mean the same, as for pydantic's Optional.
+func defaultsToNull(p *shape.Place) bool {
+	noted := p.Noted("default")
+	if noted == nil {
+		return false
+	}
+	value, _ := noted.Note("default")
+	return value == nil
 }
 
 func orNull(s *canon.Schema) *canon.Schema {

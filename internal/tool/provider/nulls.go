@@ -1,0 +1,176 @@
+package provider
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+)
+
+// Nulls is a table by which the nulls that stand for absent properties are taken out of a call.
+// Its first form is the call itself, whose Items are the forms of the arguments' object.
+// Generated code carries it as JSON, and does what [Nulls.Drop] does.
+type Nulls []Form
+
+// A Form is one variant of an object or a list. It refers to others by their index.
+type Form struct {
+	// Properties gives each declared property the forms of its value.
+	Properties map[string][]int `json:"properties,omitempty"`
+	// Nullable lists the properties for which null is a value.
+	Nullable []string `json:"nullable,omitempty"`
+	// Needed and Tags tell the variants of a union apart. The former cannot be null or absent, and the latter list their strings.
+	Needed []string            `json:"needed,omitempty"`
+	Tags   map[string][]string `json:"tags,omitempty"`
+	// Items are the forms of any item.
+	Items []int `json:"items,omitempty"`
+}
+
+// Drop returns the arguments of a call without those nulls. It leaves args as they are.
+func (n Nulls) Drop(args any) any {
+	if n == nil {
+		return args
+	}
+	return n.drop(args, n[0].Items)
+}
+
+func (n Nulls) drop(value any, forms []int) any {
+	if len(forms) == 0 {
+		return value
+	}
+	switch value := value.(type) {
+	case []any:
+		itemForms := n.below(forms, func(f Form) []int { return f.Items })
+		kept := make([]any, len(value))
+		for i, item := range value {
+			kept[i] = n.drop(item, itemForms)
+		}
+		return kept
+	case map[string]any:
+		return n.dropMembers(value, forms)
+	}
+	return value
+}
+
+func (n Nulls) dropMembers(object map[string]any, forms []int) map[string]any {
+	fitting := slices.DeleteFunc(slices.Clone(forms), func(i int) bool { return !n[i].fits(object) })
+	if len(fitting) == 0 {
+		fitting = forms
+	}
+	kept := make(map[string]any, len(object))
+	for key, value := range object {
+		// At the root, the variants are merged, so a call has the properties of them all.
+		isDeclared := slices.ContainsFunc(forms, func(i int) bool { return n[i].Properties[key] != nil })
+		isValue := slices.ContainsFunc(fitting, func(i int) bool { return slices.Contains(n[i].Nullable, key) })
+		if value != nil || isValue || !isDeclared {
+			kept[key] = n.drop(value, n.below(fitting, func(f Form) []int { return f.Properties[key] }))
+		}
+	}
+	return kept
+}
+
+// below returns each form once, or they would double at each level of a recursion.
+func (n Nulls) below(forms []int, of func(Form) []int) (next []int) {
+	for _, i := range forms {
+		next = append(next, of(n[i])...)
+	}
+	slices.Sort(next)
+	return slices.Compact(next)
+}
+
+func (f Form) fits(object map[string]any) bool {
+	for key, value := range object {
+		text, isText := value.(string)
+		hasOtherTag := isText && f.Tags[key] != nil && !slices.Contains(f.Tags[key], text)
+		if value != nil && (f.Properties[key] == nil || hasOtherTag) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.Needed, func(name string) bool { return object[name] == nil })
+}
+
+type formWriter struct {
+	table Nulls
+	views shape.Views
+	known map[*shape.Place][]int
+	// drops is set once some declared property cannot be null, and yet may be sent as null.
+	drops bool
+}
+
+func nullsOf(args *canon.Schema) Nulls {
+	w := formWriter{table: Nulls{{}}, known: map[*shape.Place][]int{}}
+	roots := w.formsOf(w.views.Of(args))
+	if w.table[0].Items = roots; !w.drops && len(roots) < 2 {
+		return nil
+	}
+	return w.table
+}
+
+func (w *formWriter) formsOf(p *shape.Place) []int {
+	p = p.Resolved()
+	if known, ok := w.known[p]; ok {
+		return known
+	}
+	indexes := []int{}
+	variants := slices.DeleteFunc(slices.Clone(p.Admitting(canon.Object|canon.Array)), func(v *shape.Variant) bool {
+		return v.Types == canon.AnyType && !v.DeclaresAny() // Strict mode sends only plain values here.
+	})
+	for range variants {
+		indexes, w.table = append(indexes, len(w.table)), append(w.table, Form{})
+	}
+	w.known[p] = indexes
+	for i, v := range variants {
+		form := w.formOf(v, len(variants) > 1)
+		w.table[indexes[i]] = form
+	}
+	return indexes
+}
+
+func (w *formWriter) formOf(v *shape.Variant, isOneOfSeveral bool) (f Form) {
+	if v.Types.Has(canon.Array) {
+		items := map[int]bool{}
+		for i := range v.Prefix() + 1 {
+			for _, index := range w.formsOf(v.Item(i)) {
+				items[index] = true
+			}
+		}
+		f.Items = slices.Sorted(maps.Keys(items))
+	}
+	if !v.Types.Has(canon.Object) {
+		return f
+	}
+	f.Properties = map[string][]int{}
+	for _, name := range v.Keys() {
+		place := describedProperty(&w.views, v, name)
+		f.Properties[name] = w.formsOf(place)
+		switch {
+		case takesNull(place):
+			f.Nullable = append(f.Nullable, name)
+		case !v.Requires(name):
+			w.drops = true
+		case isOneOfSeveral:
+			f.Needed = append(f.Needed, name)
+		}
+	}
+	if isOneOfSeveral {
+		f.Tags = textTags(v)
+	}
+	return f
+}
+
+func takesNull(p *shape.Place) bool {
+	values, isListed := p.Values()
+	return p.Types().Has(canon.Null) && (!isListed || slices.Contains(values, nil))
+}
+
+func textTags(v *shape.Variant) map[string][]string {
+	tags := map[string][]string{}
+	for _, tag := range v.Tags() {
+		for _, value := range tag.Values {
+			if text, isText := value.(string); isText {
+				tags[tag.Name] = append(tags[tag.Name], text)
+			}
+		}
+	}
+	return tags
+}

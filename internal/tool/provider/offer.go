@@ -1,0 +1,78 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// An Offer is a tool as a model is told of it, with the way from that model's calls back to the contract's.
+type Offer struct {
+	// Name is what calls will have. It differs from the tool's own only for one of a namespace.
+	Name string
+	// Definition has the form of [MCPDefinition]. For a target, its name and inputSchema are those of the export.
+	Definition jsonvalue.Object
+	// IsRewritten says that calls must be checked against the tool's own schema, and not against inputSchema.
+	IsRewritten bool
+	// IsStrict says that the provider must be asked for its strict mode.
+	IsStrict bool
+	// Nulls is nil unless the model sends null for what it leaves out.
+	Nulls Nulls
+}
+
+// ExportOf returns the format that a target takes, and whether in its strict form.
+func ExportOf(targetName string) (format string, strict bool, _ error) {
+	all := targets()
+	i := slices.IndexFunc(all, func(t target) bool { return t.name == targetName })
+	if i < 0 {
+		return "", false, fmt.Errorf("unknown target %q; the targets are %s", targetName, strings.Join(TargetNames(), ", "))
+	}
+	return all[i].format.Name, all[i].strict, nil
+}
+
+// Offers returns an offer for each of tools. Without a target, they have the contract's exact schemas.
+func Offers(tools []*model.Tool, targetName string) ([]Offer, error) {
+	offers := make([]Offer, len(tools))
+	for i, tool := range tools {
+		offers[i] = Offer{Name: tool.Name, Definition: MCPDefinition(tool)}
+	}
+	if targetName == "" {
+		return offers, nil
+	}
+	formatName, strict, err := ExportOf(targetName)
+	if err != nil {
+		return nil, err
+	}
+	for i, tool := range tools {
+		if err := offers[i].rewrite(tool, formatNamed(formatName), strict); err != nil {
+			return nil, fmt.Errorf("the export of %s cannot be read back: %w", tool.Name, err)
+		}
+	}
+	return offers, nil
+}
+
+func (o *Offer) rewrite(tool *model.Tool, format *Format, strict bool) error {
+	w := writer{tool: tool, lost: map[Loss]bool{}}
+	if strict {
+		w.strict = format.strict
+	}
+	root, err := source.ParseJSON("export.json", jsonvalue.String(format.wrap([]any{format.write(&w)})))
+	if err != nil {
+		return err
+	}
+	list, _ := Read(root, true)
+	exported := list.Definitions[0]
+	o.Name, o.IsRewritten, o.IsStrict = exported.Name, true, strict
+	o.Definition.Set("name", exported.Name)
+	if exported.Input != nil { // Some formats leave out a schema without arguments.
+		o.Definition.Set("inputSchema", exported.Input.Ordered())
+	}
+	if strict && format.strict.allRequired {
+		o.Nulls = nullsOf(ObjectRoot(tool.Args()))
+	}
+	return nil
+}
