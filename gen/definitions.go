@@ -5,6 +5,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -37,36 +38,42 @@ type Warning struct {
 // Definitions writes the tools as a provider accepts them. Lint errors, and
 // faults that no export can mend, such as a tool's name, give a *[LintError].
 func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, error) {
-	c, err := checked(contract)
-	if err == nil {
-		err = fullyRead(c)
-	}
+	c, err := buildable(contract)
 	if err != nil {
 		return Export{}, err
 	}
-	document, losses, err := provider.Export(c, opts.Format, opts.Strict)
+	document, warnings, err := exported(c, opts)
 	if err != nil {
 		return Export{}, err
 	}
-	export := Export{Warnings: Losses(contract)}
-	for _, loss := range losses {
-		export.Warnings = append(export.Warnings, Warning{loss.Tool, loss.Path, "not carried over: " + loss.What})
-	}
-	var rejected []diag.Finding
-	for _, r := range provider.CheckExport(c, document, opts.Format, opts.Strict) {
-		if r.Tool == nil {
-			export.Warnings = append(export.Warnings, Warning{Message: r.Message()})
-		} else if r.Limit.Certain() {
-			rejected = append(rejected, finding.New(r.Draft(c)))
-		}
-	}
-	if err := refusal(c, rejected); err != nil {
-		return Export{}, err
-	}
+	export := Export{Warnings: append(Losses(contract), warnings...)}
 	if opts.YAML {
 		export.Content, err = yamlout.Ordered(document)
 	} else {
 		export.Content = jsonvalue.Indent(document)
 	}
 	return export, err
+}
+
+func exported(c *model.Contract, opts DefinitionOptions) (document any, warnings []Warning, _ error) {
+	document, losses, err := provider.Export(c, opts.Format, opts.Strict)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, loss := range losses {
+		warnings = append(warnings, warningOf(loss))
+	}
+	var rejected []diag.Finding
+	for _, r := range provider.CheckExport(c, document, opts.Format, opts.Strict) {
+		if r.Tool == nil {
+			warnings = append(warnings, Warning{Message: r.Message()})
+		} else if r.Limit.Certain() {
+			rejected = append(rejected, finding.New(r.Draft(c)))
+		}
+	}
+	return document, warnings, refusal(c, rejected)
+}
+
+func warningOf(loss provider.Loss) Warning {
+	return Warning{loss.Tool, loss.Path, "not carried over: " + loss.What}
 }

@@ -6,9 +6,6 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen/internal/golang"
-	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
 // GoHeader is the first line of every Go file that [Go] generates.
@@ -24,6 +21,8 @@ type GoOptions struct {
 	// Previous is the last output, if any, with all of its files.
 	// Its identifiers are kept when a new name collides with one.
 	Previous []File
+	// Target, such as "openai-strict", makes the definitions those that [Definitions] writes for it.
+	Target string
 }
 
 // Go generates typed bindings. A contract with lint errors gives a *[LintError].
@@ -35,45 +34,13 @@ func Go(contract *compile.Contract, opts GoOptions) ([]File, error) {
 	case opts.Package == "main" && opts.MCPImportPath != "":
 		return nil, fmt.Errorf("the MCP sub-package cannot import package %s; generate into a folder of its own", opts.Package)
 	}
-	c, err := checked(contract)
-	if err == nil {
-		err = fullyRead(c)
-	}
+	types, err := typesOf(contract, opts.Target)
 	if err != nil {
 		return nil, err
 	}
-	types, err := typemodel.Build(c)
-	if err != nil {
-		return nil, err
-	}
-	previous := map[string][]byte{}
-	for _, file := range opts.Previous {
-		previous[file.Path] = file.Content
-	}
-	files, err := golang.Emit(types, opts.Package, opts.MCPImportPath, previous)
+	files, err := golang.Emit(types, opts.Package, opts.MCPImportPath, contentsOf(opts.Previous))
 	if err != nil {
 		return nil, err
 	}
 	return sortedFiles(files), nil
-}
-
-// fullyRead refuses what lint only warns of, such as a pattern that cannot be
-// checked: output without it would accept more than the contract does.
-func fullyRead(c *model.Contract) error {
-	for _, tool := range c.Tools {
-		for _, root := range []*canon.Schema{tool.Args(), tool.Output()} {
-			if root == nil {
-				continue
-			}
-			for _, s := range root.Reachable() {
-				if s.Unread != nil {
-					keyword := s.Unread[0].Keyword
-					return c.Errorf(s.At(keyword),
-						"this %s cannot be checked, so nothing generated could hold it; 'toolprobe lint' says why",
-						keyword)
-				}
-			}
-		}
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,20 +64,7 @@ func exportDefinitions(cmd *cobra.Command, contract *compile.Contract, output st
 	if err != nil {
 		return err
 	}
-	var messages []string
-	places := map[string][]string{}
-	for _, w := range export.Warnings {
-		if places[w.Message] == nil {
-			messages = append(messages, w.Message)
-		}
-		places[w.Message] = append(places[w.Message], strings.TrimSuffix(w.Tool+"."+w.Path, "."))
-	}
-	for _, message := range messages {
-		if where := strings.Join(places[message], ", "); where != "" {
-			message += " (" + where + ")"
-		}
-		warn(cmd, message)
-	}
+	warnOfEach(cmd, export.Warnings)
 	return writeOutput(cmd, output, export.Content)
 }
 

@@ -73,7 +73,9 @@ func gateOptions(cmd *cobra.Command) (opts gate.Options, err error) {
 		opts.Config = flag.Value.String()
 	}
 	if flag := cmd.Flags().Lookup("target"); flag != nil {
-		opts.Targets = *flag.Value.(*targetList)
+		if targets, isList := flag.Value.(*targetList); isList { // That of gen names one, and adds no check.
+			opts.Targets = *targets
+		}
 	}
 	opts.AssertsFormats = cmd.Flags().Changed("formats")
 	if flag := cmd.Flags().Lookup("tool"); flag != nil {

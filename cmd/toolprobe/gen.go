@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/internal/write/gendir"
 )
 
@@ -23,20 +25,16 @@ func newGenCommand() *cobra.Command {
 	return cmd
 }
 
-func newGenGoCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "go [FILE] -o DIR",
-		Short: "Generate a Go package: types, a handler, a client and a mock",
-		Long: `Gen go writes a package into DIR, and removes its own stale files there.
-It never overwrites a file that it did not generate.`,
-		Example: `  toolprobe gen go -o tools --mcp
-  toolprobe gen go -o tools --mcp --check`,
-		Args: takes(0, 1),
-	}
+// A generator makes one language's files for a folder, and returns that as it was found.
+type generator func(contract *compile.Contract, dir, target string) (*gendir.Folder, []gen.File, error)
+
+// generating gives a command all that the languages have in common.
+func generating(cmd *cobra.Command, generate generator) *cobra.Command {
+	cmd.Args = takes(0, 1)
 	dir := cmd.Flags().StringP("output", "o", "", "the package's folder, `DIR`")
-	name := cmd.Flags().String("package", "", "the package's `NAME`; by default that of DIR")
-	withMCP := cmd.Flags().Bool("mcp", false, "add a sub-package for the official MCP Go SDK")
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the files are stale")
+	target := addChoice(cmd, "target", "offer the tools as 'export' writes them for this provider", provider.TargetNames()...)
+	target.value, cmd.Flags().Lookup("target").DefValue = "", ""
 	lintReport := &reporting{format: addFormat(cmd)}
 	addConfig(cmd)
 	addFormats(cmd)
@@ -48,37 +46,30 @@ It never overwrites a file that it did not generate.`,
 		if err != nil {
 			return err
 		}
-		folder, err := gendir.Open(*dir)
-		if err != nil {
-			return err
-		}
-		opts, err := folder.Options(*name, *withMCP)
-		if err != nil {
-			return err
-		}
 		warnOfLosses(cmd, contract)
-		if *withMCP {
-			warnOfTasks(cmd, contract)
-		}
-		files, err := gen.Go(contract, opts)
+		folder, files, err := generate(contract, *dir, target.value)
 		if refusal, ok := errors.AsType[*gen.LintError](err); ok {
 			return lintReport.finish(cmd, refusalReport(refusal))
 		}
 		if err != nil {
 			return err
 		}
-		if !*check {
-			return folder.Replace(files)
+		warnOfEach(cmd, gen.TargetLosses(contract, target.value))
+		if *check {
+			return reportStale(cmd, folder.Stale(files))
 		}
-		stale := folder.Stale(files)
-		for _, path := range stale {
-			fmt.Fprintf(cmd.OutOrStdout(), "stale: %s\n", report.OneLine(path))
-		}
-		if stale == nil {
-			return nil
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), "Run the same command without --check.")
-		return exitFindings
+		return folder.Replace(files)
 	}
 	return cmd
+}
+
+func reportStale(cmd *cobra.Command, stale []string) error {
+	for _, path := range stale {
+		fmt.Fprintf(cmd.OutOrStdout(), "stale: %s\n", report.OneLine(path))
+	}
+	if stale == nil {
+		return nil
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), "Run the same command without --check.")
+	return exitFindings
 }

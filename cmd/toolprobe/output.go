@@ -44,6 +44,24 @@ func warnOfLosses(cmd *cobra.Command, contract *compile.Contract) {
 	}
 }
 
+// warnOfEach gives each message one line, with all its places.
+func warnOfEach(cmd *cobra.Command, warnings []gen.Warning) {
+	var messages []string
+	places := map[string][]string{}
+	for _, w := range warnings {
+		if places[w.Message] == nil {
+			messages = append(messages, w.Message)
+		}
+		places[w.Message] = append(places[w.Message], strings.TrimSuffix(w.Tool+"."+w.Path, "."))
+	}
+	for _, message := range messages {
+		if where := strings.Join(places[message], ", "); where != "" {
+			message += " (" + where + ")"
+		}
+		warn(cmd, message)
+	}
+}
+
 // warnOfTasks is for the servers that we make, which take only plain calls.
 func warnOfTasks(cmd *cobra.Command, contract *compile.Contract) {
 	if names := gate.TaskTools(contract); names != nil {

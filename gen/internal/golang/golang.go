@@ -33,8 +33,8 @@ type emitter struct {
 	packageName string
 	names       names
 	// patterns and backtracks collect what the support files must cover.
-	patterns   map[string]*pattern.Pattern
-	backtracks bool
+	patterns               map[string]*pattern.Pattern
+	backtracks, dropsNulls bool
 }
 
 // Emit returns the files of the package by name. It keeps the identifiers of
@@ -100,6 +100,9 @@ func (e *emitter) addSupport(files map[string][]byte) error {
 	}
 	if e.backtracks {
 		wanted = append(wanted, "backtrack")
+	}
+	if e.dropsNulls {
+		wanted = append(wanted, "nulls")
 	}
 	for _, name := range wanted {
 		source, err := support.Files.ReadFile(name + ".go")

@@ -13,7 +13,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
-	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 func (e *emitter) specName(tool typemodel.Tool) *jen.Statement {
@@ -52,7 +51,7 @@ func rawMessage(text string) jen.Code {
 
 func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 	definition := []jen.Code{entry("Name", jen.Id(e.names.tools[tool.Name].constant.Name))}
-	for _, member := range provider.MCPDefinition(tool.Tool)[1:] {
+	for _, member := range tool.Offer.Definition[1:] {
 		if text, ok := member.Value.(string); ok {
 			definition = append(definition, entry(camel(member.Key), jen.Lit(text)))
 		} else {
@@ -60,8 +59,12 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		}
 	}
 	fields := []jen.Code{entry("Definition", jen.Id("Definition").Add(onePerLine("{", "}", definition...)))}
-	if schema, differs := e.checkable(tool.Args()); differs {
+	if schema, differs := e.checkable(tool.Args()); differs || tool.Offer.IsRewritten {
 		fields = append(fields, entry("args", schema))
+	}
+	if tool.Offer.Nulls != nil {
+		e.dropsNulls = true
+		fields = append(fields, entry("undo", jen.Id("droppingNulls").Call(rawJSON(tool.Offer.Nulls.JSON()))))
 	}
 	if output := tool.Output(); output != nil {
 		if schema, differs := e.checkable(output); differs {

@@ -47,8 +47,10 @@ type toolSpec struct {
 	Definition
 	// args and output are nil where the definition's own schemas can be checked as they are.
 	args, output *lazySchema
-	mockSuccess  string
-	mockErrors   []MockError
+	// undo, when set, reverses what was done to the definition for a provider.
+	undo        func(args any) any
+	mockSuccess string
+	mockErrors  []MockError
 }
 
 func newToolSpec(t toolSpec) *toolSpec {
@@ -92,6 +94,9 @@ func (t *toolSpec) checkArgs(data []byte) (any, error) {
 	args, err := parseJSON(data)
 	if err != nil {
 		return nil, fmt.Errorf("the arguments of %s are not valid JSON: %w", t.Name, err)
+	}
+	if t.undo != nil {
+		args = t.undo(args)
 	}
 	if err := t.args.check(args); err != nil {
 		return nil, fmt.Errorf("invalid arguments for %s:\n%w", t.Name, err)

@@ -7,5 +7,5 @@ import "embed"
 
 // Files holds the sources to copy.
 //
-//go:embed call.go check.go decode.go encode.go mock.go nullable.go pattern.go backtrack.go table.go union.go
+//go:embed call.go check.go decode.go encode.go mock.go nullable.go nulls.go pattern.go backtrack.go table.go union.go
 var Files embed.FS

@@ -8,6 +8,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 // MaxTypesPerTool stops schemas whose intersections multiply without end.
@@ -29,8 +30,12 @@ type builder struct {
 	limit int
 }
 
-// Build works out the types of a contract that has no lint errors.
-func Build(contract *model.Contract) (*Model, error) {
+// Build works out the types of a contract that has no lint errors. target may be "".
+func Build(contract *model.Contract, target string) (*Model, error) {
+	offers, err := provider.Offers(contract.Tools, target)
+	if err != nil {
+		return nil, err
+	}
 	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, defined: newDefinitions(), open: map[*Type]bool{}}
 	b.namesakes = map[*canon.Schema]string{}
 	if contract.Shared != nil {
@@ -42,9 +47,14 @@ func Build(contract *model.Contract) (*Model, error) {
 		}
 	}
 	m := &Model{Instructions: contract.Instructions.Str()}
-	for _, tool := range contract.Tools {
+	for i, tool := range contract.Tools {
+		if offers[i].Name != tool.Name {
+			tool = new(*tool)
+			tool.Name = offers[i].Name
+		}
 		b.limit = len(b.all) + MaxTypesPerTool
-		typed := Tool{Tool: tool, ArgsType: b.root(tool.Args(), Origin{Tool: tool.Name, Side: Args}, canon.Object).Type}
+		typed := Tool{Tool: tool, Offer: offers[i]}
+		typed.ArgsType = b.root(tool.Args(), Origin{Tool: tool.Name, Side: Args}, canon.Object).Type
 		if output := tool.Output(); output != nil {
 			typed.ResultType = b.root(output, Origin{Tool: tool.Name, Side: Result}, canon.AnyType)
 		}

@@ -8,6 +8,7 @@ package typemodel
 import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 // A Model is the types of a whole contract.
@@ -22,6 +23,7 @@ type Model struct {
 // A Tool pairs a tool with its types.
 type Tool struct {
 	*model.Tool
+	Offer    provider.Offer
 	ArgsType *Type
 	// ResultType has no Type when the tool declares no output.
 	ResultType Use

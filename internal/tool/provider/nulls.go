@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 
 // Nulls is a table by which the nulls that stand for absent properties are taken out of a call.
 // Its first form is the call itself, whose Items are the forms of the arguments' object.
-// Generated code carries it as JSON, and does what [Nulls.Drop] does.
+// Generated code carries it as JSON, and does what gen/internal/support/nulls.go does.
 type Nulls []Form
 
 // A Form is one variant of an object or a list. It refers to others by their index.
@@ -26,67 +27,10 @@ type Form struct {
 	Items []int `json:"items,omitempty"`
 }
 
-// Drop returns the arguments of a call without those nulls. It leaves args as they are.
-func (n Nulls) Drop(args any) any {
-	if n == nil {
-		return args
-	}
-	return n.drop(args, n[0].Items)
-}
-
-func (n Nulls) drop(value any, forms []int) any {
-	if len(forms) == 0 {
-		return value
-	}
-	switch value := value.(type) {
-	case []any:
-		itemForms := n.below(forms, func(f Form) []int { return f.Items })
-		kept := make([]any, len(value))
-		for i, item := range value {
-			kept[i] = n.drop(item, itemForms)
-		}
-		return kept
-	case map[string]any:
-		return n.dropMembers(value, forms)
-	}
-	return value
-}
-
-func (n Nulls) dropMembers(object map[string]any, forms []int) map[string]any {
-	fitting := slices.DeleteFunc(slices.Clone(forms), func(i int) bool { return !n[i].fits(object) })
-	if len(fitting) == 0 {
-		fitting = forms
-	}
-	kept := make(map[string]any, len(object))
-	for key, value := range object {
-		// At the root, the variants are merged, so a call has the properties of them all.
-		isDeclared := slices.ContainsFunc(forms, func(i int) bool { return n[i].Properties[key] != nil })
-		isValue := slices.ContainsFunc(fitting, func(i int) bool { return slices.Contains(n[i].Nullable, key) })
-		if value != nil || isValue || !isDeclared {
-			kept[key] = n.drop(value, n.below(fitting, func(f Form) []int { return f.Properties[key] }))
-		}
-	}
-	return kept
-}
-
-// below returns each form once, or they would double at each level of a recursion.
-func (n Nulls) below(forms []int, of func(Form) []int) (next []int) {
-	for _, i := range forms {
-		next = append(next, of(n[i])...)
-	}
-	slices.Sort(next)
-	return slices.Compact(next)
-}
-
-func (f Form) fits(object map[string]any) bool {
-	for key, value := range object {
-		text, isText := value.(string)
-		hasOtherTag := isText && f.Tags[key] != nil && !slices.Contains(f.Tags[key], text)
-		if value != nil && (f.Properties[key] == nil || hasOtherTag) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(f.Needed, func(name string) bool { return object[name] == nil })
+// JSON returns the table on one line.
+func (n Nulls) JSON() string {
+	text, _ := json.Marshal(n) // It holds only strings and numbers.
+	return string(text)
 }
 
 type formWriter struct {

@@ -1,107 +1,65 @@
-// Package gendir keeps a folder of generated Go up to date.
+// Package gendir keeps a folder of generated code up to date.
 package gendir
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
-// A Folder is the output folder as it was found.
+// A Folder is the output folder as it was found. Its files have Unix line ends.
 type Folder struct {
 	dir string
-	// generated holds the files that carry our header, with Unix line ends.
-	generated []gen.File
-	// ownPackage is the package of the user's files there, and generatedPackage that of ours.
-	ownPackage, generatedPackage string
+	// generated holds the files that carry our header, and others the user's in the same language.
+	generated, others []gen.File
 }
 
-// Open reads a folder, which need not exist.
-func Open(dir string) (*Folder, error) {
+// Open reads the files with an extension in a folder, which need not exist. Ours have header for a first line.
+func Open(dir, extension, header string) (*Folder, error) {
+	return open(dir, header, func(entry fs.DirEntry) string {
+		if strings.HasSuffix(entry.Name(), extension) {
+			return entry.Name()
+		}
+		return ""
+	})
+}
+
+// open takes the file to read for each entry, or "".
+func open(dir, header string, fileOf func(fs.DirEntry) string) (*Folder, error) {
 	f := &Folder{dir: dir}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, source.FileError(dir, err)
 	}
 	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() {
-			name += "/mcp.gen.go" // Anything else below may be another contract's package.
-		}
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+		name := fileOf(entry)
+		content, err := os.ReadFile(f.pathOf(name))
+		if name == "" || err != nil {
 			continue
 		}
-		if content, err := os.ReadFile(f.pathOf(name)); err == nil {
-			f.note(name, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+		file := gen.File{Path: name, Content: bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))}
+		if bytes.HasPrefix(file.Content, []byte(header+"\n")) {
+			f.generated = append(f.generated, file)
+		} else {
+			f.others = append(f.others, file)
 		}
 	}
 	return f, nil
 }
 
-func (f *Folder) note(name string, content []byte) {
-	declared := ""
-	if file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.PackageClauseOnly); err == nil && path.Dir(name) == "." {
-		declared = file.Name.Name
-	}
-	switch {
-	case bytes.HasPrefix(content, []byte(gen.GoHeader+"\n")) && strings.HasSuffix(name, ".gen.go"):
-		f.generated = append(f.generated, gen.File{Path: name, Content: content})
-		f.generatedPackage = cmp.Or(f.generatedPackage, declared)
-	case !bytes.Contains(content, []byte("//go:build ignore")):
-		f.ownPackage = cmp.Or(f.ownPackage, declared)
-	}
-}
+// Generated returns the last output.
+func (f *Folder) Generated() []gen.File { return f.generated }
 
 func (f *Folder) pathOf(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
-
-var notInPackageName = regexp.MustCompile(`[^a-z0-9]`)
-
-// Options works out what the command line left open.
-func (f *Folder) Options(packageName string, withMCP bool) (gen.GoOptions, error) {
-	dir, err := filepath.Abs(f.dir)
-	if err != nil {
-		return gen.GoOptions{}, err
-	}
-	fromFolder := notInPackageName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "")
-	if !token.IsIdentifier(fromFolder) {
-		fromFolder = "tools"
-	}
-	opts := gen.GoOptions{Package: cmp.Or(packageName, f.ownPackage, f.generatedPackage, fromFolder), Previous: f.generated}
-	if f.ownPackage != "" && opts.Package != f.ownPackage {
-		return opts, fmt.Errorf("%s already holds package %s, so it cannot hold package %s", f.dir, f.ownPackage, opts.Package)
-	}
-	if withMCP {
-		opts.MCPImportPath, err = importPath(dir)
-	}
-	return opts, err
-}
-
-func importPath(dir string) (string, error) {
-	for root, below := dir, ""; ; root, below = filepath.Dir(root), path.Join(filepath.Base(root), below) {
-		if content, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil && modfile.ModulePath(content) != "" {
-			return path.Join(modfile.ModulePath(content), below), nil
-		}
-		if root == filepath.Dir(root) {
-			return "", fmt.Errorf("--mcp needs the import path of %s, but no go.mod is above it; run 'go mod init' first", dir)
-		}
-	}
-}
 
 func find(files []gen.File, name string) (gen.File, bool) {
 	if i := slices.IndexFunc(files, func(file gen.File) bool { return file.Path == name }); i >= 0 {

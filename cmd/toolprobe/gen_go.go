@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/gen"
+	"github.com/toolprobe/toolprobe/internal/write/gendir"
+)
+
+func newGenGoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "go [FILE] -o DIR",
+		Short: "Generate a Go package: types, a handler, a client and a mock",
+		Long: `Gen go writes a package into DIR, and removes its own stale files there.
+It never overwrites a file that it did not generate.`,
+		Example: `  toolprobe gen go -o tools --mcp
+  toolprobe gen go -o tools --mcp --check`,
+	}
+	name := cmd.Flags().String("package", "", "the package's `NAME`; by default that of DIR")
+	withMCP := cmd.Flags().Bool("mcp", false, "add a sub-package for the official MCP Go SDK")
+	return generating(cmd, func(contract *compile.Contract, dir, target string) (*gendir.Folder, []gen.File, error) {
+		folder, err := gendir.OpenGo(dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		opts, err := folder.GoOptions(*name, *withMCP)
+		if err != nil {
+			return nil, nil, err
+		}
+		if *withMCP {
+			warnOfTasks(cmd, contract)
+		}
+		opts.Target = target
+		files, err := gen.Go(contract, opts)
+		return folder, files, err
+	})
+}
