@@ -12,7 +12,7 @@ const module = "github.com/toolprobe/toolprobe/"
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
 	"internal/base/opaque internal/base/parallel internal/base/atomicfile internal/syntax/jsonvalue internal/syntax/spell",
-	"internal/jsonschema/pattern internal/tool/facts gen/internal/support",
+	"internal/jsonschema/pattern internal/tool/facts gen/internal/support gen/internal/prose",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
 	"internal/syntax/files",

@@ -2,10 +2,11 @@ package golang
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolprobe/toolprobe/gen/internal/naming"
+	"github.com/toolprobe/toolprobe/gen/internal/prose"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 )
 
@@ -16,14 +17,14 @@ const commentWidth = 88
 func comment(paragraphs ...string) *jen.Statement {
 	code := &jen.Statement{}
 	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(printable(paragraph)); paragraph == "" {
+		if paragraph = strings.TrimSpace(prose.Printable(paragraph)); paragraph == "" {
 			continue
 		}
 		if len(*code) > 0 {
 			code.Comment("//").Line()
 		}
 		for line := range strings.Lines(paragraph) {
-			for _, piece := range wrap(strings.TrimRight(line, " \n")) {
+			for _, piece := range prose.Wrap(strings.TrimRight(line, " \n"), commentWidth) {
 				code.Comment(strings.TrimRight("// "+defuse(piece), " ")).Line()
 			}
 		}
@@ -42,21 +43,7 @@ func introduce(first string, paragraphs ...string) *jen.Statement {
 
 // introduction opens a type's doc comment. The seed happens to read well; to reword the comment, stop using it.
 func introduction(name string, origin typemodel.Origin) string {
-	return name + " " + typeSeed(origin)
-}
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n':
-			return r
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff':
-			return -1
-		}
-		return r
-	}, text)
+	return name + " " + naming.TypeSeed(origin)
 }
 
 // defuse covers the old build constraint, which gofmt and vet obey even after a
@@ -67,19 +54,6 @@ func defuse(line string) string {
 		return `"+build"` + rest
 	}
 	return line
-}
-
-func wrap(line string) (pieces []string) {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
-	for len(line) > commentWidth && len(indent) < commentWidth/2 {
-		cut := strings.LastIndexByte(line[:commentWidth], ' ')
-		if cut <= len(indent) {
-			break
-		}
-		pieces = append(pieces, line[:cut])
-		line = indent + strings.TrimLeft(line[cut:], " ")
-	}
-	return append(pieces, line)
 }
 
 func deprecation(doc typemodel.Doc) string {

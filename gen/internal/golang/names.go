@@ -21,13 +21,6 @@ var reservedNames = strings.Fields(`Caller Client Definition Definitions Dispatc
 // encodingMethods are those that every struct has.
 var encodingMethods = []string{"MarshalJSON", "UnmarshalJSON"}
 
-// The ranks of the package's identifiers.
-const (
-	rankTool = iota
-	rankDefinition
-	rankNested
-)
-
 // names holds every identifier of a package.
 type names struct {
 	tools map[string]*toolNames
@@ -50,7 +43,7 @@ func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 	n := names{map[string]*toolNames{}, map[*typemodel.Type]*typeNames{}}
 	methods := naming.Scope{Reserved: []string{"Calls", "FailNext", "Error", "Mock"}}
 	for _, tool := range m.Tools {
-		method := naming.Claim{Wanted: exported(camel(tool.Name)), Owner: naming.Tool(tool.Name), Seed: tool.Name}
+		method := naming.Claim{Wanted: naming.Exported(naming.Camel(tool.Name)), Owner: naming.Tool(tool.Name), Seed: tool.Name}
 		n.tools[tool.Name] = &toolNames{method: methods.Add(method)}
 	}
 	methods.Settle(earlier[toolScope])
@@ -63,7 +56,7 @@ func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 			Wanted: "Tool" + named.method.Name,
 			Owner:  naming.Tool(tool.Name),
 			Seed:   toolConstantSeed(tool.Name),
-			Rank:   rankTool,
+			Rank:   naming.RankTool,
 		})
 		named.args = n.claimAlias(&top, tool.ArgsType, originOf(tool, typemodel.Args))
 		named.result = n.claimAlias(&top, tool.ResultType.Type, originOf(tool, typemodel.Result))
@@ -95,23 +88,11 @@ func (n names) claimAlias(top *naming.Scope, t *typemodel.Type, origin typemodel
 }
 
 func (n names) claimType(top *naming.Scope, origin typemodel.Origin) *naming.Claim {
-	wanted, rank := exported(camel(origin.Definition)), rankDefinition
-	if slices.Contains(reservedNames, wanted) {
-		wanted += "Def"
-	}
+	toolName := ""
 	if origin.Definition == "" {
-		wanted, rank = n.tools[origin.Tool].method.Name, rankTool
-		if origin.Side == typemodel.Result || origin.Path == nil {
-			wanted += camel(string(origin.Side))
-		}
+		toolName = n.tools[origin.Tool].method.Name
 	}
-	if origin.Path != nil {
-		rank = rankNested + len(origin.Path)
-	}
-	for _, step := range origin.Path {
-		wanted += camel(step)
-	}
-	return top.Add(naming.Claim{Wanted: wanted, Owner: naming.Type(origin), Seed: typeSeed(origin), Rank: rank})
+	return top.AddType(origin, toolName)
 }
 
 func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
@@ -121,7 +102,7 @@ func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
 			text = string(value.(json.Number))
 		}
 		n.constants = append(n.constants, constants.Add(naming.Claim{
-			Wanted: n.Name + camel(text),
+			Wanted: n.Name + naming.Camel(text),
 			Owner:  naming.Value(n.Name, text),
 			Seed:   constantSeed(n.Name, value),
 		}))
@@ -136,7 +117,7 @@ func (n *typeNames) nameMembers(t *typemodel.Type, earlier map[string]naming.Own
 	}
 	for _, field := range t.Fields {
 		n.fields = append(n.fields, members.Add(naming.Claim{
-			Wanted: exported(camel(field.Name)),
+			Wanted: naming.Exported(naming.Camel(field.Name)),
 			Owner:  naming.Field(field.Name),
 			Seed:   fieldSeed(field.Name),
 		}))

@@ -54,7 +54,7 @@ func recallReleased(m *typemodel.Model, files map[string][]byte) naming.Memory {
 
 func ownersBySeed(m *typemodel.Model) map[string]naming.Owner {
 	owners := map[string]naming.Owner{}
-	add := func(origin typemodel.Origin) { owners[typeSeed(origin)] = naming.Type(origin) }
+	add := func(origin typemodel.Origin) { owners[naming.TypeSeed(origin)] = naming.Type(origin) }
 	for _, tool := range m.Tools {
 		add(originOf(tool, typemodel.Args))
 		add(originOf(tool, typemodel.Result))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolprobe/toolprobe/gen/internal/naming"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
@@ -53,9 +54,9 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 	definition := []jen.Code{entry("Name", jen.Id(e.names.tools[tool.Name].constant.Name))}
 	for _, member := range tool.Offer.Definition[1:] {
 		if text, ok := member.Value.(string); ok {
-			definition = append(definition, entry(camel(member.Key), jen.Lit(text)))
+			definition = append(definition, entry(naming.Camel(member.Key), jen.Lit(text)))
 		} else {
-			definition = append(definition, entry(camel(member.Key), rawMessage(string(jsonvalue.Indent(member.Value)))))
+			definition = append(definition, entry(naming.Camel(member.Key), rawMessage(string(jsonvalue.Indent(member.Value)))))
 		}
 	}
 	fields := []jen.Code{entry("Definition", jen.Id("Definition").Add(onePerLine("{", "}", definition...)))}

@@ -3,6 +3,7 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolprobe/toolprobe/gen/internal/naming"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 )
 
@@ -50,7 +51,7 @@ func (e *emitter) toolsFile() *jen.File {
 	for _, tool := range e.model.Tools {
 		named := e.names.tools[tool.Name]
 		constants = append(constants, jen.Id(named.constant.Name).Op("=").Lit(tool.Name))
-		summary := named.method.Name + " handles " + plain(tool.Name) + "."
+		summary := named.method.Name + " handles " + naming.Plain(tool.Name) + "."
 		methodDoc := introduce(summary, tool.Description, e.toolDeprecation(tool))
 		methods = append(methods, methodDoc.Add(e.signature(tool, "ctx")))
 		handler := jen.Id("h").Dot(named.method.Name)
@@ -91,7 +92,7 @@ func (e *emitter) client(f *jen.File) {
 		Func().Id("NewClient").Params(jen.Id("call").Id("Caller")).Op("*").Id("Client").
 		Block(jen.Return(jen.Op("&").Id("Client").Values(entry("call", jen.Id("call"))))).Line()
 	for _, tool := range e.model.Tools {
-		f.Add(introduce(e.names.tools[tool.Name].method.Name+" calls "+plain(tool.Name)+".", e.toolDeprecation(tool))).
+		f.Add(introduce(e.names.tools[tool.Name].method.Name+" calls "+naming.Plain(tool.Name)+".", e.toolDeprecation(tool))).
 			Func().Params(jen.Id("c").Op("*").Id("Client")).Add(e.signature(tool, "ctx")).
 			Block(jen.Return(jen.Id("callTool").Types(e.resultType(tool)).Call(jen.Id("ctx"), jen.Id("c").Dot("call"), e.specName(tool), jen.Id("args")))).Line()
 	}
@@ -110,7 +111,7 @@ func (e *emitter) mock(f *jen.File) {
 	f.Add(comment("Calls returns the calls so far, in order.")).
 		Func().Params(receiver).Id("Calls").Params().Index().Id("MockCall").Block(jen.Return(state.Clone().Dot("calls").Call())).Line()
 	for _, tool := range e.model.Tools {
-		f.Add(introduce(e.names.tools[tool.Name].method.Name + " mocks " + plain(tool.Name) + ".")).
+		f.Add(introduce(e.names.tools[tool.Name].method.Name + " mocks " + naming.Plain(tool.Name) + ".")).
 			Func().Params(receiver).Add(e.signature(tool, "_")).
 			Block(jen.Return(jen.Id("playMock").Types(e.resultType(tool)).Call(jen.Op("&").Add(state), e.specName(tool), jen.Id("args")))).Line()
 	}

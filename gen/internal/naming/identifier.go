@@ -1,4 +1,4 @@
-package golang
+package naming
 
 import (
 	"fmt"
@@ -21,8 +21,8 @@ var (
 // spoken are the symbols that carry meaning even among letters. The others only separate words.
 const spoken = "+*%<>=!&|~$@#"
 
-// camel turns any text into a piece of an identifier, such as "UserID" or "Plus1".
-func camel(text string) string {
+// Camel turns any text into a piece of an identifier, such as "UserID" or "Plus1".
+func Camel(text string) string {
 	runes := []rune(text)
 	hasWord := slices.ContainsFunc(runes, isWordRune)
 	var out strings.Builder
@@ -75,8 +75,8 @@ func capitalise(word string) string {
 	return string(unicode.ToUpper(first)) + strings.ToLower(word[size:])
 }
 
-// exported makes a piece stand at the start of an identifier.
-func exported(piece string) string {
+// Exported makes a piece stand at the start of an identifier.
+func Exported(piece string) string {
 	if first, _ := utf8.DecodeRuneInString(piece); !unicode.IsUpper(first) {
 		return "X" + piece
 	}
