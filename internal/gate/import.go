@@ -85,6 +85,9 @@ func (im *Imported) Check(command func(prune bool) string) (*report.Report, erro
 			return nil, err
 		}
 		outcome.Findings = importer.Stale(im.onDisk, imported, command(im.prune))
+		if outcome.Findings == nil {
+			outcome.Findings = importer.Reworded(im.onDisk, imported, command(im.prune))
+		}
 	}
 	if outcome.Findings == nil && !im.prune {
 		if outcome.Findings, err = im.unpruned(command(true)); err != nil {

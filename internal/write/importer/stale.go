@@ -36,6 +36,15 @@ func Stale(onDisk, imported *compile.Contract, command string) []diag.Finding {
 	return staleIfChanged(onDisk, imported, finding.Draft{Message: "the contract no longer matches the code"}, command)
 }
 
+// Reworded is for an import that changes the file, though [Stale] finds nothing.
+func Reworded(onDisk, imported *compile.Contract, command string) []diag.Finding {
+	contract := opaque.Open(*onDisk)
+	d := finding.Draft{Message: "an import would change the file, though not what its tools accept or return"}
+	d.Span = contract.Span(contract.Source.SpanOf("tools"))
+	d.Details = differences(diff.Compare(onDisk, imported, diff.Options{}))
+	return stale(d, command)
+}
+
 // Unpruned is [Stale] for what only pruning would change, and is a warning.
 func Unpruned(onDisk, pruned *compile.Contract, command string) []diag.Finding {
 	d := finding.Draft{Severity: diag.SeverityWarning, Message: "the contract has more than the code offers"}
