@@ -39,7 +39,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
 		warnOfTasks(cmd, contract)
 		opts.Version = versionString()
 		if *record != "" {
-			if err := refuseToSpoil(*record, fileArg(args, 0)); err != nil {
+			if err := refuseToSpoil(*record, contract); err != nil {
 				return err
 			}
 			var log *atomicfile.Log

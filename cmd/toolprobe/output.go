@@ -92,13 +92,15 @@ func reportLintError(w io.Writer, err error) error {
 const contractKey = `(?m)^\{? *"?contract"? *: *["']?v\d`
 
 // refuseToSpoil protects the input and any contract from output that is neither.
-func refuseToSpoil(output, input string) error {
+func refuseToSpoil(output string, contract *compile.Contract) error {
 	target, err := os.Stat(output)
 	if err != nil || !target.Mode().IsRegular() {
 		return nil //nolint:nilerr // There is nothing to lose.
 	}
-	if read, err := os.Stat(input); err == nil && os.SameFile(read, target) {
-		return fmt.Errorf("%s is the input, so nothing is written to it", output)
+	for _, input := range gate.FilesOf(contract) {
+		if read, err := os.Stat(input); err == nil && os.SameFile(read, target) {
+			return fmt.Errorf("%s is the input, so nothing is written to it", output)
+		}
 	}
 	data, _ := source.ReadFile(output) // What cannot be read is no contract that anyone uses.
 	text, _ := source.Text(output, data)
