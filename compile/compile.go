@@ -98,9 +98,14 @@ func partial(tree *files.Tree, path, file string, data []byte) (*Contract, error
 func compileDocument(file string, root *source.Node, set *files.Set) (*model.Contract, error) {
 	if !hasContractKeys(root) {
 		isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(file)))
-		list, ok := provider.Read(root, !isYAML)
-		if ok {
-			return compileList(file, root, list), nil
+		list, ok := provider.ReadAmong(set, root, !isYAML)
+		switch {
+		case set.PastLimit() != nil:
+			return nil, set.PastLimit()
+		case list.Refusal != nil:
+			return nil, &diag.Error{Position: set.Place(list.Refusal.Node.Span(), file).Position, Cause: list.Refusal.Reason}
+		case ok:
+			return compileList(file, root, list, set), nil
 		}
 		if !isYAML || root.Get("tools") == nil {
 			if part, found := firstUnread(list); found {

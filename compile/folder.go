@@ -37,7 +37,7 @@ func (l *Loader) Folder(path, name string) (*Contract, error) {
 		part := model.Part{Kind: model.Opaque, Path: facts.Path{}.Name(path), Node: node, Name: "the file " + spell.Quote(path)}
 		list.Parts = append(list.Parts, part)
 	}
-	compiled := compileList(name, root, list)
+	compiled := compileList(name, root, list, nil)
 	compiled.Files, compiled.IsFolder = folder.Set, true
 	compiled.RecordShadowedTools()
 	return new(Contract(opaque.Wrap(compiled))), nil

@@ -5,15 +5,29 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
-func compileList(file string, root *source.Node, list provider.List) *model.Contract {
+func compileList(file string, root *source.Node, list provider.List, set *files.Set) *model.Contract {
 	opts := canon.Options{Dialect: canon.ToolList, Patterns: new(pattern.Cache), Hints: new(canon.Hints)}
 	contract := &model.Contract{File: file, Format: list.Format, Source: root, Skipped: list.Skipped, Parts: list.Parts}
+	contract.IsIncomplete = list.IsIncomplete
+	if list.Shared != nil {
+		opts.Files, contract.Files = set, set
+		opts.Shared = canon.ReadShared(list.Shared, opts, outwardOfList(list)...)
+		contract.Shared = opts.Shared
+		contract.Parts = append(contract.Parts, leftover.InSchema(opts.Shared.Root.Source, facts.Path{}.Pointer)...)
+	}
+	if list.Holder != nil { // Findings about the tools as a whole look for that key.
+		contract.Source = new(root.StandIn("", source.Mapping))
+		contract.Source.Items = []source.Node{list.Holder.Renamed("tools")}
+	}
 	for i := range list.Definitions {
 		if tool := compileDefinition(&list.Definitions[i], opts); tool.Definition.TakesText {
 			contract.TextTools = append(contract.TextTools, tool)
@@ -24,11 +38,22 @@ func compileList(file string, root *source.Node, list provider.List) *model.Cont
 	return contract
 }
 
+// outwardOfList returns the references that OpenAPI's reader has left as they are, for lint to say what is wrong.
+func outwardOfList(list provider.List) (found []*source.Node) {
+	for _, d := range list.Definitions {
+		found = canon.OutwardReferences(canon.OutwardReferences(found, d.Input), d.Output)
+	}
+	return found
+}
+
 func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
 	tool := &model.Tool{
 		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: d,
 		Name: d.Name, Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
 		Annotations: hints(d.Annotations), Parts: d.Parts,
+	}
+	if d.IsDeprecated {
+		tool.Deprecated = &schema.Deprecation{}
 	}
 	read := func(mend func(*source.Node) *source.Node) model.Schemas {
 		standard := *d
@@ -36,16 +61,19 @@ func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
 		standard.Input, standard.Output = mend(input), mend(output)
 		return readSchemas(standard, opts)
 	}
-	tool.Faultless = new(atomic.Bool)
+	faultless := new(atomic.Bool)
+	if opts.Shared == nil || opts.Shared.Faults == nil {
+		tool.Faultless = faultless
+	}
 	readAsWritten := func() model.Schemas {
 		s := read(asWritten)
-		tool.Faultless.Store(s.Input.Faults == nil && (s.Result == nil || s.Result.Faults == nil))
+		faultless.Store(s.Input.Faults == nil && (s.Result == nil || s.Result.Faults == nil))
 		return s
 	}
 	tool.ReadOnDemand(readAsWritten)
 	tool.AsMeant = func() model.Schemas {
 		s := readAsWritten()
-		if !tool.Faultless.Load() {
+		if !faultless.Load() {
 			return read(asMeant)
 		}
 		return s

@@ -12,7 +12,7 @@ import (
 func asMeant(root *source.Node) *source.Node {
 	if root.Is(source.String) && strings.HasPrefix(strings.TrimSpace(root.Text), "{") {
 		if parsed, err := source.Parse("schema.json", []byte(root.Text)); err == nil && parsed.Is(source.Mapping) {
-			placeAt(parsed, root.Pos)
+			parsed.PlaceAt(root.Pos)
 			root = parsed
 		}
 	}
@@ -24,13 +24,6 @@ func asMeant(root *source.Node) *source.Node {
 
 func isVoid(n *source.Node) bool {
 	return n.Absent() || (n.Kind == source.List && len(n.Items) == 0) || (n.Kind == source.String && n.Text == "")
-}
-
-func placeAt(n *source.Node, at source.Pos) {
-	n.Pos, n.KeyPos, n.Width, n.KeyWidth = at, at, 0, 0
-	for _, item := range n.Each {
-		placeAt(item, at)
-	}
 }
 
 func withoutVoids(schema *source.Node) *source.Node {

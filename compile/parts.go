@@ -69,5 +69,5 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 	for _, mock := range tool.MockErrors {
 		parts = append(parts, leftover.Members(mock.Source, facts.Path{}.Key("mock_errors").Name(mock.Name), isMockField)...)
 	}
-	return append(parts, provider.SchemaParts(input, written.Get("output_schema"))...)
+	return append(parts, leftover.InSchemas(input, written.Get("output_schema"))...)
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -29,6 +30,14 @@ func (d *toolDiff) judgeRemoval(removal *change, announced *schema.Deprecation) 
 	removal.Severity = diag.SeverityWarning
 	removal.detail("it was deprecated" + onlyIf(announced.Sunset != "", ", and its sunset was "+announced.Sunset))
 	return true
+}
+
+func (d *toolDiff) compareToolDeprecation() {
+	announced := mapPair(d.tools, func(t *model.Tool) *schema.Deprecation { return t.Deprecated })
+	lacksOnlyDetails := d.isAcrossKinds() && announced.old != nil && announced.new != nil // OpenAPI has only a flag.
+	if d.contracts.old.Format.HoldsDeprecations && d.contracts.new.Format.HoldsDeprecations && !lacksOnlyDetails {
+		d.compareDeprecation(d.field("deprecated", rankTool, ""), announced)
+	}
 }
 
 func (d *toolDiff) compareDeprecation(at site, announced pair[*schema.Deprecation]) {

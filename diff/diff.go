@@ -46,6 +46,7 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	if versions.old.AssertsFormats || versions.new.AssertsFormats { // The code enforced them before a file said so.
 		versions = mapPair(versions, (*model.Contract).AssertingFormats)
 	}
+	versions.old = versions.old.ComparableWith(versions.new)
 	tools := mapPair(versions, (*model.Contract).ByName)
 	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
 	slices.Sort(names)
@@ -53,8 +54,9 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 		opts.Now = time.Now()
 	}
 	fates, today := fatesOf(versions, tools), opts.Now.UTC().Format(time.DateOnly)
+	edited := editedDefinitionsOf(versions)
 	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []*change {
-		d := toolDiff{contracts: versions, name: name, fate: fates[name], today: today}
+		d := toolDiff{contracts: versions, name: name, fate: fates[name], today: today, edited: edited}
 		d.tools = pair[*model.Tool]{tools.old[name], tools.new[name]}
 		d.views.SplitsOnTags, d.meanings.IgnoresNotes = true, true
 		d.compare()
@@ -64,7 +66,9 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 	relateTools(changes, versions)
 	spreadRenames(changes)
 	changes = append(changes, changesOfTextTools(versions)...)
-	changes = append(changes, changesOutsideTools(versions, len(changes) > 0)...)
+	if !comparesOnlyNames(versions) {
+		changes = append(changes, changesOutsideTools(versions, len(changes) > 0)...)
+	}
 	findCauses(changes)
 
 	findings := invalidOptions(versions.new, opts)
@@ -72,6 +76,10 @@ func Compare(before, after *compile.Contract, opts Options) []diag.Finding {
 		findings = append(findings, finding.New(&c.Draft))
 	}
 	return append(findings, newlyRejected(versions, opts.Targets)...)
+}
+
+func comparesOnlyNames(contracts pair[*model.Contract]) bool {
+	return contracts.old.Format.HoldsOnlyNames || contracts.new.Format.HoldsOnlyNames
 }
 
 // A pair holds the two versions of something.

@@ -49,6 +49,10 @@ func (g partGroup) values() []string {
 	return slices.Compact(texts)
 }
 
+func (g partGroup) isWrittenLike(other partGroup) bool {
+	return slices.EqualFunc(g, other, func(a, b model.Part) bool { return a.Node.WrittenLike(b.Node) })
+}
+
 func (g partGroup) node() *source.Node {
 	if g == nil {
 		return nil
@@ -79,6 +83,9 @@ func (d *toolDiff) compareParts(holder site, parts pair[[]model.Part]) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(groups.old)), maps.Keys(groups.new))
 	for _, key := range without(keys, nil) {
 		group := pair[partGroup]{groups.old[key], groups.new[key]}
+		if d.isToldElsewhere(group) || group.old.isWrittenLike(group.new) {
+			continue
+		}
 		values := mapPair(group, partGroup.values)
 		if slices.Equal(values.old, values.new) || d.isOnlyInContract(group) {
 			continue
@@ -91,12 +98,22 @@ func (d *toolDiff) compareParts(holder site, parts pair[[]model.Part]) {
 		switch {
 		case d.mayHideBreak(part.Kind, group):
 			d.reportUnread(at, part, group).tie(slices.Concat(values.old, []string{""}, values.new)...)
-		case part.Kind == model.Field && len(group.old) == 1 && len(group.new) == 1:
+		case (part.Kind == model.Field || part.Kind == model.Unmapped) && len(group.old) == 1 && len(group.new) == 1:
 			d.compareField(at, part.Name, nodes)
 		default:
 			d.reportField(at, part.Name, nodes).tie(slices.Concat(values.old, []string{""}, values.new)...)
 		}
 	}
+}
+
+// isToldElsewhere holds for parts that have gone into tools, and for those that the other format has no place for.
+func (d *toolDiff) isToldElsewhere(group pair[partGroup]) bool {
+	isOneSided := group.old == nil || group.new == nil
+	isAcrossFormats := d.contracts.old.Format != d.contracts.new.Format
+	return !slices.ContainsFunc(slices.Concat(group.old, group.new), func(part model.Part) bool {
+		isSpare := part.IsOfArgument || (isAcrossFormats && part.Kind == model.Unmapped)
+		return !part.IsRead && (!isOneSided || !isSpare)
+	})
 }
 
 // isOnlyInContract holds for a key of the user's, which no tool list is expected to repeat.
@@ -220,8 +237,10 @@ func changesOutsideTools(contracts pair[*model.Contract], anyChanged bool) []*ch
 		parts = mapPair(contracts, partsBesideInstructions)
 	}
 	d.compareParts(site{}, parts)
-	if contracts.old.IsContract() && contracts.new.IsContract() {
+	if contracts.old.Format == contracts.new.Format {
 		d.compareSharedAsWritten(site{}, anyChanged)
+	}
+	if contracts.old.IsContract() && contracts.new.IsContract() {
 		formats := mapPair(contracts, func(c *model.Contract) *source.Node { return c.Source.Get("formats") })
 		at := site{}.key("formats", rankTool, "").at(mapPair(formats, (*source.Node).Span))
 		d.compareSetting(at, "formats: assert", mapPair(formats, func(n *source.Node) bool { return n.Str() == model.Assert }))

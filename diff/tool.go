@@ -16,7 +16,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
-	"github.com/toolprobe/toolprobe/schema"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -26,6 +25,7 @@ type toolDiff struct {
 	name      string
 	tools     pair[*model.Tool]
 	fate      fate
+	edited    editedDefinitions
 	// today is a date, as YYYY-MM-DD.
 	today string
 
@@ -87,12 +87,15 @@ func (d *toolDiff) compare() {
 	case d.isUntouched():
 		return
 	}
+	if comparesOnlyNames(d.contracts) {
+		return
+	}
 	d.tools = mapPair(d.tools, (*model.Tool).BorrowAsMeant)
 	d.compareOwnFields()
 	d.compareArguments()
 	d.compareOutput()
+	d.compareToolDeprecation()
 	if d.contracts.old.IsContract() && d.contracts.new.IsContract() {
-		d.compareDeprecation(d.field("deprecated", rankTool, ""), mapPair(d.tools, func(t *model.Tool) *schema.Deprecation { return t.Deprecated }))
 		rejects := mapPair(d.tools, func(t *model.Tool) bool { return t.RejectsUnknown })
 		d.compareSetting(d.field("unknown_args", rankTool, ""), "unknown_args: reject", rejects)
 		d.compareTriggers()
@@ -121,11 +124,12 @@ func (d *toolDiff) compareToolParts() {
 	d.compareParts(d.site(), mapPair(d.tools, func(t *model.Tool) []model.Part { return t.Parts }))
 }
 
-// isUntouched spares reading the schemas of a list's entry, which has nothing outside itself to refer to.
+// isUntouched spares reading the schemas of a list's entry.
 func (d *toolDiff) isUntouched() bool {
 	before, after := d.tools.old.Definition, d.tools.new.Definition
 	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
-		before.Provider == after.Provider && before.Namespace == after.Namespace && before.Entry.WrittenLike(after.Entry)
+		before.Provider == after.Provider && before.Namespace == after.Namespace && before.Entry.WrittenLike(after.Entry) &&
+		!d.edited.areReachedFrom(after)
 }
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {

@@ -63,14 +63,9 @@ func (d *toolDiff) withdrawRespelling(field string) {
 	d.changes = slices.DeleteFunc(d.changes, func(c *change) bool { return c.Rule == respeltSchema && isOnSide(c, field) })
 }
 
-// compareSharedAsWritten does the same for the $defs of two contracts.
+// compareSharedAsWritten does the same for the $defs of two contracts, or the components of two descriptions.
 func (d *toolDiff) compareSharedAsWritten(top site, anyChanged bool) {
-	defs := mapPair(d.contracts, func(c *model.Contract) *source.Node {
-		if c.Shared == nil {
-			return nil
-		}
-		return c.Shared.Root.Source.Get("$defs")
-	})
+	defs := mapPair(d.contracts, sharedAsWritten)
 	if sameValue(defs) {
 		return
 	}

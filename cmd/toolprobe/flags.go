@@ -51,7 +51,7 @@ func (l *targetList) Set(value string) error {
 	return provider.ValidateTargets(*l)
 }
 
-// A toolList is a flag that takes the names of tools, separated by commas.
+// A toolList is a flag that takes the names of tools or of their tags, separated by commas.
 type toolList []string
 
 func (l *toolList) String() string { return strings.Join(*l, ",") }

@@ -64,6 +64,7 @@ var axes = []axis{
 	{"description-unspaced", 25_000, description("words"), []job{importJob, reimportJob, exportJob, genJob}},
 	{"flat-defs", 2000, flatDefinitions, append(slices.Clip(allButDiff), breakJob)},
 	{"def-per-tool", 2000, definitionPerTool, append(slices.Clip(allButDiff), breakJob)},
+	{"operations", 2000, sharedComponents, []job{lintJob, importJob, breakJob}},
 	{"rejected-defs", 2000, rejectedDefinitions, []job{targetsJob, listTargetsJob}},
 	{"same-named-defs", 2000, sameNamedDefinitions, []job{importJob, reimportJob, genJob}},
 	{"repeated-shapes", 2000, repeatedShapes, []job{importJob, reimportJob}},

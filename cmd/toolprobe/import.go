@@ -16,9 +16,11 @@ func newImportCommand() *cobra.Command {
 		Use:   "import FILE | --url URL | -- COMMAND...",
 		Short: "Write a contract from tool definitions or a live MCP server",
 		Long: `Import writes a contract from the tool definitions of MCP, OpenAI, Anthropic,
-Gemini, Bedrock, Cohere or the Docker registry. When -o names a contract that
-exists, its schemas are updated, and its triggers, mocks and comments stay.`,
+Gemini, Bedrock, Cohere or the Docker registry, an OpenAPI description, a VS Code
+extension or an MCPB manifest. When -o names a contract that exists, its schemas
+are updated, and its triggers, mocks and comments stay.`,
 		Example: `  toolprobe import tools.json -o toolprobe.yaml
+  toolprobe import openapi.yaml --tag orders -o toolprobe.yaml
   toolprobe import -o toolprobe.yaml -- ./my-server --stdio
   toolprobe import --check --prune -o toolprobe.yaml -- node server.js`,
 	}
@@ -26,6 +28,8 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 1 if the file lags behind its source")
 	prune := cmd.Flags().Bool("prune", false, "drop the tools and schemas that the source no longer has")
 	addToolChoice(cmd, "import only these tools")
+	tags := new(toolList)
+	cmd.Flags().Var(tags, "tag", "import only the tools with one of these tags")
 	server := addServerFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if strings.HasPrefix(filepath.Ext(*output), ".json") {
@@ -48,7 +52,9 @@ exists, its schemas are updated, and its triggers, mocks and comments stay.`,
 		if err != nil {
 			return err
 		}
-		imported, err := gate.Import(loader(cmd), list, *output, *prune)
+		opts := loader(cmd)
+		opts.Tags = *tags
+		imported, err := gate.Import(opts, list, *output, *prune)
 		if err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func flagsOfImport(cmd *cobra.Command) (given []*pflag.Flag) {
 	addServerFlags(choosing)
 	addToolChoice(choosing, "")
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if choosing.Flags().Lookup(flag.Name) != nil {
+		if choosing.Flags().Lookup(flag.Name) != nil || flag.Name == "tag" {
 			given = append(given, flag)
 		}
 	})
@@ -52,7 +52,7 @@ func publicFlag(flag *pflag.Flag) string {
 	switch {
 	case flag.Value.Type() == "bool":
 		return strings.TrimSuffix(name+"="+value, "=true")
-	case slices.Contains([]string{"tool", "timeout", "mcp-config", "server"}, flag.Name):
+	case slices.Contains([]string{"tool", "tag", "timeout", "mcp-config", "server"}, flag.Name):
 		return name + " " + shellWord(value)
 	case flag.Name == "url" && client.PublicURL(value) == value:
 		return name + " " + shellWord(value)

@@ -20,6 +20,7 @@ var layers = []string{
 	"internal/jsonschema/validate internal/jsonschema/schematest internal/tool/model",
 	"internal/jsonschema/subset internal/jsonschema/shape internal/gate/sound",
 	"internal/tool/leftover",
+	"internal/tool/openapi",
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls",
 	"gen/internal/typemodel",
 	"gen/internal/naming",

@@ -70,7 +70,7 @@ func (p *pass) checkKeys(n *source.Node, holder facts.Path, known []string) {
 // checkParts names what a tool list has where nothing reads it. In a contract, each has another finding already.
 func (p *pass) checkParts(parts []model.Part) {
 	for _, part := range parts {
-		if part.Why == "" || p.contract.IsContract() {
+		if part.Why == "" || part.Kind == model.Unmapped || p.contract.IsContract() {
 			continue
 		}
 		meant, _ := spell.Closest(part.Node.Key, canon.Keywords())

@@ -42,6 +42,30 @@ func (opts Options) checkToolNames(contracts ...*compile.Contract) error {
 	return nil
 }
 
+// withTagged returns the chosen tools, with those that have a chosen tag in any of the contracts.
+func (opts Options) withTagged(contracts ...*compile.Contract) ([]string, error) {
+	byTag := map[string][]string{}
+	for _, contract := range contracts {
+		if contract == nil {
+			continue
+		}
+		for _, tool := range modelOf(contract).Tools {
+			for _, tag := range tool.Tags() {
+				byTag[tag] = append(byTag[tag], tool.Name)
+			}
+		}
+	}
+	tools := opts.Tools
+	for _, tag := range opts.Tags {
+		if byTag[tag] == nil {
+			hint := spell.Hint(tag, slices.Sorted(maps.Keys(byTag)))
+			return nil, fmt.Errorf("--tag names %s, and no tool has that tag%s", spell.Quote(tag), hint)
+		}
+		tools = slices.Concat(tools, byTag[tag])
+	}
+	return tools, nil
+}
+
 // narrow drops the findings about the tools that were not chosen, and counts those as left out.
 // They are dropped last, since a chosen tool may name another as its successor.
 func (c *check) narrow(coverage *report.Coverage, contracts ...*compile.Contract) {
@@ -59,6 +83,9 @@ func (c *check) narrow(coverage *report.Coverage, contracts ...*compile.Contract
 func (opts Options) addUnchosen(coverage *report.Coverage, contracts ...*compile.Contract) {
 	if others := slices.DeleteFunc(allToolNames(contracts), opts.takes); len(others) > 0 {
 		what := spell.Thousands(len(others)) + " tool(s) that --tool does not name"
+		if opts.Tags != nil {
+			what = spell.Thousands(len(others)) + " tool(s) that --tag does not choose"
+		}
 		coverage.LeftOut = slices.Insert(coverage.LeftOut, 0, report.Omission{What: what})
 	}
 }

@@ -21,7 +21,7 @@ func coverageOf(contracts ...*compile.Contract) *report.Coverage {
 
 // coverageOfComparison says what a comparison of two versions looks at.
 func coverageOfComparison(baseline report.Baseline, before, after *compile.Contract) *report.Coverage {
-	old, now := modelOf(before), modelOf(after)
+	old, now := modelOf(before).ComparableWith(modelOf(after)), modelOf(after)
 	coverage := coverageOf(after)
 	coverage.Baseline, coverage.Tools = &baseline, 0
 	oldTools, newTools := model.ByName(old.AllTools()), model.ByName(now.AllTools())
@@ -38,7 +38,7 @@ func coverageOfComparison(baseline report.Baseline, before, after *compile.Contr
 	// An entry of a list that is as it was has been looked at, and need not be read again.
 	edited := slices.DeleteFunc(slices.Clone(old.Tools), func(tool *model.Tool) bool {
 		successor := newTools[tool.Name]
-		return successor == nil || (tool.Definition != nil && tool.Entry().WrittenLike(successor.Entry()))
+		return successor == nil || (tool.Definition != nil && old.Shared == nil && tool.Entry().WrittenLike(successor.Entry()))
 	})
 	addOmissions(coverage, old, model.UnreadSchemas(edited))
 	addOmissions(coverage, now, now.OmissionsBeside(old))

@@ -46,6 +46,8 @@ type Options struct {
 	AssertsFormats bool
 	// Tools, when set, names the only tools of a server to look at.
 	Tools []string
+	// Tags adds to Tools, for an import, those that have one of these tags.
+	Tags []string
 	// FailOn is the mildest severity that fails, or empty when none does.
 	FailOn diag.Severity
 	// Now is when sunsets and approvals are judged.

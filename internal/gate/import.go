@@ -51,6 +51,9 @@ func Import(opts Options, list *compile.Contract, file string, prune bool) (im *
 	if err := opts.checkToolNames(list, im.onDisk); err != nil {
 		return nil, err
 	}
+	if opts.Tools, err = opts.withTagged(list, im.onDisk); err != nil {
+		return nil, err
+	}
 	hasMetaSchema := file != "" && source.Exists(filepath.Join(filepath.Dir(file), MetaSchemaName))
 	options := importer.Options{Prune: prune, Tools: opts.Tools, HasMetaSchema: hasMetaSchema}
 	if im.Result, err = importer.Import(list, file, im.existing, options); err != nil {

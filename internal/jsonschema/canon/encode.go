@@ -72,6 +72,12 @@ type encoder struct {
 // DefinitionRef returns the "$ref" of a name in "$defs".
 func DefinitionRef(name string) string { return pointerRef("$defs", name) }
 
+// IsDefinitionRef reports whether ref is of the form that [DefinitionRef] returns.
+func IsDefinitionRef(ref string) bool {
+	name, isInDefs := strings.CutPrefix(ref, "#/$defs/")
+	return isInDefs && !strings.Contains(name, "/")
+}
+
 func pointerRef(tokens ...string) string {
 	ref := []string{"#"}
 	for _, token := range tokens {

@@ -103,23 +103,32 @@ func (r *reader) adopt(outward []*source.Node, in scope) {
 
 // leaveFile resolves a reference to no schema of its own file, as far as the start of another.
 func (r *reader) leaveFile(ref *reference) (_ *resource, problem string) {
-	address, _, _ := strings.Cut(ref.member.Text, "#")
+	file, problem := FileOf(r.Files, ref.member)
+	if file == nil {
+		return nil, problem
+	}
+	return r.rootOf(file), ""
+}
+
+// FileOf returns the file that a reference names, or else the end of a message that says why it cannot.
+func FileOf(set *files.Set, ref *source.Node) (_ *files.File, problem string) {
+	address, _, _ := strings.Cut(ref.Text, "#")
 	path, err := url.Parse(address)
 	switch {
-	case r.Files != nil && strings.HasPrefix(address, unfollowed):
+	case set != nil && strings.HasPrefix(address, unfollowed):
 		return nil, "came with imported tools, so it is not followed; if the file is yours, take off " + spell.Quote(unfollowed)
-	case r.Files == nil || err != nil || len(path.Scheme) > 1 || path.Host != "":
+	case set == nil || err != nil || len(path.Scheme) > 1 || path.Host != "":
 		return nil, OutsideProblem
 	case path.Scheme != "" || strings.HasPrefix(path.Path, "/"): // A scheme of one letter is a drive.
 		return nil, "is an absolute path; write it from this file's folder"
 	case strings.Contains(path.Path, `\`):
 		return nil, "has a backslash; write a path with /"
 	}
-	file, err := r.Files.Follow(r.Files.Holding(ref.member.Pos), path.Path)
+	file, err := set.Follow(set.Holding(ref.Pos), path.Path)
 	if err != nil {
 		return nil, "cannot be read: " + err.Error()
 	}
-	return r.rootOf(file), ""
+	return file, ""
 }
 
 // OutsideProblem ends the message of a reference that is never followed, such as a URL.

@@ -233,7 +233,7 @@ func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, 
 		tokens[i] = jsonvalue.UnescapeToken(token)
 	}
 	roots := []*source.Node{in.root}
-	if r.Dialect == Contract && len(tokens) > 1 && (tokens[0] == "$defs" || tokens[0] == "definitions") {
+	if (r.Dialect == Contract || r.Shared != nil || r.hasNoRoot) && len(tokens) > 1 && (tokens[0] == "$defs" || tokens[0] == "definitions") {
 		roots = append(slices.Clone(ref.scope.defs), in.root)
 		slices.Reverse(roots[:len(roots)-1])
 		if r.Shared != nil {

@@ -47,7 +47,7 @@ func Check(contract, offered *compile.Contract, opts diff.Options) (faults, chan
 		changes = slices.DeleteFunc(changes, func(f diag.Finding) bool { return f.Path == "instructions" })
 	}
 	for i, f := range changes {
-		if f.Code == "added-tool" {
+		if f.Code == "added-tool" && !own.IsIncomplete {
 			f = unlisted(f)
 		}
 		if f.Text != nil && f.Text.After != "" { // No file has it, for the reader to look up.

@@ -118,6 +118,28 @@ func (n *Node) Keys() []string {
 	return keys
 }
 
+// StandIn returns an empty member that stands where n does, for a reader that makes nodes of its own.
+func (n *Node) StandIn(key string, kind Kind) Node {
+	member := *n
+	member.Key, member.Kind, member.Text, member.Items, member.Unquoted = key, kind, "", nil, false
+	return member
+}
+
+// Renamed returns n under another key, in the same place.
+func (n *Node) Renamed(key string) Node {
+	member := *n
+	member.Key = key
+	return member
+}
+
+// PlaceAt moves n and all inside it to one position, as for a document that a string holds.
+func (n *Node) PlaceAt(at Pos) {
+	n.Pos, n.KeyPos, n.Width, n.KeyWidth = at, at, 0, 0
+	for _, item := range n.Each {
+		item.PlaceAt(at)
+	}
+}
+
 // Str returns the content of a string, and "" for any other node.
 func (n *Node) Str() string {
 	if !n.Is(String) {

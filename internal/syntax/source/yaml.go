@@ -21,6 +21,8 @@ type yamlReader struct {
 	// values counts what was read with aliases expanded; aliased, the aliases' share.
 	values, aliased int
 	deepest         int
+	// isTemplate is set for CloudFormation, whose tags are short for functions.
+	isTemplate bool
 }
 
 type anchoredValue struct {
@@ -96,6 +98,9 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 
 func convertDocument(file, text string, content *yaml.Node) (*Node, error) {
 	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
+	for i := 0; i < len(content.Content) && content.Kind == yaml.MappingNode; i += 2 {
+		reader.isTemplate = reader.isTemplate || content.Content[i].Value == "Resources"
+	}
 	root, err := reader.read(content, 0)
 	if err != nil {
 		return nil, err
@@ -186,9 +191,22 @@ func (r *yamlReader) alias(n *yaml.Node, depth int) (Node, error) {
 
 func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
 	r.values++
-	if n.Style&yaml.TaggedStyle != 0 && n.Tag != "!" && !strings.HasPrefix(n.ShortTag(), "!!") {
+	if n.Style&yaml.TaggedStyle == 0 || n.Tag == "!" || strings.HasPrefix(n.ShortTag(), "!!") {
+		return r.value(n, depth)
+	}
+	if !r.isTemplate {
 		return Node{}, Errorf(r.file, posOf(n), "the tag %s has no meaning in JSON; remove it or quote the value", n.Tag)
 	}
+	// The function is written as a template in JSON has it.
+	argument, err := r.value(n, depth+1)
+	argument.Key = n.Tag[1:]
+	if argument.Key != "Ref" && argument.Key != "Condition" {
+		argument.Key = "Fn::" + argument.Key
+	}
+	return Node{Kind: Mapping, Pos: argument.Pos, Width: argument.Width, Items: []Node{argument}}, err
+}
+
+func (r *yamlReader) value(n *yaml.Node, depth int) (Node, error) {
 	if n.Kind == yaml.ScalarNode {
 		node, err := scalar(n)
 		if err != nil {

@@ -95,6 +95,12 @@ func InSchema(root *source.Node, path func(pointer []string) facts.Path) []model
 	return w.parts
 }
 
+// InSchemas is [InSchema] for both schemas of a tool. Either may be nil.
+func InSchemas(input, output *source.Node) []model.Part {
+	inOutput := func(pointer []string) facts.Path { return facts.Path{}.Key("output_schema").Pointer(pointer) }
+	return append(InSchema(input, facts.Path{}.Argument), InSchema(output, inOutput)...)
+}
+
 type schemaWalk struct {
 	root    *source.Node
 	path    func(pointer []string) facts.Path

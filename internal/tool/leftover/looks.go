@@ -18,7 +18,7 @@ func HoldsTools(n *source.Node) bool {
 }
 
 func anyWithin(n *source.Node, matches func(*source.Node) bool) bool {
-	return matches(n) || anyItem(n, func(item *source.Node) bool { return anyWithin(item, matches) })
+	return n != nil && (matches(n) || anyItem(n, func(item *source.Node) bool { return anyWithin(item, matches) }))
 }
 
 func anyItem(n *source.Node, matches func(*source.Node) bool) bool {

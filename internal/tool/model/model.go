@@ -29,7 +29,7 @@ type Contract struct {
 	Tools []*Tool
 	// Instructions are an MCP server's, as a string. They are nil when the file does not say what they are.
 	Instructions *source.Node
-	// Shared holds a contract's top-level $defs and what it reaches in other files, or is nil.
+	// Shared holds a contract's top-level $defs and what it reaches in other files, or OpenAPI's components, or is nil.
 	Shared *canon.Document
 	// Skipped are the entries of a tool list that are no tools of the user's.
 	Skipped []Skipped
@@ -37,6 +37,8 @@ type Contract struct {
 	TextTools []*Tool
 	// Parts are what the file holds outside its tools.
 	Parts []Part
+	// IsIncomplete is set when the file says that its server has further tools.
+	IsIncomplete bool
 	// AssertsFormats is set when the common formats are constraints.
 	AssertsFormats bool
 	annotating     *Contract
@@ -54,10 +56,16 @@ type Format struct {
 	HoldsOutput, HoldsHints bool
 	// HoldsTasks is true where a tool can say whether it is called as an MCP task.
 	HoldsTasks bool
+	// HoldsDeprecations is true where a tool can say that it is deprecated.
+	HoldsDeprecations bool
+	// HoldsOnlyNames is true where tools have no schemas by design, and no text that a model reads.
+	HoldsOnlyNames bool
 }
 
-// ContractFormat is toolprobe.yaml. It alone holds triggers, mocks, forbidden arguments and deprecations.
-var ContractFormat = Format{Name: "contract", HoldsOutput: true, HoldsHints: true, HoldsTasks: true}
+// ContractFormat is toolprobe.yaml. It alone holds triggers, mocks, forbidden arguments and sunsets.
+var ContractFormat = Format{
+	Name: "contract", HoldsOutput: true, HoldsHints: true, HoldsTasks: true, HoldsDeprecations: true,
+}
 
 // IsContract reports whether the file is a toolprobe.yaml.
 func (c *Contract) IsContract() bool { return c.Format == ContractFormat }
@@ -84,8 +92,8 @@ type Definition struct {
 	Source, Entry              *source.Node
 	Input, Output, Annotations *source.Node
 	// NeedsInput is set where the format has no way to leave the argument schema out.
-	NeedsInput bool
-	Strict     bool
+	NeedsInput           bool
+	Strict, IsDeprecated bool
 	// Standardise, when set, turns the format's own dialect into JSON Schema.
 	Standardise func(*source.Node) *source.Node
 	// TakesText marks one of [Contract.TextTools]. Grammar is what the text must follow, if anything.

@@ -20,10 +20,13 @@ type Omission struct {
 func (c *Contract) Omissions() (omissions []Omission) {
 	add := func(parts []Part, owner string) {
 		for _, part := range parts {
-			if part.Kind != Field && part.Kind != Shadowed {
+			if part.Kind != Field && part.Kind != Shadowed && part.Kind != Unmapped {
 				omissions = append(omissions, Omission{part.Name + owner, part.Node})
 			}
 		}
+	}
+	if c.Format.HoldsOnlyNames {
+		omissions = append(omissions, Omission{What: "all but the tools' names (an MCPB manifest has no schemas)"})
 	}
 	add(c.Parts, "")
 	for _, tool := range c.AllTools() {
@@ -34,7 +37,47 @@ func (c *Contract) Omissions() (omissions []Omission) {
 			omissions = append(omissions, Omission{"the grammar of " + spell.Quote(tool.Name), d.Grammar})
 		}
 	}
+	for _, group := range c.unmapped() {
+		omissions = append(omissions, Omission{group.Plural + group.owners(), group.Node})
+	}
 	return omissions
+}
+
+// An unmappedGroup is the first part of its sort, with the tools that have one. Most operations have the same ones.
+type unmappedGroup struct {
+	Part
+	tools []string
+}
+
+func (c *Contract) unmapped() (groups []*unmappedGroup) {
+	add := func(parts []Part, tool string) {
+		for _, part := range parts {
+			if part.Kind != Unmapped || part.Why == "" {
+				continue
+			}
+			i := slices.IndexFunc(groups, func(g *unmappedGroup) bool { return g.Plural == part.Plural })
+			if i < 0 {
+				i, groups = len(groups), append(groups, &unmappedGroup{Part: part})
+			}
+			groups[i].tools = append(groups[i].tools, tool)
+		}
+	}
+	add(c.Parts, "")
+	for _, tool := range c.Tools {
+		add(tool.Parts, tool.Name)
+	}
+	return groups
+}
+
+func (g *unmappedGroup) owners() string {
+	tools := slices.Compact(slices.Clone(g.tools))
+	switch {
+	case tools[0] == "":
+		return ""
+	case len(tools) == 1:
+		return " of " + spell.Quote(tools[0])
+	}
+	return " of " + spell.Thousands(len(tools)) + " tools"
 }
 
 // UnreadSchemas names those of tools whose schemas could not be read in full.
@@ -75,7 +118,7 @@ func (c *Contract) Losses() (losses []string) {
 	}
 	add := func(parts []Part, owner string) {
 		for _, part := range parts {
-			if part.Why != "" {
+			if part.Why != "" && part.Kind != Unmapped {
 				at := c.Span(part.Node.Span()).Position
 				losses = append(losses, fmt.Sprintf("%s: %s%s %s", at, part.Name, owner, part.Why))
 			}
@@ -85,11 +128,21 @@ func (c *Contract) Losses() (losses []string) {
 	for _, tool := range c.Tools {
 		add(tool.Parts, " of "+spell.Quote(tool.Name))
 	}
+	for _, group := range c.unmapped() {
+		at := c.Span(group.Node.Span()).Position
+		losses = append(losses, fmt.Sprintf("%s: %s%s are left out: they %s", at, group.Plural, group.owners(), group.Why))
+	}
+	if c.Format.HoldsOnlyNames {
+		losses = append(losses, c.File+" has no schemas, so a tool that is made from it takes any arguments")
+	}
 	return losses
 }
 
 // OmissionsBeside lists what more of the contract goes unseen when it is compared with other.
 func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
+	if c.Format.HoldsOnlyNames || other.Format.HoldsOnlyNames {
+		return nil
+	}
 	for _, part := range c.Parts {
 		if part.Kind == Shadowed {
 			omissions = append(omissions, Omission{part.Name, part.Node})
@@ -111,7 +164,7 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 		{"task support", other.Format.HoldsTasks, []string{"execution", "x-execution"}},
 		{"triggers", other.IsContract(), []string{"triggers"}},
 		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors"}},
-		{"deprecations", other.IsContract(), []string{"deprecated"}},
+		{"deprecations", other.Format.HoldsDeprecations, []string{"deprecated"}},
 	} {
 		hasField := func(tool *Tool) bool {
 			return slices.ContainsFunc(field.keys, func(key string) bool { return !tool.Source.Get(key).Absent() })
@@ -121,4 +174,15 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 		}
 	}
 	return omissions
+}
+
+// ComparableWith returns c without the tools that a later version may have without listing them.
+// Those of a manifest stay, since to stop listing a tool is its only way to tell of a removal.
+func (c *Contract) ComparableWith(later *Contract) *Contract {
+	if !later.IsIncomplete || c.Format == later.Format {
+		return c
+	}
+	rest, listed := *c, later.ByName()
+	rest.Tools = slices.DeleteFunc(slices.Clone(c.Tools), func(tool *Tool) bool { return listed[tool.Name] == nil })
+	return &rest
 }

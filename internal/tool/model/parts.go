@@ -16,21 +16,29 @@ type Part struct {
 	// Path leads from the part's tool, or else from the top of the file. Several parts may share one.
 	Path facts.Path
 	Node *source.Node
-	// Name is what reports call the part. Why completes that to a sentence, for an Unread or a Missing one.
+	// Name is what reports call the part. Why completes that to a sentence, for one that is worth telling of.
 	Name, Why string
+	// Plural is what reports call all the Unmapped parts of one sort together. Their Why completes this.
+	Plural string
 	// InSchema is set on a keyword of one of the tool's schemas.
 	InSchema bool
+	// IsRead marks one that has gone into tools, so its changes are told there. Another version may leave it unread.
+	IsRead bool
+	// IsOfArgument marks one that comes and goes with an argument, which is then told instead.
+	IsOfArgument bool
 }
 
 // A PartKind says how much a part may matter, and so what a change to it means.
 type PartKind uint8
 
-// The kinds of part. All but a Field count as left out of a check.
+// The kinds of part. All count as left out of a check, but for a Field and an Unmapped one without a Why.
 const (
 	// A Field has no known bearing on calls, such as an icon.
 	Field PartKind = iota
 	// A BuiltIn is a provider's own tool.
 	BuiltIn
+	// Unmapped is valid, and has no place in a tool.
+	Unmapped
 	// Missing stands for tools that the file does not hold, such as its later pages.
 	Missing
 	// Opaque cannot be checked, for a reason that lint gives apart. It may come and go, but an edit fails.
@@ -78,6 +86,18 @@ func (t *Tool) TaskSupport() *source.Node {
 		}
 	}
 	return nil
+}
+
+// Tags returns those of an OpenAPI operation or a VS Code tool, which a contract has under x-tags.
+func (t *Tool) Tags() (tags []string) {
+	for _, part := range t.Parts {
+		if len(part.Path) == 1 && BareKey(part.Path[0].Text) == "tags" {
+			for _, tag := range part.Node.Each {
+				tags = append(tags, tag.Text)
+			}
+		}
+	}
+	return tags
 }
 
 // TakesTasks reports whether the tool may be called as an MCP task.

@@ -16,6 +16,9 @@ import (
 var toolsPath = facts.Path{}.Key("tools")
 
 func (r *listReader) entry(entry *source.Node, in listContext) {
+	if in.format == bedrockAgentFormat || hasCapitalisedParameters(entry) {
+		entry = uncapitalisedFunction(entry)
+	}
 	if entry.Kind != source.Mapping {
 		r.skipMalformed(entry, "a tool must be an object, not "+entry.Kind.String())
 		return
@@ -129,8 +132,16 @@ func isBareBuiltIn(entry *source.Node) bool {
 
 // recognise returns a nil format for an entry that has no sign of one.
 func recognise(entry *source.Node, expected *Format) (model.Definition, *Format) {
-	if expected == geminiFormat {
+	switch expected {
+	case geminiFormat:
 		return geminiDeclaration(entry), expected
+	case vsCodeFormat, mcpbFormat:
+		d, _ := expected.read(entry)
+		return d, expected
+	case bedrockAgentFormat:
+		if listsParameters(entry.Get("parameters")) {
+			return agentFunction(entry), expected
+		}
 	}
 	for _, format := range formats() {
 		if d, ok := format.read(entry); ok {
@@ -170,11 +181,14 @@ func partsOf(d *model.Definition, namespace *source.Node) (parts []model.Part) {
 	if d.Input.Absent() && !d.TakesText {
 		leftover.SeekSchema(parts)
 	}
-	if !namespace.Absent() {
-		parts = append(parts, model.Part{Path: facts.Path{}.Key("namespace"), Node: namespace, Name: "the namespace"})
+	return slices.Concat(parts, namespaceParts(namespace), leftover.InSchemas(d.Schemas()))
+}
+
+func namespaceParts(namespace *source.Node) []model.Part {
+	if namespace.Absent() {
+		return nil
 	}
-	input, output := d.Schemas()
-	return append(parts, SchemaParts(input, output)...)
+	return []model.Part{{Path: facts.Path{}.Key("namespace"), Node: namespace, Name: "the namespace"}}
 }
 
 // isPlainField holds for the texts of a tool, and for a type that only says that it is one.
@@ -201,10 +215,4 @@ func HintParts(annotations *source.Node) []model.Part {
 		}
 		return slices.Contains(hintKeys, member.Key) && member.Flag() != nil
 	})
-}
-
-// SchemaParts accounts for a tool's schemas. Either may be nil.
-func SchemaParts(input, output *source.Node) []model.Part {
-	inOutput := func(pointer []string) facts.Path { return facts.Path{}.Key("output_schema").Pointer(pointer) }
-	return append(leftover.InSchema(input, facts.Path{}.Argument), leftover.InSchema(output, inOutput)...)
 }

@@ -87,7 +87,7 @@ func (w *writer) loseOwnFields() {
 	for _, part := range w.tool.Parts {
 		key := part.Path.String()
 		isFromProvider := w.tool.Definition != nil || (key == "x-execution" && w.tool.TakesTasks())
-		isToldApart := part.InSchema || key == "strict" || key == "namespace"
+		isToldApart := part.InSchema || part.Kind == model.Unmapped || key == "strict" || key == "namespace"
 		if isFromProvider && !isToldApart && !slices.Contains(w.carried, part.Node) {
 			w.lose(nil, "the field %s", spell.Quote(key))
 		}

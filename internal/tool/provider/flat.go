@@ -16,10 +16,22 @@ import (
 var bedrockAgentFormat = &Format{
 	Format: model.Format{Name: "bedrock-agent"}, provider: "bedrock",
 	read: func(entry *source.Node) (model.Definition, bool) {
-		d := model.Definition{Source: entry, Input: entry.Get("parameters"), Standardise: schemaOfParameters}
-		return d, entry.Get("type") == nil && isParameterMap(d.Input)
+		d := agentFunction(entry)
+		isMarked := entry.Get("requireConfirmation") != nil && listsParameters(d.Input)
+		return d, entry.Get("type") == nil && (isParameterMap(d.Input) || isMarked)
 	},
 }
+
+func agentFunction(entry *source.Node) model.Definition {
+	return model.Definition{Source: entry, Input: entry.Get("parameters"), Standardise: schemaOfParameters}
+}
+
+// listsParameters is enough where a function is known to be an agent's. Bedrock's console also shows them as a list.
+func listsParameters(n *source.Node) bool {
+	return (n.Is(source.Mapping) || isArgumentList(n)) && !slices.ContainsFunc(n.Items, isUntyped)
+}
+
+func isUntyped(parameter source.Node) bool { return !parameter.Get("type").Is(source.String) }
 
 // Cohere's first API has the same map, with Python's types (ToolParameterDefinitionsValue in its SDK).
 var cohereFormat = &Format{
@@ -48,7 +60,6 @@ var dockerFormat = &Format{
 
 // isParameterMap tells {"city": {"type": "string"}} from a schema such as {"additionalProperties": {"type": "string"}}.
 func isParameterMap(n *source.Node) bool {
-	isUntyped := func(parameter source.Node) bool { return !parameter.Get("type").Is(source.String) }
 	isNoSubschema := func(parameter source.Node) bool {
 		return canon.Holds(parameter.Key) == canon.NoSchema || parameter.Get("required").Is(source.Bool)
 	}
@@ -69,7 +80,7 @@ type argumentReader func(written *source.Node) (schema source.Node, isRequired b
 
 // schemaOfArguments returns the object schema that a list or a map of arguments stands for, with their positions.
 func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node {
-	properties, required := memberAt(arguments, "properties", source.Mapping), memberAt(arguments, "required", source.List)
+	properties, required := arguments.StandIn("properties", source.Mapping), arguments.StandIn("required", source.List)
 	for _, written := range arguments.Each {
 		schema, isRequired := read(written)
 		properties.Items = append(properties.Items, schema)
@@ -78,7 +89,7 @@ func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node
 			required.Items = append(required.Items, name)
 		}
 	}
-	root := memberAt(arguments, arguments.Key, source.Mapping)
+	root := arguments.StandIn(arguments.Key, source.Mapping)
 	root.Items = []source.Node{typeAt(arguments, "object"), properties}
 	if required.Items != nil {
 		root.Items = append(root.Items, required)
@@ -86,15 +97,8 @@ func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node
 	return &root
 }
 
-// memberAt returns an empty member that stands where written does.
-func memberAt(written *source.Node, key string, kind source.Kind) source.Node {
-	member := *written
-	member.Key, member.Kind, member.Text, member.Items, member.Unquoted = key, kind, "", nil, false
-	return member
-}
-
 func typeAt(written *source.Node, name string) source.Node {
-	member := memberAt(written, "type", source.String)
+	member := written.StandIn("type", source.String)
 	member.Text = name
 	return member
 }
@@ -117,7 +121,26 @@ func schemaOfParameters(parameters *source.Node) *source.Node {
 	if parameters == nil {
 		return nil
 	}
-	return schemaOfArguments(parameters, mappedArgument)
+	return schemaOfArguments(parameters, agentArgument)
+}
+
+// agentArgument also takes what Bedrock's console and CloudFormation write: "True" in quotes, and "String".
+func agentArgument(written *source.Node) (source.Node, bool) {
+	schema := *written
+	if written.Key == "" && written.Get("name") != nil {
+		schema = namedArgument(written)
+		drop(&schema, "tableIndex")
+	}
+	schema.Items = slices.Clone(schema.Items)
+	for _, member := range schema.Each {
+		switch lower := strings.ToLower(member.Str()); {
+		case member.Key == "required" && (lower == "true" || lower == "false"):
+			member.Kind, member.Text = source.Bool, lower
+		case member.Key == "type" && canon.TypeNamed(lower) != 0:
+			member.Text = lower
+		}
+	}
+	return mappedArgument(&schema)
 }
 
 // mappedArgument is optional unless it says otherwise.
@@ -139,10 +162,16 @@ func cohereArgument(written *source.Node) (source.Node, bool) {
 	return schema, isRequired
 }
 
-func dockerArgument(written *source.Node) (source.Node, bool) {
+// namedArgument returns an item of a list as a member of a map.
+func namedArgument(written *source.Node) source.Node {
 	schema, name := *written, written.Get("name")
 	drop(&schema, "name")
 	schema.Key, schema.KeyPos, schema.KeyWidth = name.Text, name.Pos, uint16(len(name.Text))
+	return schema
+}
+
+func dockerArgument(written *source.Node) (source.Node, bool) {
+	schema := namedArgument(written)
 	if schema.Get("description") == nil && schema.Get("desc") != nil {
 		schema.Get("desc").Key = "description" // On the copy that drop made.
 	}
@@ -172,7 +201,7 @@ func pythonType(at *source.Node, text string, depth int) []source.Node {
 	name = strings.ToLower(name)
 	inside, isClosed := strings.CutSuffix(inside, "]")
 	holding := func(keyword, text string) source.Node {
-		schema := memberAt(at, keyword, source.Mapping)
+		schema := at.StandIn(keyword, source.Mapping)
 		schema.Items = pythonType(at, text, depth+1)
 		return schema
 	}
@@ -189,7 +218,7 @@ func pythonType(at *source.Node, text string, depth int) []source.Node {
 	case name == "dict" && strings.TrimSpace(keys) == "str":
 		return []source.Node{typeAt(at, "object"), holding("additionalProperties", values)}
 	case name == "optional":
-		union := memberAt(at, "anyOf", source.List)
+		union := at.StandIn("anyOf", source.List)
 		union.Items = []source.Node{holding("", inside), holding("", "None")}
 		return []source.Node{union}
 	}

@@ -4,15 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
+	"github.com/toolprobe/toolprobe/internal/tool/openapi"
 )
 
 // Shapes says, for an error message, what [Read] recognises.
 const Shapes = "tool definitions of MCP, OpenAI, Anthropic, Gemini, Bedrock, Cohere or the Docker registry: " +
-	"a list, one tool, a request, a JSON-RPC reply or JSON Lines"
+	"a list, one tool, a request, a JSON-RPC reply or JSON Lines; " +
+	"or an OpenAPI description, a VS Code extension's package.json or an MCPB manifest"
 
 // A List is the tool definitions found in a file.
 type List struct {
@@ -21,6 +24,14 @@ type List struct {
 	Skipped     []model.Skipped
 	// Parts are all else that the file holds, but for the harmless fields of a request.
 	Parts []model.Part
+	// Shared is the "$defs" that OpenAPI's operations refer to, or nil.
+	Shared *source.Node
+	// Holder is the member that has the tools, in a file that is mostly about other things, or nil.
+	Holder *source.Node
+	// IsIncomplete is set when the file says that there are further tools.
+	IsIncomplete bool
+	// Refusal is set for a file of a known kind that cannot be read.
+	Refusal *openapi.Fault
 }
 
 // The keys under which requests, replies and batch files hold their tools.
@@ -29,7 +40,7 @@ var (
 	listKeys        = append([]string{"tools", "functions"}, declarationKeys...)
 	// envelopeKeys mark a document by themselves. The innerKeys do so only when they lead to tools.
 	envelopeKeys = []string{"result", "toolConfig", "tool_config", "body", "params", "request", "config"}
-	innerKeys    = strings.Fields("session response setup requests input actionGroups agentActionGroup functionSchema")
+	innerKeys    = strings.Fields("session response setup requests input actionGroups action_groups agentActionGroup")
 )
 
 // harmlessKeys are the fields of a request or a reply that say nothing of its tools.
@@ -46,7 +57,8 @@ type listReader struct {
 	// earlier holds the tools by namespace and name, since the requests of one file repeat them.
 	earlier map[[2]string]sighting
 	// cursor is that of the last page, if it has one.
-	cursor *source.Node
+	cursor       *source.Node
+	descriptions *openapi.Reader
 }
 
 type sighting struct{ document, entry *source.Node }
@@ -59,9 +71,20 @@ type listContext struct {
 
 // Read finds the tools in a document. With lenient set, it takes an empty list,
 // or entries that have only names, for tools too.
-func Read(root *source.Node, lenient bool) (List, bool) {
-	r := listReader{earlier: map[[2]string]sighting{}}
-	switch {
+func Read(root *source.Node, lenient bool) (List, bool) { return ReadAmong(nil, root, lenient) }
+
+// ReadAmong is [Read] for a document that may be an OpenAPI description, with the files that it may refer to.
+func ReadAmong(set *files.Set, root *source.Node, lenient bool) (List, bool) {
+	r := listReader{earlier: map[[2]string]sighting{}, descriptions: openapi.NewReader(set)}
+	switch isList := either(root, listKeys...).Is(source.List); {
+	case !isList && openapi.Is(root):
+		r.Holder, r.Refusal = root.Get("paths"), r.description(root, nil, nil)
+	case !isList && isExtension(root):
+		r.extension(root)
+	case isManifest(root):
+		r.manifest(root)
+	case !isList && isTemplate(root):
+		r.template(root)
 	case root.Is(source.List) && !slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }):
 		r.list(root, nil, listContext{})
 	case root.Is(source.List):
@@ -77,6 +100,7 @@ func Read(root *source.Node, lenient bool) (List, bool) {
 			Why: "is not in this file; add the later replies as JSON Lines, or import from the server",
 		})
 	}
+	r.Shared = r.descriptions.Shared()
 	r.qualifyClashingNames()
 	if r.Format == dockerFormat.Format || r.Format == cohereFormat.Format {
 		for i := range r.Definitions { // These leave out an empty list of arguments.
@@ -95,7 +119,7 @@ func Read(root *source.Node, lenient bool) (List, bool) {
 // isDocument tells a request or a JSON-RPC message from an entry of a tool list.
 func isDocument(n *source.Node) bool {
 	switch {
-	case n.Get("jsonrpc") != nil:
+	case n.Get("jsonrpc") != nil || isActionGroup(n):
 		return true
 	case either(n, "inputSchema", "input_schema", "function", "toolSpec") != nil || n.Get("type").Str() == "namespace":
 		return false
@@ -126,7 +150,7 @@ func offersTools(n, list *source.Node) bool {
 	if list != nil && list.Key == "input" { // Other items tell what a search or a remote server answered.
 		return n.Get("type").Str() == "additional_tools"
 	}
-	return either(n, listKeys...) != nil ||
+	return either(n, listKeys...) != nil || isActionGroup(n) ||
 		slices.ContainsFunc(n.Items, func(member source.Node) bool { return leadsToTools(&member) })
 }
 
@@ -142,6 +166,10 @@ func (r *listReader) documentOrEntry(n *source.Node) {
 }
 
 func (r *listReader) document(n *source.Node, path facts.Path) {
+	if isActionGroup(n) {
+		r.actionGroup(n, path)
+		return
+	}
 	if n.Get("tools").Is(source.List) {
 		r.cursor = nil
 	}

@@ -74,7 +74,7 @@ type Rejection struct {
 }
 
 // Check returns what the named targets would reject. It checks a definition
-// file as it is written, and a contract as [Export] would write it.
+// file as it is written, and a contract or an OpenAPI description as [Export] would write it.
 func Check(c *model.Contract, names []string) (found []Rejection) {
 	if len(names) == 0 {
 		return nil
@@ -83,7 +83,7 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 		if !slices.Contains(names, t.name) && !slices.Contains(names, "all") {
 			continue
 		}
-		if c.IsContract() {
+		if c.IsContract() || c.Shared != nil {
 			document, _, _ := Export(c, t.format.Name, t.strict)
 			found = append(found, t.checkExport(c, document)...)
 			continue

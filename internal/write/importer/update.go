@@ -38,7 +38,7 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 	current, incoming := contract.ByName(), im.list.ByName()
 	dropped := map[int]bool{}
 	for _, tool := range contract.Tools {
-		isGone := incoming[tool.Name] == nil && im.takes(tool.Name)
+		isGone := incoming[tool.Name] == nil && im.takes(tool.Name) && !im.list.IsIncomplete
 		if isGone && im.Prune {
 			dropped[tool.Index] = true
 			continue
@@ -47,6 +47,9 @@ func (im *importer) update(file string, existing []byte) ([]byte, error) {
 			im.warnf("tool %s is not in %s; it stays until you remove it, or use --prune", spell.Quote(tool.Name), im.list.File)
 		}
 		staying = append(staying, tool)
+	}
+	if im.list.Format.HoldsOnlyNames { // It has nothing to say of a tool that the contract knows.
+		im.list.Tools = slices.DeleteFunc(im.list.Tools, func(tool *model.Tool) bool { return current[tool.Name] != nil })
 	}
 	im.writeTools(current, staying)
 
@@ -221,6 +224,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 	}
 	sync("title", !im.list.Format.HoldsHints)
 	sync("description", tool.Description == "" && !im.Prune)
+	sync("deprecated", tool.Deprecated == nil || old.Deprecated != nil)
 	sync("annotations", !im.list.Format.HoldsHints || sameAnnotations(old, tool))
 
 	// The entry leaves out the schemas that stay.

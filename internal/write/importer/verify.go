@@ -14,8 +14,11 @@ import (
 // verify asks the engine whether each schema came through with its meaning. Only a proof passes in silence.
 func (im *importer) verify(compiled *compile.Contract) error {
 	now, last := opaque.Open(*compiled).AnnotatingFormats().ByName(), im.list.ByName()
+	// Tools that share definitions would each have the engine go through all of them.
+	alike := canon.Comparer{IgnoresNotes: true, IsSpare: isOwnKey}
+	sharesReadSchemas := im.list.Shared != nil && model.UnreadSchemas(im.list.Tools) == nil
 	for _, tool := range im.written {
-		if last[tool.Name] != tool.Tool {
+		if last[tool.Name] != tool.Tool || (sharesReadSchemas && isWrittenAlike(&alike, tool.Tool, now[tool.Name])) {
 			continue
 		}
 		name := spell.Quote(tool.Name)
@@ -29,6 +32,20 @@ func (im *importer) verify(compiled *compile.Contract) error {
 		}
 	}
 	return nil
+}
+
+// isWrittenAlike is a proof that needs no search.
+func isWrittenAlike(alike *canon.Comparer, given, written *model.Tool) bool {
+	if written == nil || written.Description != given.Description || !alike.Equal(given.Args(), written.Args()) {
+		return false
+	}
+	output := given.Output()
+	if output == nil || !fitsContract(output) {
+		return true
+	}
+	typed := *output
+	typed.Types = canon.Object
+	return alike.Equal(&typed, written.Output())
 }
 
 // differs is a difference that needs no value to show it.
