@@ -20,7 +20,7 @@ func compileList(file string, root *source.Node, list provider.List, set *files.
 	contract.IsIncomplete = list.IsIncomplete
 	if list.Shared != nil {
 		opts.Files, contract.Files = set, set
-		opts.Shared = canon.ReadShared(list.Shared, opts, outwardOfList(list)...)
+		opts.Shared = canon.ReadShared(list.Shared, opts, outwardOfList(list, set)...)
 		contract.Shared = opts.Shared
 		contract.Parts = append(contract.Parts, leftover.InSchema(opts.Shared.Root.Source, facts.Path{}.Pointer)...)
 	}
@@ -39,7 +39,10 @@ func compileList(file string, root *source.Node, list provider.List, set *files.
 }
 
 // outwardOfList returns the references that OpenAPI's reader has left as they are, for lint to say what is wrong.
-func outwardOfList(list provider.List) (found []*source.Node) {
+func outwardOfList(list provider.List, set *files.Set) (found []*source.Node) {
+	if set == nil {
+		return nil
+	}
 	for _, d := range list.Definitions {
 		found = canon.OutwardReferences(canon.OutwardReferences(found, d.Input), d.Output)
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
-	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
@@ -157,7 +156,7 @@ func (t *toolReader) addParameter(args *arguments, parameter *source.Node) {
 		args.required = append(args.required, textAt(cmp.Or(required, written), "", name))
 	}
 	t.accountForArgument(name, &rest)
-	t.accountForStrayKeywords(name, parameter)
+	t.accountForStrays(parameter, facts.Path{}.Key("parameters").Name(name), false)
 }
 
 // described gives a schema what its parameter or body says of it.
@@ -175,15 +174,4 @@ func (t *toolReader) accountForArgument(name string, how *source.Node) {
 	t.parts = append(t.parts, model.Part{
 		Kind: model.Unmapped, Path: httpPath.Key("args").Name(name), Node: how, Name: spell.Quote(name), IsOfArgument: true,
 	})
-}
-
-// accountForStrayKeywords finds what stands on a parameter, as in Swagger 2.0, and would restrict it in its schema.
-func (t *toolReader) accountForStrayKeywords(name string, parameter *source.Node) {
-	for _, member := range parameter.Each {
-		if member.Key != "required" && restricts(member) {
-			part := leftover.Field(member, facts.Path{}.Key("parameters").Name(name))
-			part.Kind, part.Why = model.Unread, "belongs inside the parameter's schema, and has no effect where it is"
-			t.parts = append(t.parts, part)
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
 // bodyName is the argument of a body that cannot be spread, and the place of those that are.
@@ -25,6 +26,7 @@ func (t *toolReader) addBody(args *arguments) *Fault {
 	if !content.Is(source.Mapping) {
 		return faultf(cmp.Or(content, body), "a requestBody must have content, a mapping of media types")
 	}
+	t.accountForStrays(body, facts.Path{}.Key("body"), false)
 	media := bestMedia(content)
 	rest, hasOthers := besideSchema(body, media)
 	rest = without(&rest, "required")

@@ -148,6 +148,30 @@ func (t *toolReader) setAside(member *source.Node, holder facts.Path, plural, wh
 	t.parts = append(t.parts, part)
 }
 
+// accountForStrays finds what a parameter, a body, a response or a media type has at the wrong level, as in Swagger 2.0.
+func (t *toolReader) accountForStrays(holder *source.Node, path facts.Path, isMedia bool) {
+	for _, member := range holder.Each {
+		part := leftover.Field(member, path)
+		switch {
+		case member.Absent() || (member.Key == "required" && member.Flag() != nil && !isMedia):
+		case member.Key == "required" && member.Kind != source.List && !isMedia:
+			part.Why = "must be true or false, so it has no effect"
+		case restricts(member):
+			part.Why = "belongs inside a schema, and has no effect where it is"
+		case member.Key == "schema" && !isMedia && holder.Get("in") == nil:
+			part.Why = "belongs under a media type in 'content', and has no effect where it is"
+		case member.Key == "content" && !isMedia:
+			for _, media := range member.Each {
+				t.accountForStrays(media, path.Key(member.Key).Name(media.Key), true)
+			}
+		}
+		if part.Why != "" {
+			part.Kind = model.Unread
+			t.parts = append(t.parts, part)
+		}
+	}
+}
+
 func onlyIf(condition bool, text string) string {
 	if condition {
 		return text

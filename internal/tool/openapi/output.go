@@ -24,6 +24,7 @@ func (t *toolReader) output() (output *source.Node, fault *Fault) {
 		if fault != nil {
 			return nil, fault
 		}
+		t.accountForStrays(object, responsesPath.Key(written.Key), false)
 		rest := *object
 		name, why := "other successful responses", onlyIf(bestMedia(object.Get("content")) != nil, "are not the output")
 		if media := jsonMedia(object); media != nil && output == nil {
