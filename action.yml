@@ -2,8 +2,8 @@ name: toolprobe
 description: Fail a pull request that breaks an LLM agent's tools, with a call that proves each break.
 inputs:
   file:
-    description: The contract or tool list, from the top of the checkout.
-    default: toolprobe.yaml
+    description: The contract or tool list, from the top of the checkout. The default is every contract that the configuration lists, or else toolprobe.yaml.
+    default: ""
   base:
     description: What to compare with. The default is the pull request's base branch, the default branch for a branch's first push, or else the commit before the push.
     default: ""

@@ -26,7 +26,8 @@ fi
 
 # Neither may be taken for a flag.
 [[ "$base" != -* ]] || refuse "the input 'base' cannot start with '-'"
-operands=("$base" "${TOOLPROBE_FILE/#-/./-}")
+operands=("$base")
+[ -z "$TOOLPROBE_FILE" ] || operands+=("${TOOLPROBE_FILE/#-/./-}")
 
 if [ -n "${TOOLPROBE_COMMAND:-}" ]; then
   # xargs splits words and reads quotes, but expands and runs nothing in them.
@@ -42,5 +43,8 @@ compare() {
   "$binary" diff ${TOOLPROBE_TARGET:+--target "$TOOLPROBE_TARGET"} "$@" "${operands[@]}"
 }
 
-compare --format markdown --fail-on never >>"$GITHUB_STEP_SUMMARY"
+# A contract that does not load must not cost the others their annotations.
+status=0
+compare --format markdown --fail-on never >>"$GITHUB_STEP_SUMMARY" || status=$?
 compare --format github --fail-on "$TOOLPROBE_FAIL_ON"
+exit "$status"

@@ -33,6 +33,9 @@ type Tool struct {
 	// A keyword that could not be understood stands under "x-toolprobe-unread".
 	Args, Output json.RawMessage
 	Position     diag.Position
+
+	contract *model.Contract
+	compiled *model.Tool
 }
 
 // File compiles the file at path, with what it refers to in other files, or a folder with a file
@@ -151,6 +154,7 @@ func (c *Contract) Tools() []Tool {
 	tools := make([]Tool, len(compiled.Tools))
 	for i, tool := range compiled.Tools {
 		tools[i] = Tool{
+			contract: compiled, compiled: tool,
 			Name: tool.Name, Description: tool.Description,
 			Args: canonical(tool.Args()), Output: canonical(tool.Output()),
 			Position: compiled.Span(tool.Source.Span()).Position,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/diff/internal/likeness"
+	"github.com/toolprobe/toolprobe/internal/base/partition"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -58,11 +59,11 @@ func findCauses(changes []*change) {
 		edits[c.Edit.Key] = append(edits[c.Edit.Key], c)
 		c.wordEdit()
 	}
-	causes := newPartition()
+	var causes partition.Partition
 	trends := trendsOf(leaders)
 	for key, made := range edits {
 		for _, bond := range bonds(made, trends) {
-			causes.bind(key, bond)
+			causes.Bind(key, bond)
 		}
 	}
 	for _, c := range changes {
@@ -70,7 +71,7 @@ func findCauses(changes []*change) {
 		for root.leader != nil {
 			root = root.leader
 		}
-		c.Cause = causes.least(root.Edit.Key)
+		c.Cause = causes.Least(root.Edit.Key)
 		if c != root {
 			c.Edit.Key, c.Edit.Follows = c.sameness(), true
 			c.wordEdit()
@@ -97,13 +98,13 @@ func (c *change) sameness() string {
 // or to many things at once.
 func keyEdits(changes []*change) {
 	subjects := map[string]map[string]bool{}
-	edits := newPartition()
+	var edits partition.Partition
 	for _, c := range changes {
 		sameness := c.sameness()
 		if c.member.name != "" {
 			c.Edit.Key = sameness
 			if c.Before.Line > 0 { // A definition may serve both sides.
-				edits.bind(c.Edit.Key, fmt.Sprint(c.Rule.Code, c.member.name, c.RenamedTo, c.at.pos))
+				edits.Bind(c.Edit.Key, fmt.Sprint(c.Rule.Code, c.member.name, c.RenamedTo, c.at.pos))
 			}
 			continue
 		}
@@ -113,18 +114,18 @@ func keyEdits(changes []*change) {
 		}
 		subjects[sameness][c.Edit.Key] = true
 		tool, _ := c.Path.Split()
-		edits.bind(c.Edit.Key, fmt.Sprint(sameness, c.at.pos))
-		edits.bind(c.Edit.Key, sameness+" in "+tool)
+		edits.Bind(c.Edit.Key, fmt.Sprint(sameness, c.at.pos))
+		edits.Bind(c.Edit.Key, sameness+" in "+tool)
 	}
 	for sameness, keys := range subjects {
 		for key := range keys {
 			if len(keys) >= fewestSweeping {
-				edits.join(key, sameness)
+				edits.Join(key, sameness)
 			}
 		}
 	}
 	for _, c := range changes {
-		c.Edit.Key = edits.least(c.Edit.Key)
+		c.Edit.Key = edits.Least(c.Edit.Key)
 	}
 }
 
@@ -196,37 +197,4 @@ func (c *change) wordEdit() {
 	default:
 		edit.Subject = c.at.described()
 	}
-}
-
-// A partition puts keys into classes, each of which is known by its least key.
-type partition struct {
-	// lesser maps a key to a lesser one of its class, and firstWith a bond to the first key that had it.
-	lesser, firstWith map[string]string
-}
-
-func newPartition() partition { return partition{map[string]string{}, map[string]string{}} }
-
-func (p partition) least(key string) string {
-	root := key
-	for p.lesser[root] != "" {
-		root = p.lesser[root]
-	}
-	for key != root {
-		next := p.lesser[key]
-		p.lesser[key], key = root, next
-	}
-	return root
-}
-
-func (p partition) join(a, b string) {
-	a, b = p.least(a), p.least(b)
-	if a != b {
-		p.lesser[max(a, b)] = min(a, b)
-	}
-}
-
-// bind joins a key to every other that has the same bond.
-func (p partition) bind(key, bond string) {
-	p.firstWith[bond] = cmp.Or(p.firstWith[bond], key)
-	p.join(key, p.firstWith[bond])
 }

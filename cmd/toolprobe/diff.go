@@ -21,7 +21,7 @@ Old calls must still fit the new arguments, and new results the old output.
   A...B    the same, from the commit where B left A
   A...     from the commit where HEAD left A, against the working tree
 
-FILE is toolprobe.yaml unless named.
+Without FILE, diff checks all of the configuration's contracts, or else toolprobe.yaml.
 
 With a server, the new version is FILE as 'import --prune' would leave it, and
 diff also fails if FILE on disk is not that. Nothing is written.`,

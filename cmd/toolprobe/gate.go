@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -29,7 +30,7 @@ func addGate(cmd *cobra.Command) *gateFlags {
 	flags.StringVar(&g.approval.Reason, "accept", "",
 		"approve what fails now, for this `REASON`, in the configuration file")
 	flags.StringArrayVar(&g.approval.Only, "only", nil,
-		"with --accept, approve just the findings with this `PATH|CODE|ID`; may be repeated")
+		"with --accept, approve just the findings with this `PATH|CODE|ID`, or of this listed contract; may be repeated")
 	flags.StringVar(&g.approval.Expires, "expires", "", "with --accept, the last `DATE` of the approval, as YYYY-MM-DD")
 	return g
 }
@@ -60,10 +61,11 @@ func (g *gateFlags) run(check func(gate.Options) (*report.Report, error)) error 
 	if misuse, ok := errors.AsType[gate.UsageError](err); ok {
 		return usageError(g.cmd, "%s", misuse)
 	}
-	if err != nil {
+	if outcome == nil {
 		return err
 	}
-	return g.finish(g.cmd, outcome)
+	// Where only some contracts could not be checked, there is a report of the others.
+	return cmp.Or(err, g.finish(g.cmd, outcome))
 }
 
 // gateOptions returns what every command that reads a contract gives the gate.

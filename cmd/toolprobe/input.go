@@ -9,7 +9,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/gate"
 )
 
-const defaultFile = "toolprobe.yaml"
+const defaultFile = gate.DefaultFile
 
 // fileArg returns the argument at index, or the default file.
 func fileArg(args []string, index int) string {

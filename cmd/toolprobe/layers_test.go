@@ -11,7 +11,8 @@ const module = "github.com/toolprobe/toolprobe/"
 
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
-	"internal/base/opaque internal/base/parallel internal/base/atomicfile internal/syntax/jsonvalue internal/syntax/spell",
+	"internal/base/opaque internal/base/parallel internal/base/partition internal/base/atomicfile",
+	"internal/syntax/jsonvalue internal/syntax/spell",
 	"internal/jsonschema/pattern internal/tool/facts gen/internal/support gen/internal/prose",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",
 	"internal/syntax/source",
@@ -32,7 +33,7 @@ var layers = []string{
 	"internal/gate/rulebook internal/live/mcpconfig",
 	"internal/gate/config internal/gate/report",
 	"internal/gate",
-	"cmd/toolprobe schema/internal/metagen internal/packaging",
+	"cmd/toolprobe diff/worktree schema/internal/metagen internal/packaging",
 }
 
 // bans maps the start of a package's path to those of packages that it may not import, though they are below it.

@@ -12,17 +12,22 @@ func newLintCommand() *cobra.Command {
 		Use:   "lint [FILE...]",
 		Short: "Find the faults of a contract or a tool list",
 		Long: `Lint reports every fault of each FILE in one run.
-FILE is toolprobe.yaml unless named, and - is standard input.`,
+Without one, it checks the configuration's contracts, or else toolprobe.yaml.
+FILE may be - for standard input.`,
 		Example: `  toolprobe lint
   toolprobe lint tools.json --target openai,gemini`,
 	}
 	flags := addGate(cmd)
 	addTargets(cmd, "also check what these providers reject")
-	cmd.RunE = func(_ *cobra.Command, files []string) error {
-		if len(files) == 0 {
-			files = []string{defaultFile}
-		}
-		return flags.run(func(opts gate.Options) (*report.Report, error) { return gate.Lint(opts, files...) })
-	}
+	cmd.RunE = func(cmd *cobra.Command, files []string) error { return runLint(cmd, flags, files) }
 	return cmd
+}
+
+func runLint(cmd *cobra.Command, flags *gateFlags, files []string) error {
+	return flags.run(func(opts gate.Options) (*report.Report, error) {
+		if len(files) == 0 {
+			return gate.LintAll(cmd.Context(), opts)
+		}
+		return gate.Lint(opts, files...)
+	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"math"
 
 	"github.com/spf13/cobra"
 
@@ -12,38 +11,73 @@ import (
 
 func newPreCommitCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "pre-commit REF FILE...",
-		Short: "Diff each file that a commit changes; for git hooks",
-		Long: `Pre-commit runs diff against REF for each FILE, with a report for each.
-A configuration file stands for every tracked toolprobe.yaml in and below its folder.
+		Use:   "pre-commit REF [FILE...] | --lint [FILE...]",
+		Short: "Check the contracts that a commit changes; for git hooks",
+		Long: `Where the configuration lists contracts, pre-commit runs diff against REF for them all.
+
+Otherwise it does so for each FILE, with a report for each, and for each tracked
+toolprobe.yaml that refers to a changed file. A configuration file stands for
+every tracked toolprobe.yaml in and below its folder.
+
 Before the first commit, the files are only linted.`,
 		Example: "  toolprobe pre-commit HEAD billing/toolprobe.yaml search/toolprobe.yaml",
-		Args:    takes(2, math.MaxInt),
 	}
 	flags := addGate(cmd)
 	addTargets(cmd, "also report what these providers newly reject")
 	logs := cmd.Flags().StringArray("calls", nil, "count the calls in this `LOG` that would fail")
+	onlyLints := cmd.Flags().Bool("lint", false, "run lint in place of diff, and take no REF")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		files, err := gate.ContractsAffectedBy(cmd.Context(), args[1:])
-		if err != nil {
-			return err
+		switch {
+		case *onlyLints && *logs != nil:
+			return usageError(cmd, "--calls goes with a ref, not with --lint")
+		case *onlyLints:
+			return lintBeforeCommit(cmd, flags, args)
+		case len(args) == 0:
+			return usageError(cmd, "usage: %s", cmd.UseLine())
 		}
-		if len(files) == 0 {
-			return usageError(cmd, "git tracks no toolprobe.yaml in or below the folder of %s; name the contract", args[1])
-		}
-		var verdict error
-		for _, file := range files {
-			err := flags.run(func(opts gate.Options) (*report.Report, error) {
-				comparison := gate.Comparison{From: args[0], File: file, IsFileNamed: true, Logs: *logs}
-				return gate.DiffBeforeCommit(cmd.Context(), opts, comparison)
-			})
-			if errors.Is(err, exitFindings) {
-				verdict = err
-			} else if err != nil {
-				return err
-			}
-		}
-		return verdict
+		return diffBeforeCommit(cmd, flags, gate.Comparison{From: args[0], File: defaultFile, Logs: *logs}, args[1:])
 	}
 	return cmd
+}
+
+// chooseContracts returns no files where the configuration's list says what to check.
+func chooseContracts(cmd *cobra.Command, ref string, changed []string) (files []string, hasList bool, err error) {
+	if hasList, err = gate.HasList(cmd.Context(), loader(cmd), ref); hasList || err != nil {
+		return nil, hasList, err
+	}
+	files, err = gate.ContractsAffectedBy(cmd.Context(), changed)
+	if err == nil && len(files) == 0 && len(changed) > 0 {
+		err = usageError(cmd, "git tracks no toolprobe.yaml in or below the folder of %s; name the contract", changed[0])
+	}
+	return files, false, err
+}
+
+func lintBeforeCommit(cmd *cobra.Command, flags *gateFlags, changed []string) error {
+	files, hasList, err := chooseContracts(cmd, "", changed)
+	if err != nil || (!hasList && len(files) == 0) {
+		return err
+	}
+	return runLint(cmd, flags, files)
+}
+
+func diffBeforeCommit(cmd *cobra.Command, flags *gateFlags, what gate.Comparison, changed []string) (verdict error) {
+	files, hasList, err := chooseContracts(cmd, what.From, changed)
+	if err != nil {
+		return err
+	}
+	compare := func(opts gate.Options) (*report.Report, error) {
+		return gate.DiffBeforeCommit(cmd.Context(), opts, what)
+	}
+	if hasList {
+		return flags.run(compare)
+	}
+	for _, file := range files {
+		what.File, what.IsFileNamed = file, true
+		if err := flags.run(compare); errors.Is(err, exitFindings) {
+			verdict = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return verdict
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -18,15 +19,17 @@ import (
 func findingsOf(t *testing.T, command string, files map[string]string) []diag.Finding {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	for name, text := range files {
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	return findingsHere(t, command, files)
+}
+
+func findingsHere(t *testing.T, command string, files map[string]string) []diag.Finding {
+	t.Helper()
+	writeFiles(t, files)
 	args := slices.Insert(strings.Fields(command), 1, "--format", "json", "--fail-on", "never")
 	out, err := transcriptOf("", args...)
 	var report struct{ Findings []diag.Finding }
-	if err != nil || json.Unmarshal([]byte(out), &report) != nil {
+	isPartial := strings.Contains(out, rulebook.UncheckedContract.Code)
+	if (err != nil) != isPartial || json.Unmarshal([]byte(out), &report) != nil {
 		t.Fatalf("%s: %v\n%s", command, err, out)
 	}
 	return report.Findings

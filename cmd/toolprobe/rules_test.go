@@ -26,7 +26,12 @@ func TestRuleExamples(t *testing.T) {
 				for _, given := range example.Given {
 					files[given.Name] = string(given.Data)
 				}
-				return findingsOf(t, example.Run, files)
+				t.Chdir(t.TempDir())
+				if strings.HasSuffix(example.Run, " HEAD") {
+					writeFiles(t, files)
+					commitFiles(t, map[string]string{example.Mended.Name: string(example.Mended.Data)})
+				}
+				return findingsHere(t, example.Run, files)
 			}
 			if !slices.ContainsFunc(findings(example.Failing), func(f diag.Finding) bool { return f.Code == rule.Code && f.Severity == rule.Severity }) {
 				t.Errorf("not reported:\n%s", example.Failing.Data)

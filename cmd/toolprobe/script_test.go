@@ -40,7 +40,9 @@ func TestScripts(t *testing.T) {
 						"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
 					return nil
 				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit, "keeps": keeps},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"exits": exits, "exits-in-part": exitsInPart, "commit": commit, "keeps": keeps,
+				},
 			})
 		})
 	}
@@ -48,18 +50,33 @@ func TestScripts(t *testing.T) {
 
 // exits STATUS ARG... runs toolprobe and checks its exit status.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
-	status := 0
-	err := ts.Exec("toolprobe", args[1:]...)
+	status := runForStatus(ts, args[0], args[1:])
+	if status == int(exitCannotCheck) && ts.ReadFile("stdout") != "" {
+		ts.Fatalf("status 2 must come with nothing on standard output")
+	}
+}
+
+// exits-in-part ARG... wants status 2 with a report, as when one contract of a list does not load.
+func exitsInPart(ts *testscript.TestScript, _ bool, args []string) {
+	runForStatus(ts, strconv.Itoa(int(exitCannotCheck)), args)
+	if !strings.Contains(ts.ReadFile("stdout"), "unchecked-contract") {
+		ts.Fatalf("the report does not say what could not be checked")
+	}
+}
+
+func runForStatus(ts *testscript.TestScript, want string, args []string) (status int) {
+	err := ts.Exec("toolprobe", args...)
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		status, err = failed.ExitCode(), nil
 	}
 	ts.Check(err)
-	if strconv.Itoa(status) != args[0] {
-		ts.Fatalf("exit status %d, want %s", status, args[0])
+	if strconv.Itoa(status) != want {
+		ts.Fatalf("exit status %d, want %s", status, want)
 	}
-	if status == int(exitCannotCheck) && (ts.ReadFile("stdout") != "" || !strings.Contains("\n"+ts.ReadFile("stderr"), "\ntoolprobe: ")) {
-		ts.Fatalf("status 2 must come with a message on standard error and nothing on standard output")
+	if status == int(exitCannotCheck) && !strings.Contains("\n"+ts.ReadFile("stderr"), "\ntoolprobe: ") {
+		ts.Fatalf("status 2 must come with a message on standard error")
 	}
+	return status
 }
 
 // commit commits all that is in the current folder's work tree.

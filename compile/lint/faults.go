@@ -164,6 +164,7 @@ func (p *pass) reportFault(s side, found canon.Fault) {
 		f.about(written(found.Node)).Unusable = p.leavesUnread(s)
 		if found.IsOutward {
 			f.knownAsOutside(found.Node)
+			f.Outward = found.Node.Str()
 		}
 	case canon.Misspelt, canon.Unknown:
 		f.about(found.Node.Key)

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 // An Approval asks for failing findings to be approved.
 type Approval struct {
 	diag.Acceptance
-	// Only limits it to the findings that one of these names, as a path, a code, an id or a cause.
+	// Only limits it to the findings that one of these names, as a path, a code, an id, a cause or a contract.
 	Only []string
 }
 
@@ -38,9 +39,9 @@ func (a *Approval) validate(today string) error {
 
 // selecting returns the test for one value of --only.
 func selecting(name string) func(diag.Finding) bool {
-	pattern := facts.NewPattern(name)
+	pattern, asFile := facts.NewPattern(name), filepath.Clean(name)
 	return func(f diag.Finding) bool {
-		isNamed := slices.Contains([]string{f.Code, f.ID, f.Fingerprint, f.Cause}, name)
+		isNamed := slices.Contains([]string{f.Code, f.ID, f.Fingerprint, f.Cause}, name) || f.Contract == asFile
 		return isNamed || pattern.Covers(finding.Facts(f).Path)
 	}
 }
@@ -53,7 +54,7 @@ func (a *Approval) checkSelectors(checks []*check) error {
 	var findings []diag.Finding
 	var known []string
 	for _, c := range checks {
-		findings = slices.Concat(findings, c.faults, c.own)
+		findings = append(append(findings, c.faults...), c.own...)
 	}
 	for _, f := range findings {
 		known = append(known, f.Path, f.Code)
@@ -80,32 +81,37 @@ func (a *Approval) selected(findings []diag.Finding) []diag.Finding {
 	})
 }
 
-// approve writes the approvals of one of the checks, and gives the result to all that share its configuration.
-func (c *check) approve(outcome *report.Report, checks []*check) error {
-	if c.Accept == nil {
+// approve writes the approvals of the checks that share a configuration, and gives them the result.
+func (a *Approval) approve(outcome *report.Report, group []*check, isOnlyCheck bool) error {
+	if a == nil {
 		return nil
 	}
-	if len(c.Accept.selected(slices.DeleteFunc(c.pending(c.faults), importer.IsStale))) > 0 {
-		outcome.Hints = append(outcome.Hints, "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'")
+	var chosen []config.Found
+	count, path := 0, group[0].config.Path
+	for _, c := range group {
+		const hint = "a fault of the file is no change, so it was not accepted; mend it, or use 'toolprobe lint --accept'"
+		hasFaults := len(a.selected(slices.DeleteFunc(c.pending(c.faults), importer.IsStale))) > 0
+		if hasFaults && !slices.Contains(outcome.Hints, hint) {
+			outcome.Hints = append(outcome.Hints, hint)
+		}
+		findings := a.selected(c.pending(c.own))
+		chosen, count = append(chosen, config.Found{Scope: c.scope(), Findings: findings}), count+len(findings)
 	}
-	chosen := c.Accept.selected(c.pending(c.own))
-	if len(chosen) == 0 {
-		atomicfile.Sweep(c.config.Path) // A killed run may have left nothing to write.
-		if len(c.Accept.Only) > 0 && len(checks) == 1 {
+	if count == 0 {
+		atomicfile.Sweep(path) // A killed run may have left nothing to write.
+		if len(a.Only) > 0 && isOnlyCheck {
 			outcome.Hints = append(outcome.Hints, "nothing was accepted: --only names no finding that fails")
 		}
 		return nil
 	}
-	updated, err := config.Accept(c.config.Path, c.file, c.command, chosen, c.Accept.Acceptance)
+	updated, err := config.Accept(path, group[0].command, chosen, a.Acceptance)
 	if err != nil {
 		return err
 	}
-	for _, other := range checks {
-		if other.config.Path == updated.Path {
-			other.config = updated
-		}
+	for _, c := range group {
+		c.config = updated
 	}
-	hint := fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", len(chosen), updated.Path)
+	hint := fmt.Sprintf("%d finding(s) accepted in %s; commit that file with the change", count, updated.Path)
 	outcome.Hints = append(outcome.Hints, hint)
 	return nil
 }

@@ -32,6 +32,8 @@ type versions struct {
 	unseen []report.Omission
 	// moves hold the tools that went to other files, and that before and merged therefore lack.
 	moves []move
+	// otherFiles names, by a tool, the file that it came from or went to. An approval made there holds here.
+	otherFiles map[string]string
 	// hints, when set, says why errors might not be the user's own.
 	hints func() []string
 }
@@ -40,12 +42,31 @@ func (opts Options) loadVersions(ctx context.Context, from, file string, isNamed
 	switch {
 	case isNamed && namesFile(ctx, from, file):
 		return opts.loadFiles(from, file)
-	case !isNamed && source.HasDataExtension(from) && namesFile(ctx, from, from):
-		return versions{}, UsageError(from + " is a file; give a git ref before it, or a second file after it")
 	case file == Stdin:
 		return versions{}, UsageError("standard input has no history; compare it with a file, not with a git ref")
 	}
 	return opts.loadFromGit(ctx, from, file)
+}
+
+// noteOther records that the tools of an origin were in that file.
+func (v *versions) noteOther(history *git.File, o origin) {
+	v.noteTools(o.contract, history.FromHere(o.Path))
+}
+
+func (v *versions) noteTools(contract *compile.Contract, file string) {
+	if v.otherFiles == nil {
+		v.otherFiles = map[string]string{"": file} // For what is about no tool.
+	}
+	for name := range toolNames(contract) {
+		v.otherFiles[name] = file
+	}
+}
+
+func refuseLoneFile(ctx context.Context, from string) error {
+	if source.HasDataExtension(from) && namesFile(ctx, from, from) {
+		return UsageError(from + " is a file; give a git ref before it, or a second file after it")
+	}
+	return nil
 }
 
 // namesFile tells OLD_FILE from REF. A name that could be either is a ref, as in ToolProbe 0.1.0.
@@ -120,22 +141,20 @@ func resolveRange(history *git.File, spec string) (revisionRange, error) {
 }
 
 func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versions, err error) {
-	history, err := git.Open(ctx, file)
-	if err != nil {
-		return v, err
+	history := opts.history
+	if history == nil {
+		if history, err = git.Open(ctx, file); err != nil {
+			return v, err
+		}
 	}
 	span, err := resolveRange(history, spec)
 	if err != nil {
 		return v, err
 	}
 	// The working tree's file is the new version, or at least tells what the file is about.
-	v.after, err = opts.Load(file)
+	v.after, err = opts.loadFromWorkTree(history, file)
 	if span.to != nil {
 		history, v.after, err = opts.loadAt(history, *span.to, file, v.after)
-	} else if err != nil {
-		if cause := history.WhyUnreadable(); cause != "" {
-			err = fmt.Errorf("%w; %s", err, cause)
-		}
 	}
 	if err != nil {
 		return v, err
@@ -151,6 +170,10 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 	}
 	for i := range origins {
 		v.moves = append(v.moves, origins[i].splitOff(history, span.from, toolNames(v.after))...)
+		v.noteOther(history, origins[i])
+	}
+	for _, moved := range v.moves {
+		v.noteTools(moved.before, history.FromHere(moved.to.path))
 	}
 	v.before, v.merged = origins[0].contract, origins[1:]
 	v.baseline = origins[0].baseline()
@@ -158,13 +181,26 @@ func (opts Options) loadFromGit(ctx context.Context, spec, file string) (v versi
 	for _, merged := range v.merged {
 		v.baseline.Merged = append(v.baseline.Merged, merged.baseline())
 	}
-	v.hints = func() []string {
-		if strings.Contains(spec, "..") || !history.IsAhead(span.from) {
-			return nil
-		}
-		return []string{fmt.Sprintf("%s has commits that this branch lacks; to see only the branch's own changes, use '%s...'", spec, spec)}
-	}
+	v.hints = func() []string { return hintsOfRef(history, spec, span.from) }
 	return v, nil
+}
+
+func hintsOfRef(history *git.File, spec string, from git.Commit) []string {
+	if strings.Contains(spec, "..") || !history.IsAhead(from) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s has commits that this branch lacks; to see only the branch's own changes, use '%s...'", spec, spec)}
+}
+
+// loadFromWorkTree is Load, with what git has to do with a failure.
+func (opts Options) loadFromWorkTree(history *git.File, file string) (*compile.Contract, error) {
+	contract, err := opts.Load(file)
+	if err != nil {
+		if cause := history.WhyUnreadable(); cause != "" {
+			err = fmt.Errorf("%w; %s", err, cause)
+		}
+	}
+	return contract, err
 }
 
 // loadAt loads the new version of a range, and returns the history that leads back from it.
@@ -196,14 +232,20 @@ func (v versions) compare(opts diff.Options) []diag.Finding {
 		had := toolNames(merged.contract)
 		came := withTools(rest, func(name string) bool { return had[name] })
 		rest = withTools(rest, func(name string) bool { return !had[name] })
-		changes = append(changes, diff.Compare(merged.contract, came, opts)...)
+		there := diff.Compare(merged.contract, came, opts)
+		if merged.isPart {
+			there = slices.DeleteFunc(there, isAboutFile)
+		}
+		changes = append(changes, there...)
 	}
 	for _, moved := range v.moves {
 		there := diff.Compare(moved.before, moved.to.contract, opts)
-		changes = append(changes, slices.DeleteFunc(there, func(f diag.Finding) bool { return f.Tool == "" })...)
+		changes = append(changes, slices.DeleteFunc(there, isAboutFile)...)
 	}
 	return append(diff.Compare(v.before, rest, opts), changes...)
 }
+
+func isAboutFile(f diag.Finding) bool { return f.Tool == "" }
 
 // allBefore returns the old version with the tools that were merged into it, for counting.
 func (v versions) allBefore() *compile.Contract {

@@ -17,6 +17,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
+	"github.com/toolprobe/toolprobe/internal/gate/git"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/live/verify"
@@ -61,6 +62,8 @@ type Options struct {
 	config *config.File
 	// loader is set where a run may read one file for several contracts.
 	loader *compile.Loader
+	// history is set once git has been asked about the default file.
+	history *git.File
 }
 
 // A UsageError says that the options or the arguments make no sense together.
@@ -88,6 +91,9 @@ func Lint(opts Options, files ...string) (*report.Report, error) {
 		c.own = lint.Check(c.contract, lint.Options{Targets: c.targets()})
 		contracts = append(contracts, c.contract)
 	}
+	if len(checks) > 1 {
+		joinCauses(attribute(checks))
+	}
 	return opts.conclude(&report.Report{Title: "ToolProbe lint", Coverage: coverageOf(contracts...)}, checks...)
 }
 
@@ -103,13 +109,24 @@ type Comparison struct {
 	Code *Code
 }
 
-// Diff compares two versions, and lints the newer.
+// Diff compares two versions, and lints the newer. Where no file is named and the configuration lists
+// contracts, or did, it does so for all. It then returns the report with the error of those that do not load.
 func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, error) {
 	ctx, endGit := context.WithCancel(ctx)
 	defer endGit()
 	c, err := opts.begin("diff", what.File)
 	if err != nil {
 		return nil, err
+	}
+	if !what.IsFileNamed {
+		switch all, err := c.openRepository(ctx, what.From); {
+		case err != nil:
+			return nil, err
+		case all != nil && (what.Code != nil || what.Logs != nil):
+			return nil, UsageError("a server or --calls goes with one of the listed contracts; name it after the ref")
+		case all != nil:
+			return all.diff(ctx)
+		}
 	}
 	if err := what.Code.refuse(what); err != nil {
 		return nil, err
@@ -118,32 +135,19 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 	if err != nil {
 		return nil, err
 	}
+	c.isSnapshot = v.before != nil && v.baseline.Commit == ""
 	fromCode, err := c.importInMemory(&v, what.Code)
 	if err != nil {
 		return nil, err
 	}
-	c.contract = v.after
-	outcome := &report.Report{Title: "ToolProbe diff against " + what.From}
+	outcome := &report.Report{Title: "ToolProbe diff against " + what.From, Coverage: c.judge(v)}
+	fromCode.addTo(c, outcome.Coverage)
 	if v.before == nil {
-		outcome.Coverage = coverageOf(c.chosen(v.after))
-		outcome.Coverage.IsNew = true
-		outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
-		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
-		fromCode.addTo(c, outcome.Coverage)
 		if outcome, err = opts.conclude(outcome, c); err == nil && outcome.Summary().Errors == 0 {
 			outcome.Notes = []string{v.newFileNote}
 		}
 		return outcome, err
 	}
-	c.faults = lint.Check(v.after, lint.Options{})
-	c.compared(v.compare(c.diffOptions()))
-	// Coverage comes last, when it is known which schemas need no second reading.
-	outcome.Coverage = coverageOfComparison(v.baseline, c.chosen(v.allBefore()), c.chosen(v.after))
-	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, v.unseen...)
-	for _, moved := range v.moves {
-		addMove(outcome.Coverage, moved)
-	}
-	fromCode.addTo(c, outcome.Coverage)
 	if what.Logs != nil {
 		if err := opts.addImpact(outcome, c.own, v, what.Logs); err != nil {
 			return nil, err
@@ -163,6 +167,32 @@ func Diff(ctx context.Context, opts Options, what Comparison) (*report.Report, e
 		outcome.Layout = report.OneByOne
 	}
 	return outcome, nil
+}
+
+// judge lints the newer of two versions, compares them if there is an older one, and says what that covered.
+func (c *check) judge(v versions) (coverage *report.Coverage) {
+	c.contract = v.after
+	if v.before == nil {
+		coverage = coverageOf(c.chosen(v.after))
+		coverage.IsNew = true
+		coverage.LeftOut = append(coverage.LeftOut, v.unseen...)
+		c.faults = lint.Check(v.after, lint.Options{Targets: c.targets()})
+		return coverage
+	}
+	c.faults = lint.Check(v.after, lint.Options{})
+	return c.judgeChanges(v)
+}
+
+func (c *check) judgeChanges(v versions) *report.Coverage {
+	c.others = v.otherFiles
+	c.compared(v.compare(c.diffOptions()))
+	// Coverage comes last, when it is known which schemas need no second reading.
+	coverage := coverageOfComparison(v.baseline, c.chosen(v.allBefore()), c.chosen(v.after))
+	coverage.LeftOut = append(coverage.LeftOut, v.unseen...)
+	for _, moved := range v.moves {
+		addMove(coverage, moved)
+	}
+	return coverage
 }
 
 func isOpenError(f diag.Finding) bool { return f.Severity == diag.SeverityError && f.Accepted == nil }

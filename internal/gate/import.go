@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/live/verify"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -18,7 +19,7 @@ import (
 )
 
 // MetaSchemaName is the file beside a contract that editors are pointed at.
-const MetaSchemaName = "toolprobe.schema.json"
+const MetaSchemaName = config.MetaSchemaName
 
 // An Imported is a contract that is yet to be written.
 type Imported struct {

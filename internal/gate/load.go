@@ -100,7 +100,7 @@ func (opts Options) finish(file string, contract *compile.Contract, err error) (
 		if err != nil {
 			return f, err
 		}
-		return settings.Review(f, opts.today()), nil
+		return settings.For(file, nil).Review(f, opts.today()), nil
 	}
 	if first, ok := errors.AsType[*diag.Error](err); ok {
 		return nil, withLintFaults(first, contract)
@@ -163,6 +163,9 @@ func inOneLine(f diag.Finding) string {
 type Failures []error
 
 func (f Failures) Error() string { return errors.Join(f...).Error() }
+
+// Unwrap lets a caller of the public API find a *diag.Error among them.
+func (f Failures) Unwrap() []error { return f }
 
 func allOf(errs ...error) error {
 	failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })

@@ -44,7 +44,7 @@ func Replay(opts Options, file string, logs []string, showValues bool) (*report.
 		return nil, err
 	}
 	var names []string
-	for _, f := range c.config.ReviewAll(unexercised, c.today()) {
+	for _, f := range c.scope().ReviewAll(unexercised, c.today()) {
 		if f.Severity != "" {
 			names = append(names, finding.Facts(f).Path[1:].String())
 		}

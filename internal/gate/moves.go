@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/compile"
@@ -17,12 +18,16 @@ type holder struct {
 	contract *compile.Contract
 }
 
-// holdersOf returns the files that have one of the named tools today. What does not load has none.
-func holdersOf(history *git.File, names map[string]bool) (holders []holder) {
+// holdersOf returns the files that have one of the named tools today, but for those in or below skip.
+// What does not load has none.
+func holdersOf(history *git.File, names, skip map[string]bool) (holders []holder) {
 	if len(names) == 0 {
 		return nil
 	}
 	for _, path := range history.Mentions(slices.Sorted(maps.Keys(names))) {
+		if isWithin(path, skip) {
+			continue
+		}
 		_ = history.LoadPresent(git.Change{Version: git.Version{Path: path}}, func(content []byte) error {
 			contract, err := compilePresent(history, path, content)
 			if err == nil && hasAnyOf(contract, names) {
@@ -32,6 +37,10 @@ func holdersOf(history *git.File, names map[string]bool) (holders []holder) {
 		})
 	}
 	return holders
+}
+
+func isWithin(name string, paths map[string]bool) bool {
+	return name != "." && (paths[name] || isWithin(path.Dir(name), paths))
 }
 
 // A move is the tools that a split has put into another file than the checked one.
@@ -54,7 +63,7 @@ func (o *origin) splitOff(history *git.File, commit git.Commit, today map[string
 	if len(stayed) == 0 || o.IsFolder() { // Then a copy cannot be told from a part.
 		return nil
 	}
-	for _, to := range holdersOf(history, gone) {
+	for _, to := range holdersOf(history, gone, nil) {
 		if hasAnyOf(to.contract, stayed) || hasAnyOf(to.contract, o.kept) {
 			continue
 		}

@@ -26,6 +26,8 @@ type origin struct {
 	contract *compile.Contract
 	// kept names the tools that the file still has, unless it is the checked one.
 	kept map[string]bool
+	// isPart is set when only its tools count, and not what else the file says.
+	isPart bool
 }
 
 func (o origin) baseline() report.Baseline {
@@ -172,7 +174,7 @@ func (t *tracer) takeVanished(emptied []origin) {
 	for _, o := range emptied {
 		maps.Copy(names, toolNames(o.contract))
 	}
-	for _, holder := range holdersOf(t.history, names) {
+	for _, holder := range holdersOf(t.history, names, nil) {
 		maps.Copy(held, toolNames(holder.contract))
 	}
 	for _, o := range emptied {

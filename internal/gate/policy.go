@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -15,7 +16,12 @@ import (
 type check struct {
 	Options
 	command, file string
-	contract      *compile.Contract
+	// contract is nil for one that is no longer there.
+	contract *compile.Contract
+	// others names, by a tool, the file that it came from or went to.
+	others map[string]string
+	// isSnapshot is set when two files are compared, whose names tend to be those of versions.
+	isSnapshot bool
 	// own are the command's own findings. faults are lint's, in a comparison, and only lint can approve those.
 	faults, own []diag.Finding
 	// bump is set for a comparison.
@@ -33,6 +39,12 @@ func (opts Options) begin(command, file string) (*check, error) {
 
 func (opts Options) today() string { return opts.Now.Format(time.DateOnly) }
 
+func (c *check) scope() config.Scope {
+	scope := c.config.For(c.file, c.others)
+	scope.TakesAny = scope.TakesAny || (c.isSnapshot && c.config.List == nil)
+	return scope
+}
+
 func (c *check) targets() []string {
 	if len(c.Targets) > 0 {
 		return c.Targets
@@ -49,7 +61,7 @@ func (c *check) compared(changes []diag.Finding) { c.own, c.bump = changes, diff
 // pending returns the findings that fail, or would if the run could.
 func (c *check) pending(findings []diag.Finding) []diag.Finding {
 	threshold := cmp.Or(c.FailOn, diag.SeverityError)
-	return slices.DeleteFunc(c.config.ReviewAll(findings, c.today()), func(f diag.Finding) bool {
+	return slices.DeleteFunc(c.scope().ReviewAll(findings, c.today()), func(f diag.Finding) bool {
 		return f.Severity == "" || f.Accepted != nil || !f.Severity.AtLeast(threshold)
 	})
 }
@@ -60,35 +72,77 @@ func (opts Options) conclude(outcome *report.Report, checks ...*check) (*report.
 	if err := opts.Accept.checkSelectors(checks); err != nil {
 		return nil, err
 	}
-	for _, c := range checks {
-		if err := c.approve(outcome, checks); err != nil {
+	groups := byConfig(checks)
+	for _, group := range groups {
+		if err := opts.Accept.approve(outcome, group, len(checks) == 1); err != nil {
 			return nil, err
 		}
 	}
 	outcome.Coverage.LeftOut = append(outcome.Coverage.LeftOut, misnamedConfigs(checks)...)
 	for _, c := range checks {
 		c.addFindings(outcome, c.faults)
-		if c.bump != "" {
-			outcome.Faults, outcome.Bump, outcome.Layout = len(outcome.Findings), c.bump, report.WorstFirst
+		if c.contract != nil {
+			outcome.Contracts = append(outcome.Contracts, c.contract)
+			modelOf(c.contract).AddTexts(outcome.Texts)
 		}
+	}
+	faults, failsUnder := len(outcome.Findings), map[string]bool{}
+	for _, c := range checks {
+		start := len(outcome.Findings)
 		c.addFindings(outcome, c.own)
-		changes := outcome.Findings[outcome.Faults:]
-		if c.bump != "" && c.Accept == nil && slices.ContainsFunc(changes, outcome.IsFailing) {
-			hint := `if this is intended, run the same command with --accept "the reason", and commit ` + c.config.Path
+		if c.bump == "" {
+			continue
+		}
+		outcome.Faults, outcome.Bump, outcome.Layout = faults, largerBump(outcome.Bump, c.bump), report.WorstFirst
+		if slices.ContainsFunc(outcome.Findings[start:], outcome.IsFailing) {
+			failsUnder[c.config.Path] = true
+		}
+	}
+	for _, group := range groups {
+		if path := group[0].config.Path; failsUnder[path] && opts.Accept == nil {
+			hint := `if this is intended, run the same command with --accept "the reason", and commit ` + path
 			outcome.Hints = append(outcome.Hints, hint)
 		}
-		// A new file was compared with nothing, and an approval may be of a tool that was not chosen.
-		if (c.bump != "" || c.command != "diff") && c.Tools == nil {
-			outcome.Hints = append(outcome.Hints, c.config.Stale(c.file, c.command, c.own)...)
-		}
-		modelOf(c.contract).AddTexts(outcome.Texts)
+		outcome.Hints = append(outcome.Hints, staleApprovals(group, outcome.Coverage.Contracts != nil)...)
 	}
 	return outcome, nil
 }
 
+// byConfig groups the checks that share a configuration.
+func byConfig(checks []*check) (groups [][]*check) {
+	indexOf := map[string]int{}
+	for _, c := range checks {
+		if _, isKnown := indexOf[c.config.Path]; !isKnown {
+			indexOf[c.config.Path], groups = len(groups), append(groups, nil)
+		}
+		i := indexOf[c.config.Path]
+		groups[i] = append(groups[i], c)
+	}
+	return groups
+}
+
+func largerBump(a, b string) string {
+	order := []string{"", "none", "patch", "minor", "major"}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+func staleApprovals(group []*check, areAll bool) []string {
+	var checked []config.Found
+	for _, c := range group {
+		// A new file was compared with nothing, and an approval may be of a tool that was not chosen.
+		if (c.bump != "" || c.command != "diff") && c.Tools == nil {
+			checked = append(checked, config.Found{Scope: c.scope(), Findings: c.own})
+		}
+	}
+	if checked == nil {
+		return nil
+	}
+	return group[0].config.Stale(group[0].command, checked, areAll)
+}
+
 // addFindings keeps count of what the configuration hides, so that no setting leaves a report without a trace.
 func (c *check) addFindings(outcome *report.Report, findings []diag.Finding) {
-	for i, f := range c.config.ReviewAll(findings, c.today()) {
+	for i, f := range c.scope().ReviewAll(findings, c.today()) {
 		setting := report.Setting{File: c.config.Path, Code: f.Code, Was: findings[i].Severity, Is: f.Severity}
 		if setting.Is == "" || (setting.Is == diag.SeverityInfo && setting.Was != diag.SeverityInfo) {
 			outcome.Muted = append(outcome.Muted, setting)

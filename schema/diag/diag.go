@@ -64,6 +64,9 @@ type Rule struct {
 type Finding struct {
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"`
+	// Contract names the checked file that the finding belongs to, in a report about a list of them.
+	// Position may be in another file.
+	Contract string `json:"contract,omitempty"`
 	// Tool is empty when the finding concerns the whole file.
 	Tool string `json:"tool"`
 	// Path names the place in the contract's terms, such as "tools.refund.args.amount".

@@ -10,9 +10,9 @@ import (
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
-// Accept adds an entry for each of the findings in a checked file, and returns the configuration
+// Accept adds an entry for each of the findings, and returns the configuration
 // as it then is. Comments stay, and so does whatever other runs have added meanwhile.
-func Accept(path, file, command string, findings []diag.Finding, approval diag.Acceptance) (accepted *File, err error) {
+func Accept(path, command string, chosen []Found, approval diag.Acceptance) (accepted *File, err error) {
 	err = atomicfile.Exclusively(path, func() error {
 		var content []byte
 		if source.Exists(path) {
@@ -24,7 +24,7 @@ func Accept(path, file, command string, findings []diag.Finding, approval diag.A
 		if err != nil {
 			return err
 		}
-		if content, err = current.withEntries(content, file, command, findings, approval); err != nil {
+		if content, err = current.withEntries(content, command, chosen, approval); err != nil {
 			return err
 		}
 		if accepted, err = Parse(path, content); err != nil {
@@ -35,9 +35,7 @@ func Accept(path, file, command string, findings []diag.Finding, approval diag.A
 	return accepted, err
 }
 
-func (f *File) withEntries(
-	content []byte, file, command string, findings []diag.Finding, approval diag.Acceptance,
-) ([]byte, error) {
+func (f *File) withEntries(content []byte, command string, chosen []Found, approval diag.Acceptance) ([]byte, error) {
 	editor, err := yamlout.Edit(f.Path, content)
 	if err != nil {
 		return nil, err
@@ -46,25 +44,38 @@ func (f *File) withEntries(
 		editor.Set(editor.Root, "config", Version, "")
 	}
 	list := editor.Own(editor.Root, "accepted", yaml.SequenceNode)
-	written, name := map[string]bool{}, f.relative(file)
-	for _, found := range findings {
+	renewed := map[int]bool{}
+	for _, c := range chosen {
+		c.File = f // It may have grown since it was read.
+		c.write(editor, list, command, approval, renewed)
+	}
+	return editor.Bytes()
+}
+
+// write renews an expired entry where there is one, unless another contract has just taken that.
+func (c Found) write(
+	editor *yamlout.Editor, list *yaml.Node, command string, approval diag.Acceptance, renewed map[int]bool,
+) {
+	written := map[string]bool{}
+	for _, found := range c.Findings {
 		if written[found.ID+found.Fingerprint] {
 			continue
 		}
 		written[found.ID+found.Fingerprint] = true
 		index := len(list.Content)
-		if expired := f.entriesFor(found); len(expired) > 0 {
-			index = expired[0]
+		if expired := c.entriesFor(found); len(expired) > 0 && !renewed[expired[0]] {
+			index, renewed[expired[0]] = expired[0], true
 		} else {
 			editor.Append(list, jsonvalue.Object{
 				{Key: "code", Value: found.Code},
 				{Key: "path", Value: found.Path},
 				{Key: "message", Value: found.Message},
-				{Key: "file", Value: name},
+				{Key: "file", Value: c.own().name},
 				{Key: "command", Value: command},
 			})
 		}
 		entry := editor.OwnItem(list, index)
+		editor.Set(entry, "file", c.own().name, "")
 		editor.Set(entry, "id", found.ID, "")
 		editor.Set(entry, "fingerprint", found.Fingerprint, "")
 		editor.Set(entry, "reason", approval.Reason, "")
@@ -74,5 +85,4 @@ func (f *File) withEntries(
 			editor.Set(entry, "expires", approval.Expires, "")
 		}
 	}
-	return editor.Bytes()
 }

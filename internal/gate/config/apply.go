@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
@@ -19,13 +18,15 @@ func (e Entry) matches(f diag.Finding) bool {
 }
 
 // entriesFor returns the indexes of the entries that name a finding, in order.
-func (f *File) entriesFor(found diag.Finding) []int {
-	indexes := slices.Concat(f.byName[found.ID], f.byName[found.Fingerprint])
+func (s Scope) entriesFor(found diag.Finding) []int {
+	indexes := slices.Concat(s.byName[found.ID], s.byName[found.Fingerprint])
 	if finding.Facts(found).FingerprintAt != nil {
-		indexes = append(indexes, f.byMessage[found.Message]...)
+		indexes = append(indexes, s.byMessage[found.Message]...)
 	}
 	slices.Sort(indexes)
-	return slices.DeleteFunc(slices.Compact(indexes), func(i int) bool { return !f.Accepted[i].matches(found) })
+	return slices.DeleteFunc(slices.Compact(indexes), func(i int) bool {
+		return !s.owns(s.Accepted[i], found) || !s.Accepted[i].matches(found)
+	})
 }
 
 // level returns what the last setting for a finding says, or "".
@@ -46,8 +47,8 @@ func (o Override) covers(f diag.Finding) bool {
 
 // Review returns a finding with its configured severity, which is empty when it is turned off, and its approval.
 // today is a date, as YYYY-MM-DD.
-func (f *File) Review(found diag.Finding, today string) diag.Finding {
-	switch level := f.level(found); level {
+func (s Scope) Review(found diag.Finding, today string) diag.Finding {
+	switch level := s.level(found); level {
 	case "":
 	case off:
 		found.Severity = ""
@@ -55,9 +56,9 @@ func (f *File) Review(found diag.Finding, today string) diag.Finding {
 		found.Severity = diag.Severity(level)
 	}
 	expired := ""
-	for _, i := range f.entriesFor(found) {
-		if e := f.Accepted[i]; e.Expires != "" && e.Expires < today {
-			expired = fmt.Sprintf("its acceptance expired on %s (%s:%d)", e.Expires, f.Path, e.line)
+	for _, i := range s.entriesFor(found) {
+		if e := s.Accepted[i]; e.Expires != "" && e.Expires < today {
+			expired = fmt.Sprintf("its acceptance expired on %s (%s:%d)", e.Expires, s.Path, e.line)
 		} else {
 			found.Accepted = &diag.Acceptance{Reason: e.Reason, Expires: e.Expires}
 		}
@@ -70,10 +71,10 @@ func (f *File) Review(found diag.Finding, today string) diag.Finding {
 
 // ReviewAll is Review for the findings of one run, where the approval of a removed
 // tool also covers how it differs from its successor.
-func (f *File) ReviewAll(findings []diag.Finding, today string) []diag.Finding {
+func (s Scope) ReviewAll(findings []diag.Finding, today string) []diag.Finding {
 	reviewed, approvals := make([]diag.Finding, len(findings)), map[string]*diag.Acceptance{}
 	for i, found := range findings {
-		reviewed[i] = f.Review(found, today)
+		reviewed[i] = s.Review(found, today)
 		if reviewed[i].Accepted != nil {
 			approvals[found.ID] = reviewed[i].Accepted
 		}
@@ -86,30 +87,29 @@ func (f *File) ReviewAll(findings []diag.Finding, today string) []diag.Finding {
 	return reviewed
 }
 
-// relative names a checked file as entries do.
-func (f *File) relative(file string) string {
-	dir, _ := filepath.Abs(filepath.Dir(f.Path))
-	if absolute, err := filepath.Abs(file); err == nil {
-		if name, err := filepath.Rel(dir, absolute); err == nil {
-			file = name
-		}
-	}
-	return filepath.ToSlash(file)
+// Found is what a command found in one contract.
+type Found struct {
+	Scope
+	Findings []diag.Finding
 }
 
-// Stale points out the entries for a file and a command that match none of its findings.
-func (f *File) Stale(file, command string, findings []diag.Finding) (lines []string) {
+// Stale points out the entries for a command and the checked contracts that match none of the findings.
+// When those are all that there are, it also points out the entries for files that are gone.
+func (f *File) Stale(command string, checked []Found, areAll bool) (lines []string) {
 	if len(f.Accepted) == 0 {
 		return nil
 	}
-	file, used := f.relative(file), map[int]bool{}
-	for _, found := range findings {
-		for _, i := range f.entriesFor(found) {
-			used[i] = true
+	used, isChecked := map[int]bool{}, map[string]bool{"": true}
+	for _, c := range checked {
+		isChecked[c.own().name] = true
+		for _, found := range c.Findings {
+			for _, i := range c.entriesFor(found) {
+				used[i] = true
+			}
 		}
 	}
 	for i, e := range f.Accepted {
-		if (e.File == "" || e.File == file) && e.Command == command && !used[i] {
+		if e.Command == command && !used[i] && (isChecked[e.File] || (areAll && f.placeIn(e).real == "")) {
 			const format = "stale: the acceptance of %s %s matches nothing here; once it is merged, remove it (%s:%d)"
 			lines = append(lines, fmt.Sprintf(format, e.Code, e.Path, f.Path, e.line))
 		}

@@ -1,4 +1,4 @@
-// Package config reads and writes toolprobe.config.yaml: severities, targets and accepted findings.
+// Package config reads and writes toolprobe.config.yaml: contracts, severities, targets and accepted findings.
 package config
 
 import (
@@ -22,6 +22,9 @@ type Config struct {
 	MetaSchema string `json:"$schema,omitempty"`
 	// The version of this format.
 	Version string `json:"config,omitempty"`
+	// The contracts that lint and diff check when no file is named: paths or patterns, from this file's folder.
+	// * stands for any text in a name, and ** for any folders. An entry that starts with ! leaves its matches out.
+	Contracts []string `json:"contracts,omitempty"`
 	// The providers whose limits are checked when --target is not given.
 	Targets []string `json:"targets,omitempty"`
 	// The severity of each rule that should not have its own: error, warning, info or off.
@@ -53,7 +56,7 @@ type Entry struct {
 	Path string `json:"path,omitempty"`
 	// The finding's message, for readers.
 	Message string `json:"message,omitempty"`
-	// The file that was checked, relative to this one.
+	// The contract that the approval belongs to, relative to this file.
 	File string `json:"file,omitempty"`
 	// The command that reported it. Only that command points the entry out as stale.
 	Command string `json:"command,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -20,6 +21,8 @@ type File struct {
 	Path string
 	// Exists is false for the empty one that stands in where none was found.
 	Exists bool
+	// List is nil unless the file lists contracts.
+	List *List
 	// RuleOptions holds the options that are set, by rule and name.
 	RuleOptions map[string]map[string]int
 	// byName holds the indexes of the entries for each id and fingerprint.
@@ -27,6 +30,7 @@ type File struct {
 	// byMessage holds those for each message, by which to find a change that has moved to a shorter path.
 	byMessage map[string][]int
 	overrides overrideIndex
+	places    parallel.Memo[string, place]
 }
 
 // Parse reads a configuration. Anything that it does not know is an error,
@@ -42,10 +46,11 @@ func Parse(path string, content []byte) (*File, error) {
 		return nil, err
 	}
 	p := parser{source.Faults{File: path}}
-	p.keys(root, "$schema", "config", "targets", "rules", "overrides", "accepted")
+	p.keys(root, "$schema", "config", "contracts", "targets", "rules", "overrides", "accepted")
 	if version := root.Get("config"); version != nil {
 		f.Version = p.oneOf(version, "version", Version)
 	}
+	f.List = p.list(root.Get("contracts"))
 	for _, target := range p.ofKind(root.Get("targets"), source.List).Each {
 		f.Targets = append(f.Targets, p.oneOf(target, "target", append(provider.TargetNames(), "all")...))
 	}

@@ -4,8 +4,10 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,32 +66,49 @@ func (r *Repo) read(use func(io.Reader) ([]byte, error), args ...string) ([]byte
 	return content, err
 }
 
-// object returns what git stores under a name, with its id. Of a large one, it returns just enough
-// to be refused as too large.
-func (r *Repo) object(name string) (id string, content []byte, _ error) {
-	err := r.ask(name+"\n", func(answer *bufio.Reader) error {
+// An object is what git stores under an id. Of a large one, it holds just enough to be refused as too large.
+type object struct {
+	id      string
+	content []byte
+}
+
+var objects = question[object]{
+	args: []string{"cat-file", "--batch=%(objectname) %(objectsize)"}, end: "\n",
+	read: func(answers *bufio.Reader) (o object, _ error) {
 		var size int
-		header, _ := answer.ReadString('\n')
-		if _, err := fmt.Sscanf(header, "%s %d\n", &id, &size); err != nil {
-			return fmt.Errorf("the object %s is not in this clone", name)
+		header, _ := answers.ReadString('\n')
+		if _, err := fmt.Sscanf(header, "%s %d\n", &o.id, &size); err != nil {
+			return o, errors.New("an object is not in this clone")
 		}
-		content = make([]byte, min(size, source.MaxBytes+1))
-		if _, err := io.ReadFull(answer, content); err != nil {
-			return err
+		o.content = make([]byte, min(size, source.MaxBytes+1))
+		if _, err := io.ReadFull(answers, o.content); err != nil {
+			return o, err
 		}
-		_, err := answer.Discard(size - len(content) + len("\n"))
-		return err
-	}, "cat-file", "--batch=%(objectname) %(objectsize)")
-	return id, content, err
+		_, err := answers.Discard(size - len(o.content) + len("\n"))
+		return o, err
+	},
+}
+
+// ReadAhead gets the files ready that a commit has under paths from the current folder, to be loaded once each.
+func (f *File) ReadAhead(c Commit, paths []string) {
+	var ids, names []string
+	for _, path := range paths {
+		name, _ := f.relative(filepath.Join(f.here(), path))
+		if version, err := f.lookUp(c, name); err == nil && version.in.repo == f.Repo {
+			ids, names = append(ids, version.entry.id), append(names, version.entry.name)
+		}
+	}
+	objects.askAhead(f.Repo, ids)
+	conversions.askAhead(f.Repo, names)
 }
 
 func (v Version) stored() ([]byte, error) {
-	_, content, err := v.in.repo.object(v.entry.id)
+	blob, err := objects.ask(v.in.repo, v.entry.id)
 	if err != nil { // A partial clone lists files that it has not fetched.
 		const format = "the content of %s at %s is not in this clone; fetch it with 'git fetch --refetch --no-filter'"
 		return nil, fmt.Errorf(format, v.Path, v.in.ref)
 	}
-	return content, nil
+	return blob.content, nil
 }
 
 func (v Version) filtered() ([]byte, error) {
@@ -115,32 +134,38 @@ func (v Version) archived() ([]byte, error) {
 	}, "archive", "--format=tar", v.in.id, "--", v.entry.name)
 }
 
-// conversions returns those of a file's attributes "filter" and "ident" that are set, with their values.
-func (r *Repo) conversions(name string) map[string]string {
-	asked, values := []string{"filter", "ident"}, map[string]string{}
-	_ = r.ask(name+"\x00", func(answers *bufio.Reader) (err error) { // What git cannot tell is not set.
-		for _, attribute := range asked {
-			var value string
-			for range 3 { // The name and the attribute come first.
-				if value, err = answers.ReadString(0); err != nil {
-					return err
+// conversions asks for those of a file's attributes "filter" and "ident" that are set, with their values.
+var conversions = question[map[string]string]{
+	args: []string{"check-attr", "-z", "--stdin", "filter", "ident"}, end: "\x00",
+	read: func(answers *bufio.Reader) (map[string]string, error) {
+		values := map[string]string{}
+		for range 2 {
+			var record [3]string // The name, the attribute and its value.
+			for i := range record {
+				field, err := answers.ReadString(0)
+				if err != nil {
+					return nil, err
 				}
+				record[i] = strings.TrimSuffix(field, "\x00")
 			}
-			if value = strings.TrimSuffix(value, "\x00"); value != "unspecified" && value != "unset" {
-				values[attribute] = value
+			if value := record[2]; value != "unspecified" && value != "unset" {
+				values[record[1]] = value
 			}
 		}
-		return nil
-	}, append([]string{"check-attr", "-z", "--stdin"}, asked...)...)
-	return values
+		return values, nil
+	},
 }
 
 // isConverted holds for a file whose text a checkout changes. Line ends and encodings leave the text as it is.
-func (r *Repo) isConverted(name string) bool { return len(r.conversions(name)) > 0 }
+func (r *Repo) isConverted(name string) bool {
+	set, _ := conversions.ask(r, name) // What git cannot tell is not set.
+	return len(set) > 0
+}
 
 // missingFilter names a file's filter if this clone cannot run it, which git passes over in silence.
 func (r *Repo) missingFilter(name string) string {
-	filter := r.conversions(name)["filter"]
+	set, _ := conversions.ask(r, name)
+	filter := set["filter"]
 	if filter == "" {
 		return ""
 	}

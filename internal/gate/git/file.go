@@ -30,16 +30,16 @@ type File struct {
 // For a file in a submodule, that is the superproject if the user stands there.
 // The processes that read its history end with ctx.
 func Open(ctx context.Context, file string) (*File, error) {
-	return open(file, (&session{ctx: ctx}).discover)
+	return open(file, newSession(ctx).discover)
 }
 
 // Open is the package's [Open] for another file of the same work tree, and starts no process for it.
 func (f *File) Open(file string) (*File, error) {
+	if name, ok := f.plainPath(file); ok {
+		return &File{Repo: f.Repo, names: []string{name}, innermost: f.Repo}, nil
+	}
 	other, err := open(file, func(dir string) (*Repo, error) {
-		for dir != f.root && dir != filepath.Dir(dir) && !source.Exists(filepath.Join(dir, ".git")) {
-			dir = filepath.Dir(dir)
-		}
-		if dir == f.root {
+		if dir = topAround(dir, f.root); dir == f.root {
 			return f.Repo, nil
 		}
 		return f.discover(dir)
@@ -48,6 +48,16 @@ func (f *File) Open(file string) (*File, error) {
 		return nil, fmt.Errorf("%s is in another git repository; run toolprobe there", file)
 	}
 	return other, err
+}
+
+// plainPath returns a file's path from the top, unless a link or another repository is on the way.
+func (f *File) plainPath(file string) (string, bool) {
+	name, ok := f.relative(filepath.Join(f.here(), file))
+	isSpecial := func(step string) bool {
+		info, err := os.Lstat(f.onDisk(step))
+		return err == nil && !info.Mode().IsRegular() && (!info.IsDir() || isTop(f.onDisk(step)))
+	}
+	return name, ok && filepath.IsLocal(file) && !slices.ContainsFunc(prefixes(name), isSpecial)
 }
 
 func open(file string, discover func(dir string) (*Repo, error)) (*File, error) {
@@ -123,8 +133,7 @@ func (f *File) Beside(name string) *File {
 
 // FromHere turns a path from the top into one from the current folder.
 func (f *File) FromHere(name string) string {
-	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(resolve(here), f.onDisk(name)); err == nil {
+	if relative, err := filepath.Rel(f.here(), f.onDisk(name)); err == nil {
 		return filepath.ToSlash(relative)
 	}
 	return name
@@ -144,10 +153,20 @@ func (f *File) At(c Commit) (Version, error) {
 	return Version{}, fs.ErrNotExist
 }
 
+// IsPresent reports whether anything stands in the file's place today.
+func (f *File) IsPresent() bool {
+	if f.present == nil {
+		return source.Exists(f.onDisk(f.names[0]))
+	}
+	_, err := f.follow(*f.present, f.names[0])
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // RefuseIgnored fails for a file that can have no history, and would so be new for ever.
 func (f *File) RefuseIgnored() error {
 	name, _ := f.innermost.relative(f.onDisk(f.Path()))
-	if _, err := f.innermost.line("--no-literal-pathspecs", "check-ignore", "--quiet", "--", name); err == nil {
+	ignored := f.innermost.ignored()
+	if slices.ContainsFunc(prefixes(name), func(prefix string) bool { return ignored[prefix] }) {
 		return fmt.Errorf("%s is ignored by git, so it has no history; commit it, or compare two files", f.names[0])
 	}
 	return nil

@@ -19,7 +19,7 @@ func (r *Repo) IsUnborn() bool {
 
 // Tracked returns the files in and below dir that git tracks and that have one of these names. Each path starts with dir.
 func Tracked(ctx context.Context, dir string, names ...string) (files []string, _ error) {
-	tracked, err := (&Repo{session: &session{ctx: ctx}, root: dir}).records("", "ls-files", "-z")
+	tracked, err := (&Repo{session: newSession(ctx), root: dir}).records("", "ls-files", "-z")
 	for _, file := range tracked {
 		if slices.Contains(names, path.Base(file)) {
 			files = append(files, filepath.Join(dir, filepath.FromSlash(file)))

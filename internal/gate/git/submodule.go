@@ -88,7 +88,13 @@ func (t tree) enter(submodule entry) (tree, error) {
 		advice = fmt.Sprintf("fetch it with 'git -C %s fetch origin %s'", inner.folder, inner.id)
 	}
 	const format = "at %s, the submodule %s is at commit %.12s, which is not in this clone; %s"
-	return tree{}, fmt.Errorf(format, t.ref, inner.folder, inner.id, advice)
+	return tree{}, &missingSubmodule{fmt.Errorf(format, t.ref, inner.folder, inner.id, advice), inner.folder}
+}
+
+// A missingSubmodule is the error for one whose commit the clone lacks.
+type missingSubmodule struct {
+	error
+	folder string
 }
 
 // refuseStaleCheckout fails when a submodule was moved on, but its folder still holds the baseline, as after

@@ -65,15 +65,17 @@ func prefixes(name string) (all []string) {
 	return append(all, name)
 }
 
+const asTree = "^{tree}"
+
 // entriesOf returns what a folder holds, by name. It takes the id of that, or of a commit for its top.
 func (t tree) entriesOf(id string) (map[string]entry, error) {
 	return t.repo.folders.Get([2]string{t.repo.root, id}, func() (map[string]entry, error) {
-		id, content, err := t.repo.object(id + "^{tree}")
+		folder, err := objects.ask(t.repo, id+asTree)
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the files of %s: %w", t.ref, err)
 		}
 		// Each record is a mode, a blank, a name, a zero byte, and an id as bytes.
-		entries, idSize := map[string]entry{}, len(id)/2
+		entries, content, idSize := map[string]entry{}, folder.content, len(folder.id)/2
 		for len(content) > 0 {
 			head, rest, _ := bytes.Cut(content, []byte{0})
 			if len(rest) < idSize {

@@ -15,12 +15,35 @@ type Coverage struct {
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// IsNew is set when a comparison found no baseline, and could only lint.
 	IsNew bool `json:"new,omitempty"`
+	// IsDeleted and IsDropped say why a contract of the baseline's list is not in today's.
+	IsDeleted bool `json:"deleted,omitempty"`
+	IsDropped bool `json:"dropped,omitempty"`
 	// Tools counts those that were checked. In a comparison, those are the ones that both versions have.
 	Tools   int        `json:"tools"`
 	Added   int        `json:"added,omitempty"`
 	Removed int        `json:"removed,omitempty"`
 	Moved   []Move     `json:"moved,omitempty"`
 	LeftOut []Omission `json:"left_out"`
+	// Contracts is nil unless the report is about a list of them. The other fields then sum them up.
+	Contracts []Covered `json:"contracts,omitzero"`
+}
+
+// Covered is the coverage of one contract among several.
+type Covered struct {
+	File string `json:"file"`
+	*Coverage
+}
+
+// Add takes in the coverage of one contract.
+func (c *Coverage) Add(file string, one *Coverage) {
+	if one.Baseline != nil {
+		one.Baseline.Ref, one.Baseline.Commit = c.Baseline.Ref, c.Baseline.Commit
+	}
+	if !one.IsNew {
+		c.Tools += one.Tools
+	}
+	c.Added, c.Removed = c.Added+one.Added, c.Removed+one.Removed
+	c.LeftOut, c.Contracts = append(c.LeftOut, one.LeftOut...), append(c.Contracts, Covered{file, one})
 }
 
 // A Move counts the tools that went to another file, and were compared there.
@@ -31,7 +54,7 @@ type Move struct {
 
 // A Baseline is the older version, as it was really read.
 type Baseline struct {
-	// File is the path at Commit, when there is one.
+	// File is the path at Commit, when there is one. It is empty for a list of contracts.
 	File   string `json:"file"`
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
@@ -58,13 +81,17 @@ func (b *Baseline) String() string {
 		paths = append(paths, one.File)
 	}
 	files, commit := strings.Join(paths, " and "), b.Commit[:min(len(b.Commit), shortHash)]
-	switch {
-	case commit == "":
+	if commit == "" {
 		return files
-	case strings.HasPrefix(b.Commit, b.Ref):
-		return files + " at " + b.Ref
 	}
-	return fmt.Sprintf("%s at %s (%s)", files, b.Ref, commit)
+	revision := b.Ref
+	if !strings.HasPrefix(b.Commit, b.Ref) {
+		revision += " (" + commit + ")"
+	}
+	if files == "" {
+		return revision
+	}
+	return files + " at " + revision
 }
 
 // coverageLines returns the line that closes a report. With --verbose, a line follows for each omission.
@@ -96,6 +123,20 @@ func (c *Coverage) extent() string {
 	if c.Tools == 0 {
 		tools = "no tools"
 	}
+	var standing, fresh, freshTools, deleted int
+	for _, one := range c.Contracts {
+		switch {
+		case one.IsNew:
+			fresh, freshTools = fresh+1, freshTools+one.Tools
+		case one.IsDeleted:
+			deleted++
+		case !one.IsDropped:
+			standing++
+		}
+	}
+	if c.Contracts != nil {
+		tools += " of " + spell.Thousands(standing) + " contract(s)"
+	}
 	switch {
 	case c.IsNew:
 		return tools + " linted, and none compared, for want of a baseline"
@@ -108,6 +149,13 @@ func (c *Coverage) extent() string {
 	}
 	if c.Removed > 0 {
 		parts = append(parts, spell.Thousands(c.Removed)+" removed")
+	}
+	if deleted > 0 {
+		parts = append(parts, spell.Thousands(deleted)+" contract(s) deleted")
+	}
+	if fresh > 0 {
+		const format = "%s tool(s) of %s new contract(s) only linted"
+		parts = append(parts, fmt.Sprintf(format, spell.Thousands(freshTools), spell.Thousands(fresh)))
 	}
 	for _, moved := range c.Moved {
 		parts = append(parts, spell.Thousands(moved.Tools)+" moved to "+moved.File+" and compared there")

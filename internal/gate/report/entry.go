@@ -24,7 +24,7 @@ func (r *Report) entries(withInfos bool, layout Layout) (entries []*entry) {
 		cause, label string
 		approval     diag.Acceptance
 	}
-	type place struct{ cause, tool string }
+	type place struct{ cause, contract, tool string }
 	byStanding, byPlace := map[standing]*entry{}, map[place][]*entry{}
 	lead := func(i int, f diag.Finding) {
 		key := standing{f.Cause, styleOf(f).label, *cmp.Or(f.Accepted, &diag.Acceptance{})}
@@ -36,7 +36,7 @@ func (r *Report) entries(withInfos bool, layout Layout) (entries []*entry) {
 		e := byStanding[key]
 		e.leads = append(e.leads, f)
 		for _, tool := range []string{f.Tool, f.RenamedTo} {
-			if at := (place{f.Cause, tool}); !slices.Contains(byPlace[at], e) {
+			if at := (place{f.Cause, f.Contract, tool}); !slices.Contains(byPlace[at], e) {
 				byPlace[at] = append(byPlace[at], e)
 			}
 		}
@@ -53,7 +53,7 @@ func (r *Report) entries(withInfos bool, layout Layout) (entries []*entry) {
 	}
 	for _, i := range followers {
 		f := r.Findings[i]
-		candidates := slices.Concat(byPlace[place{f.Cause, f.Tool}], byPlace[place{f.Cause, ""}])
+		candidates := slices.Concat(byPlace[place{f.Cause, f.Contract, f.Tool}], byPlace[place{f.Cause, f.Contract, ""}])
 		if j := slices.IndexFunc(candidates, func(e *entry) bool { return e.speaksFor(f) }); j >= 0 {
 			candidates[j].followers = append(candidates[j].followers, f)
 		} else {
@@ -122,8 +122,19 @@ func (e *entry) distinct(text func(diag.Finding, facts.Facts) string) (texts []s
 	return texts
 }
 
+// tools names each with its contract where the entry is about several.
 func (e *entry) tools() []string {
-	return e.distinct(func(f diag.Finding, _ facts.Facts) string { return f.Tool })
+	isMixed := len(e.contracts()) > 1
+	return e.distinct(func(f diag.Finding, _ facts.Facts) string {
+		if isMixed && f.Tool != "" {
+			return f.Tool + " (" + f.Contract + ")"
+		}
+		return f.Tool
+	})
+}
+
+func (e *entry) contracts() []string {
+	return e.distinct(func(f diag.Finding, _ facts.Facts) string { return f.Contract })
 }
 
 // edits splits the entry into one for each of its edits.

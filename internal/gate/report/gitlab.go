@@ -35,11 +35,15 @@ func writeGitLab(w io.Writer, r *Report) error {
 	return EncodeJSON(w, issues)
 }
 
-// fingerprints tells equal findings apart by their file and their order, since services merge those that share one.
+// fingerprints tells equal findings apart by their file, their contract and their order,
+// since services merge those that share one.
 type fingerprints map[string]int
 
 func (seen fingerprints) of(f diag.Finding) string {
 	key := f.File + "\x00" + f.Code + "\x00" + f.Fingerprint
+	if owner(f) != "" {
+		key += "\x00" + f.Contract
+	}
 	seen[key]++
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, key, seen[key])))
 }

@@ -24,6 +24,8 @@ type summary struct {
 	// edits, when set, give each edit with its details. items only name them, or the places of the one edit.
 	edits, items []string
 	tools        []string
+	// contracts are set when there are several, and no tool to name them with.
+	contracts []string
 	// folding is a sentence, or empty.
 	folding string
 }
@@ -34,6 +36,9 @@ func (e *entry) summary() summary {
 	_, inside := finding.Facts(e.leads[0]).Path.Split()
 	if len(inside) == 0 && e.several() != "" {
 		tools = nil // The edits name them.
+	}
+	if contracts := e.contracts(); len(tools) == 0 && len(contracts) > 1 {
+		s.contracts = contracts
 	}
 	areInSameTools := !slices.ContainsFunc(edits, func(edit *entry) bool { return len(edit.tools()) < len(tools) })
 	sentence, isSentence := e.sentence(edits)

@@ -38,6 +38,9 @@ func writeJUnit(w io.Writer, r *Report) error {
 	suite := junitSuite{Name: OneLine(r.Title)}
 	for _, f := range r.shown() {
 		test := junitCase{Name: OneLine(f.Code + " " + f.Path + ": " + f.Message), Class: "toolprobe." + OneLine(f.Tool), File: OneLine(f.File), Line: f.Line}
+		if f.Contract != "" {
+			test.Name = OneLine(f.Contract) + ": " + test.Name
+		}
 		switch outcome := (&junitOutcome{OneLine(f.Message), describe(f)}); {
 		case f.Accepted != nil:
 			test.Skipped = outcome

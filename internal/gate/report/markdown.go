@@ -81,7 +81,11 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 		s := e.summary()
 		head, lines = prose(s.headline), append(s.bullets(), s.detailsOf(shown)...)
 	}
-	fmt.Fprintf(out, "- %s (%s, %s)\n", head, code(shown.Code), code(fmt.Sprintf("%s:%d", shown.File, shown.Line)))
+	place := code(fmt.Sprintf("%s:%d", shown.File, shown.Line))
+	if owner(shown) != "" && len(e.contracts()) == 1 {
+		place += ", in " + code(shown.Contract)
+	}
+	fmt.Fprintf(out, "- %s (%s, %s)\n", head, code(shown.Code), place)
 	for _, line := range slices.Concat(lines, acceptance(shown)) {
 		fmt.Fprintf(out, "  - %s\n", prose(line))
 	}
@@ -109,8 +113,8 @@ func (s summary) bullets() []string {
 	if s.items != nil {
 		lines = append(lines, "namely "+firstOf(s.items, mostNames))
 	}
-	if s.tools != nil {
-		lines = append(lines, "in "+firstOf(s.tools, mostNames))
+	if names := slices.Concat(s.tools, s.contracts); names != nil {
+		lines = append(lines, "in "+firstOf(names, mostNames))
 	}
 	if s.folding != "" {
 		lines = append(lines, s.folding)

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
@@ -23,6 +24,8 @@ type Report struct {
 	Findings []diag.Finding
 	// Faults counts the first Findings of a comparison, which are lint's and no changes.
 	Faults int
+	// Contracts are those that were checked, in their newer version.
+	Contracts []*compile.Contract
 	// Notes close a report, such as that a file is new.
 	Notes []string
 	// Coverage is nil for a report that is about no check of tools.
@@ -104,6 +107,9 @@ func (r *Report) RenameFiles(rename func(file string) string) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.File = rename(f.File)
+		if f.Contract != "" {
+			f.Contract = rename(f.Contract)
+		}
 		for j := range f.Related {
 			f.Related[j].File = rename(f.Related[j].File)
 		}

@@ -34,7 +34,8 @@ func writeSARIF(w io.Writer, r *Report) error {
 	for _, line := range r.mutedLines(r.Verbose) {
 		notifications = append(notifications, object{"level": "note", "message": sarifMessage(OneLine(line))})
 	}
-	invocation := object{"executionSuccessful": true, "toolConfigurationNotifications": notifications}
+	_, isIncomplete := indexes[rulebook.UncheckedContract.Code]
+	invocation := object{"executionSuccessful": !isIncomplete, "toolConfigurationNotifications": notifications}
 	if lines := r.coverageLines(); lines != nil {
 		covered := sarifMessage(OneLine(strings.Join(lines, "; ")))
 		invocation["toolExecutionNotifications"] = []any{object{"level": "note", "message": covered}}
@@ -65,9 +66,13 @@ func sarifRule(code string) object {
 
 func sarifResult(f diag.Finding) object {
 	span := diag.Span{Position: f.Position, EndLine: f.EndLine, EndColumn: f.EndColumn}
+	properties := object{"id": f.ID, "cause": f.Cause}
+	if f.Contract != "" {
+		properties["contract"] = f.Contract
+	}
 	result := object{
 		"ruleId": f.Code, "level": sarifLevels[f.Severity], "message": sarifMessage(describe(f)),
-		"locations": []any{sarifLocation(span)}, "properties": object{"id": f.ID, "cause": f.Cause},
+		"locations": []any{sarifLocation(span)}, "properties": properties,
 	}
 	if f.Accepted != nil {
 		result["level"] = "note" // GitHub reads no suppressions, and would open an alert.

@@ -94,7 +94,7 @@ func (out textWriter) writeEntry(e *entry) {
 		s, tool := e.summary(), ""
 		fmt.Fprintf(out, "%s %s\n", out.paint(style.colour, style.label), out.paint("1", OneLine(s.headline)))
 		out.indent(s.rows()...)
-		out.writePlace(shown, fmt.Sprintf("%s (%s %s)", position(shown), shown.Code, shown.Path))
+		out.writePlace(shown, fmt.Sprintf("%s (%s %s%s)", position(shown), shown.Code, shown.Path, ownerAfter(" in ", shown)))
 		out.indent(withTexts(s.detailsOf(shown), shown.Text)...)
 		if proved != nil && len(e.tools()) > 1 {
 			tool = proved.Tool + " "
@@ -112,6 +112,7 @@ func (out textWriter) writeFinding(f diag.Finding, proved *diag.Finding) {
 	if old := position(f); old != at {
 		at += "; " + old
 	}
+	at += ownerAfter("; in ", f)
 	if out.Verbose && f.Severity != diag.SeverityInfo {
 		at += "; id " + f.ID
 	}
@@ -119,6 +120,13 @@ func (out textWriter) writeFinding(f diag.Finding, proved *diag.Finding) {
 	out.indent(withTexts(f.Details, f.Text)...)
 	out.writeWitness(proved, "")
 	out.indent(acceptance(f)...)
+}
+
+func ownerAfter(words string, f diag.Finding) string {
+	if owner(f) == "" {
+		return ""
+	}
+	return words + owner(f)
 }
 
 // withTexts adds both versions of a changed text, in full, since an instruction can hide anywhere in one.
@@ -169,7 +177,7 @@ func (s summary) rows() (rows []string) {
 	if len(tools) > mostToolRows {
 		tools = wrapped("in ", s.tools, 1)
 	}
-	rows = slices.Concat(rows, wrapped("| ", s.items, mostItemRows), tools)
+	rows = slices.Concat(rows, wrapped("| ", s.items, mostItemRows), tools, wrapped("in ", s.contracts, mostToolRows))
 	if s.folding != "" {
 		rows = append(rows, s.folding)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,6 +21,14 @@ func explanation(f diag.Finding) []string {
 		return append([]string{position(f)}, f.Details...)
 	}
 	return f.Details
+}
+
+// owner returns a finding's contract where its position does not name that.
+func owner(f diag.Finding) string {
+	if f.Contract == f.File {
+		return ""
+	}
+	return f.Contract
 }
 
 // abridged returns as much of a finding's witness as people want to read.
@@ -40,6 +49,9 @@ func acceptance(f diag.Finding) []string {
 // describe returns a finding's message and explanation, for formats that have one field for both.
 func describe(f diag.Finding) string {
 	lines := append([]string{f.Path + ": " + f.Message}, explanation(f)...)
+	if owner := owner(f); owner != "" {
+		lines = slices.Insert(lines, 1, "in the contract "+owner)
+	}
 	if f.Witness != nil {
 		lines = append(lines, witnessLead(f.Witness)+": "+abridged(f))
 	}

@@ -3,6 +3,7 @@
 package rulebook
 
 import (
+	"embed"
 	"slices"
 	"sync"
 
@@ -22,6 +23,16 @@ type Entry struct {
 	Command string
 }
 
+//go:embed rules/*.txtar
+var ownFiles embed.FS
+
+// The gate's own rules, which are about the list of contracts.
+var (
+	own               = &finding.Book{Files: ownFiles, Folder: "rules"}
+	DroppedContract   = own.Rule("dropped-contract")
+	UncheckedContract = own.Rule("unchecked-contract")
+)
+
 type chapter struct {
 	command string
 	rules   []finding.Rule
@@ -32,6 +43,8 @@ var chapters = sync.OnceValue(func() []chapter {
 	return []chapter{
 		{"lint", append(lint.Rules(), provider.Book.Rules()...)},
 		{"diff", diff.Rules()},
+		{"diff REF", []finding.Rule{DroppedContract}},
+		{"lint, diff", []finding.Rule{UncheckedContract}},
 		{"verify", append(verify.Book.Rules(), client.Book.Rules()...)},
 		{"import", importer.Book.Rules()},
 		{"replay", replay.Book.Rules()},

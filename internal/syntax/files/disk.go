@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -16,6 +17,8 @@ import (
 type disk struct {
 	open func(name string) (io.ReadCloser, error)
 	here func() string
+	// real and repositories spare each contract the calls that another has made.
+	real, repositories *parallel.Memo[string, string]
 }
 
 // OnDisk returns a tree of the files that open gives.
@@ -24,7 +27,7 @@ func OnDisk(open func(name string) (io.ReadCloser, error)) *Tree {
 		here, _ := os.Getwd()
 		here, _ = filepath.EvalSymlinks(here)
 		return here
-	})})
+	}), new(parallel.Memo[string, string]), new(parallel.Memo[string, string])})
 }
 
 func (d disk) Resolve(name, home string) (string, error) {
@@ -35,7 +38,7 @@ func (d disk) Resolve(name, home string) (string, error) {
 	if home != "" && !isInside(reach, name) {
 		return "", fmt.Errorf("%s is outside %s", d.Shown(name), called)
 	}
-	resolved, err := filepath.EvalSymlinks(name)
+	resolved, err := d.real.Get(name, func() (string, error) { return filepath.EvalSymlinks(name) })
 	if err != nil {
 		return "", source.FileError(d.Shown(name), err)
 	}
@@ -51,24 +54,26 @@ func (d disk) reachOf(home string) (folder, called string) {
 	if home == "" {
 		return "", ""
 	}
-	own, current := repositoryOf(home), repositoryOf(d.here())
-	switch {
-	case current != "" && isInside(current, home):
+	if current := d.repositoryOf(d.here()); current != "" && isInside(current, home) {
 		return current, "the repository"
-	case own != "":
+	}
+	if own := d.repositoryOf(home); own != "" {
 		return own, "the repository"
 	}
 	return d.here(), "the current folder, and there is no repository around it"
 }
 
-func repositoryOf(folder string) string {
-	for !source.Exists(filepath.Join(folder, ".git")) {
-		if filepath.Dir(folder) == folder {
-			return ""
+func (d disk) repositoryOf(folder string) string {
+	top, _ := d.repositories.Get(folder, func() (string, error) {
+		switch {
+		case source.Exists(filepath.Join(folder, ".git")):
+			return folder, nil
+		case filepath.Dir(folder) == folder:
+			return "", nil
 		}
-		folder = filepath.Dir(folder)
-	}
-	return folder
+		return d.repositoryOf(filepath.Dir(folder)), nil
+	})
+	return top
 }
 
 func isInside(folder, name string) bool {

@@ -19,6 +19,8 @@ type Facts struct {
 	// FingerprintAt is set on a change in a recursive schema. It returns the fingerprint that the change has when it is
 	// reported at another path, as the release did, and "" for a path that is not a longer way through the same argument.
 	FingerprintAt func(path string) string
+	// Outward is set on a reference that fails to lead into another file. It is the reference as written.
+	Outward string
 	// Qualifier says which values at the path are meant, where that is not all of them.
 	Qualifier string
 	// Witness is the witness for people: whole, or cut anywhere but at the part in question.

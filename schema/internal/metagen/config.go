@@ -18,6 +18,7 @@ func configSchema() (*jsonschema.Schema, error) {
 	}
 	meta := reflector.Reflect(&config.Config{})
 	meta.Properties.Value("config").Enum = []any{config.Version}
+	meta.Properties.Value("contracts").MinItems = new(uint64(1))
 	meta.Properties.Value("targets").Items.Enum = jsonvalue.Strings(append(lint.Targets(), "all"))
 	meta.Definitions["Level"] = &jsonschema.Schema{Enum: jsonvalue.Strings(config.Levels())}
 	rules, override := meta.Properties.Value("rules"), meta.Definitions["Override"]
