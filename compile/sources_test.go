@@ -14,6 +14,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/compile/lint"
 	"github.com/toolprobe/toolprobe/diff"
+	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/schematest"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
@@ -78,5 +79,26 @@ func TestOperationsThatRepeatTooMuchAreRefused(t *testing.T) {
 	text := `{"openapi": "3.1.0", "paths": {` + strings.Join(paths, ",") + `}, "components": {"parameters": {"p": ` + parameter + `}}}`
 	if _, err := compile.Bytes("api.json", []byte(text)); err == nil || !strings.Contains(err.Error(), "limit of 5,000,000") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestToolsThatAreTooLargeToWriteOutAreRefused(t *testing.T) {
+	var paths, properties []string
+	for i := range 1001 {
+		const response = `{"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Wide"}}}}`
+		paths = append(paths, fmt.Sprintf(`"/%d": {"get": {"responses": {"200": %s}}}`, i, response))
+		properties = append(properties, fmt.Sprintf(`"p%d": {}`, i))
+	}
+	contract, err := compile.Bytes("api.json", fmt.Appendf(nil,
+		`{"openapi": "3.1.0", "paths": {%s}, "components": {"schemas": {"Wide": {"properties": {%s}}}}}`,
+		strings.Join(paths, ","), strings.Join(properties, ",")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for format, isRefused := range map[string]bool{"mcp": true, "anthropic": false} {
+		_, err := gen.Definitions(contract, gen.DefinitionOptions{Format: format})
+		if (err != nil) != isRefused || (isRefused && !strings.Contains(err.Error(), "limit of 1,000,000")) {
+			t.Errorf("%s: got %v", format, err)
+		}
 	}
 }

@@ -134,6 +134,9 @@ func (d *toolDiff) mayHideBreak(kind model.PartKind, group pair[partGroup]) bool
 		isRespelt := d.isAcrossKinds() && group.new[0].InSchema && canon.Asserts(group.new.node().Key) // By import.
 		return kind >= model.Opaque && !isRespelt
 	}
+	if d.contracts.old.SharesComponents() != d.contracts.new.SharesComponents() && slices.Concat(group.old, group.new)[0].InSchema {
+		return false // What one has in a component, the other has in its tools.
+	}
 	return kind == model.Unread && !d.isAcrossKinds() && !d.wasMovedIntoPlace(group.old)
 }
 

@@ -112,6 +112,11 @@ func (d *toolDiff) compareArguments() {
 	s.compare(declared, first)
 }
 
+// holdsOnlyObjects is true of a contract's outputs, and of what is exported or served from a description.
+func (d *toolDiff) holdsOnlyObjects() bool {
+	return d.contracts.new.IsContract() || (d.contracts.old.SharesComponents() && !d.contracts.new.SharesComponents())
+}
+
 func (d *toolDiff) compareOutput() {
 	output, at := mapPair(d.tools, (*model.Tool).Output), d.field("output_schema", rankOutput, "")
 	formats := mapPair(d.contracts, func(c *model.Contract) model.Format { return c.Format })
@@ -124,8 +129,8 @@ func (d *toolDiff) compareOutput() {
 		return
 	case output.new == nil && !formats.new.HoldsOutput && formats.old != formats.new:
 		return
-	case output.new == nil && d.contracts.new.IsContract() && !d.views.Of(output.old).MeantAsObject():
-		return // A contract cannot hold such an output.
+	case output.new == nil && d.holdsOnlyObjects() && !d.views.Of(output.old).MeantAsObject():
+		return
 	}
 	first, wasDropped := len(d.changes), output.new == nil
 	if wasDropped {

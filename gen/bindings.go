@@ -60,6 +60,9 @@ func buildable(contract *compile.Contract) (*model.Contract, error) {
 // fullyRead refuses what lint only warns of, such as a pattern that cannot be
 // checked: output without it would accept more than the contract does.
 func fullyRead(c *model.Contract) error {
+	if model.UnreadSchemas(c.Tools) == nil { // That takes one walk for all tools.
+		return nil
+	}
 	for _, tool := range c.Tools {
 		for _, root := range []*canon.Schema{tool.Args(), tool.Output()} {
 			if root == nil {

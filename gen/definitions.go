@@ -1,7 +1,10 @@
 package gen
 
 import (
+	"cmp"
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/compile/lint"
+	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
@@ -38,8 +41,8 @@ type Warning struct {
 // Definitions writes the tools as a provider accepts them. Lint errors, and
 // faults that no export can mend, such as a tool's name, give a *[LintError].
 func Definitions(contract *compile.Contract, opts DefinitionOptions) (Export, error) {
-	c, err := buildable(contract)
-	if err != nil {
+	c := opaque.Open(*contract) // How large its tools may be depends on the format, so that is for the export to say.
+	if err := cmp.Or(refusal(c, lint.Check(contract, lint.Options{})), fullyRead(c)); err != nil {
 		return Export{}, err
 	}
 	document, warnings, err := exported(c, opts)

@@ -7,6 +7,7 @@
 package gen
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,8 +54,7 @@ func isError(f diag.Finding) bool { return f.Severity == diag.SeverityError }
 // checked opens a contract that is sound enough to build on.
 func checked(contract *compile.Contract) (*model.Contract, error) {
 	c := opaque.Open(*contract)
-	findings := lint.Check(contract, lint.Options{})
-	return c, refusal(c, findings)
+	return c, cmp.Or(refusal(c, lint.Check(contract, lint.Options{})), c.RefuseRepetition(true))
 }
 
 // refusal returns a *[LintError] if some of faults stop the work.

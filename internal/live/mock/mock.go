@@ -18,6 +18,7 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -51,6 +52,9 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := contract.RefuseRepetition(true); err != nil {
+		return nil, err
+	}
 	defer func() {
 		if cause := recover(); cause != nil { // That is how the SDK refuses a tool.
 			m, err = nil, fmt.Errorf("the contract cannot be served: %v", cause)
@@ -61,8 +65,19 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 	options := &sdk.ServerOptions{Capabilities: capabilities, Instructions: contract.Instructions.Str()}
 	m.server = sdk.NewServer(&sdk.Implementation{Name: "toolprobe mock", Version: opts.Version}, options)
 	for _, tool := range contract.Tools {
-		answer := sync.OnceValue(func() *sdk.CallToolResult { return cannedAnswer(tool, failures[tool.Name]) })
-		m.server.AddTool(sdkTool(tool), func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		served := sdkTool(tool)
+		// Many operations return a list, and clients would refuse all tools for one such schema. It comes as text alone.
+		if contract.SharesComponents() && tool.Output() != nil && !new(shape.Views).Of(tool.Output()).MeantAsObject() {
+			served.OutputSchema = nil
+		}
+		answer := sync.OnceValue(func() *sdk.CallToolResult {
+			result := cannedAnswer(tool, failures[tool.Name])
+			if served.OutputSchema == nil {
+				result.StructuredContent = nil
+			}
+			return result
+		})
+		m.server.AddTool(served, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			if complaint := m.check(tool, request.Params.Arguments); complaint != "" {
 				return textResult(complaint, true), nil
 			}

@@ -43,6 +43,9 @@ func Export(contract *model.Contract, formatName string, strict bool) (document 
 	case strict && format.strict == nil:
 		return nil, nil, fmt.Errorf("%s has no strict mode", formatName)
 	}
+	if err := contract.RefuseRepetition(format.writesOutput); err != nil {
+		return nil, nil, err
+	}
 	entries := []any{}
 	for _, tool := range contract.Tools {
 		w := writer{tool: tool, lost: map[Loss]bool{}}

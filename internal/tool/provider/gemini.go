@@ -14,7 +14,7 @@ import (
 var geminiJSONSchemaKeys = []string{"parametersJsonSchema", "parameters_json_schema"}
 
 var geminiFormat = &Format{
-	Format: model.Format{Name: "gemini"}, provider: "gemini",
+	Format: model.Format{Name: "gemini"}, provider: "gemini", writesOutput: true,
 	read: func(entry *source.Node) (model.Definition, bool) {
 		rootType := entry.Get("parameters").Get("type").Str()
 		if either(entry, geminiJSONSchemaKeys...) == nil && rootType != "OBJECT" {

@@ -16,6 +16,7 @@ import (
 
 var mcpFormat = &Format{
 	Format: model.Format{Name: "mcp", HoldsOutput: true, HoldsHints: true, HoldsTasks: true}, provider: "mcp",
+	writesOutput: true,
 	read: func(entry *source.Node) (model.Definition, bool) {
 		d := model.Definition{Source: entry, NeedsInput: true, Annotations: entry.Get("annotations")}
 		d.Input, d.Output = entry.Get("inputSchema"), either(entry, "outputSchema", "output_schema")

@@ -40,6 +40,7 @@ var openAIChatFormat = &Format{
 
 var openAIResponsesFormat = &Format{
 	Format: model.Format{Name: "openai-responses"}, provider: "openai", strict: openAIStrict, wrap: inTools,
+	writesOutput: true,
 	read: func(entry *source.Node) (model.Definition, bool) {
 		return openAIFunction(entry), entry.Get("type").Str() == "function"
 	},

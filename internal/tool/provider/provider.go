@@ -20,8 +20,9 @@ type Format struct {
 	// read recognises an entry of a tool list by the keys that only this format has.
 	read func(entry *source.Node) (model.Definition, bool)
 	// write returns one entry, and wrap the document around all of them. A format that is only read has neither.
-	write func(w *writer) jsonvalue.Object
-	wrap  func(entries []any) any
+	write        func(w *writer) jsonvalue.Object
+	wrap         func(entries []any) any
+	writesOutput bool
 	// strict is nil for a format without a strict mode.
 	strict *strictMode
 }

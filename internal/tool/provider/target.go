@@ -83,9 +83,13 @@ func Check(c *model.Contract, names []string) (found []Rejection) {
 		if !slices.Contains(names, t.name) && !slices.Contains(names, "all") {
 			continue
 		}
-		if c.IsContract() || c.Shared != nil {
-			document, _, _ := Export(c, t.format.Name, t.strict)
-			found = append(found, t.checkExport(c, document)...)
+		if c.IsContract() || c.SharesComponents() {
+			if document, _, err := Export(c, t.format.Name, t.strict); err != nil {
+				what := "an export that cannot be written: " + err.Error()
+				found = append(found, Rejection{Target: t.name, Limit: &unreadableExport, What: what})
+			} else {
+				found = append(found, t.checkExport(c, document)...)
+			}
 			continue
 		}
 		definitions := make([]*model.Definition, len(c.Tools))

@@ -16,7 +16,7 @@ func (im *importer) verify(compiled *compile.Contract) error {
 	now, last := opaque.Open(*compiled).AnnotatingFormats().ByName(), im.list.ByName()
 	// Tools that share definitions would each have the engine go through all of them.
 	alike := canon.Comparer{IgnoresNotes: true, IsSpare: isOwnKey}
-	sharesReadSchemas := im.list.Shared != nil && model.UnreadSchemas(im.list.Tools) == nil
+	sharesReadSchemas := im.list.SharesComponents() && model.UnreadSchemas(im.list.Tools) == nil
 	for _, tool := range im.written {
 		if last[tool.Name] != tool.Tool || (sharesReadSchemas && isWrittenAlike(&alike, tool.Tool, now[tool.Name])) {
 			continue
