@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,9 +24,21 @@ const spoken = "+*%<>=!&|~$@#"
 
 // Camel turns any text into a piece of an identifier, such as "UserID" or "Plus1".
 func Camel(text string) string {
+	var out strings.Builder
+	for _, word := range Words(text) {
+		first, _ := utf8.DecodeRuneInString(word)
+		if last, _ := utf8.DecodeLastRuneInString(out.String()); unicode.IsDigit(last) && unicode.IsDigit(first) {
+			out.WriteByte('_') // 1.5 is not 15.
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
+// Words splits any text into at least one capitalised word, with its symbols spelt out.
+func Words(text string) (words []string) {
 	runes := []rune(text)
 	hasWord := slices.ContainsFunc(runes, isWordRune)
-	var out strings.Builder
 	for i := 0; i < len(runes); {
 		end := i + 1
 		switch r := runes[i]; {
@@ -33,23 +46,16 @@ func Camel(text string) string {
 			for end < len(runes) && isWordRune(runes[end]) && !startsWord(runes, end) {
 				end++
 			}
-			if last, _ := utf8.DecodeLastRuneInString(out.String()); unicode.IsDigit(last) && unicode.IsDigit(r) {
-				out.WriteByte('_') // 1.5 is not 15.
-			}
-			out.WriteString(capitalise(string(runes[i:end])))
+			words = append(words, capitalise(string(runes[i:end])))
 		case !hasWord || strings.ContainsRune(spoken, r) || (r == '-' && i == 0 && unicode.IsDigit(runes[1])):
-			if name, ok := symbolNames[r]; ok {
-				out.WriteString(name)
-			} else {
-				fmt.Fprintf(&out, "U%04X", r)
-			}
+			words = append(words, cmp.Or(symbolNames[r], fmt.Sprintf("U%04X", r)))
 		}
 		i = end
 	}
-	if out.Len() == 0 {
-		return "Empty"
+	if words == nil {
+		return []string{"Empty"}
 	}
-	return out.String()
+	return words
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

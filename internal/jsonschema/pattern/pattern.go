@@ -68,9 +68,14 @@ func (p *Pattern) Match(text string) (bool, error) {
 // linear is true, and for regexp2 otherwise.
 func (p *Pattern) Translation() (expression string, linear bool) {
 	p.compileOnce.Do(p.compile)
-	linear = p.linear != nil
-	return translate(p.forMatchers, linear), linear
+	if p.linear != nil {
+		return translate(p.forMatchers, goRegexp), true
+	}
+	return translate(p.forMatchers, goRegexp2), false
 }
+
+// Python returns an equivalent expression for Python's regex package. It holds only ASCII, and no quotes.
+func (p *Pattern) Python() string { return translate(p.forMatchers, pythonRegex) }
 
 // Factors splits a pattern that starts with ^ and lookaheads into patterns that
 // a text must all match, and others that it must not. Each is far smaller to decide.
@@ -120,18 +125,18 @@ func (p *Pattern) factor(terms []*node) *Pattern {
 	if err != nil {
 		return nil
 	}
-	return &Pattern{Source: translate(root, false), Whole: p.Whole, root: root, forMatchers: forMatchers, groups: groups}
+	return &Pattern{Source: translate(root, goRegexp2), Whole: p.Whole, root: root, forMatchers: forMatchers, groups: groups}
 }
 
 func (p *Pattern) compile() {
 	if !p.root.has(opAhead, opBehind, opBackref) {
 		// regexp also refuses counts over 1,000.
-		if linear, err := regexp.Compile(translate(p.forMatchers, true)); err == nil {
+		if linear, err := regexp.Compile(translate(p.forMatchers, goRegexp)); err == nil {
 			p.linear = linear
 			return
 		}
 	}
-	if p.backtracking, p.compileErr = regexp2.Compile(translate(p.forMatchers, false)); p.compileErr == nil {
+	if p.backtracking, p.compileErr = regexp2.Compile(translate(p.forMatchers, goRegexp2)); p.compileErr == nil {
 		p.backtracking.MatchTimeout = MatchTimeout
 	}
 }

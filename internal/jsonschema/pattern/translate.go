@@ -1,19 +1,33 @@
 package pattern
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// A translator writes a pattern for Go's regexp (linear) or for regexp2. It
-// spells out every class, since each engine has its own idea of \s, \w and ".".
+// A dialect is the syntax of one matcher.
+type dialect uint8
+
+const (
+	goRegexp dialect = iota
+	goRegexp2
+	// pythonRegex is that of the regex package on PyPI.
+	pythonRegex
+)
+
+// A translator writes a pattern in a dialect. It spells out every class, since
+// each engine has its own idea of \s, \w and ".".
 type translator struct {
 	strings.Builder
-	linear bool
+	dialect dialect
+	// open holds the numbers of the groups around the node that is being written.
+	open []int
 }
 
-func translate(root *node, linear bool) string {
-	t := translator{linear: linear}
+func translate(root *node, dialect dialect) string {
+	t := translator{dialect: dialect}
 	t.write(root)
 	return t.String()
 }
@@ -29,15 +43,15 @@ func (t *translator) write(n *node) {
 	case opChoice:
 		t.wrap("(?:", n.subs...)
 	case opGroup:
-		t.wrap(either(n.group == 0, "(", fmt.Sprintf("(?<%d>", n.group)), n.subs...)
+		t.writeGroup(n)
 	case opRepeat:
 		t.writeRepeat(n)
 	case opStart:
 		t.WriteString(`\A`)
 	case opEnd:
-		t.WriteString(`\z`)
+		t.WriteString(either(t.dialect == pythonRegex, `\Z`, `\z`))
 	case opBoundary:
-		if t.linear {
+		if t.dialect == goRegexp {
 			t.WriteString(either(n.negated, `\B`, `\b`))
 		} else {
 			t.write(n.subs[0])
@@ -47,9 +61,29 @@ func (t *translator) write(n *node) {
 	case opBehind:
 		t.wrap(either(n.negated, "(?<!", "(?<="), n.subs...)
 	case opBackref:
-		// In ECMA-262, a group that took no part in the match stands for the empty text.
+		t.writeBackref(n.group)
+	}
+}
+
+func (t *translator) writeGroup(n *node) {
+	if t.dialect != pythonRegex {
+		t.wrap(either(n.group == 0, "(", fmt.Sprintf("(?<%d>", n.group)), n.subs...)
+		return
+	}
+	number := cmp.Or(n.group, n.number)
+	t.open = append(t.open, number)
+	t.wrap(fmt.Sprintf("(?P<g%d>", number), n.subs...)
+	t.open = t.open[:len(t.open)-1]
+}
+
+// In ECMA-262, a group that took no part in the match, or has not ended, stands for the empty text.
+func (t *translator) writeBackref(group int) {
+	switch {
+	case t.dialect != pythonRegex:
 		// The shorter (?(1)\1|) misleads regexp2 about the first rune of a match, as in (?=(a))\1b.
-		fmt.Fprintf(t, `(?:\%d|(?(%d)(?!)))`, n.group, n.group)
+		fmt.Fprintf(t, `(?:\%d|(?(%d)(?!)))`, group, group)
+	case !slices.Contains(t.open, group): // Python refuses a reference to an open group.
+		fmt.Fprintf(t, `(?:(?P=g%d)|(?(g%d)(?!)))`, group, group)
 	}
 }
 
@@ -89,9 +123,13 @@ func (t *translator) writeRepeat(n *node) {
 }
 
 func (t *translator) writeSet(set runeSet) {
-	// No Go string holds a surrogate, and regexp would read one as U+FFFD.
-	set = set.without(surrogates)
+	if t.dialect != pythonRegex {
+		// No Go string holds a surrogate, and regexp would read one as U+FFFD.
+		set = set.without(surrogates)
+	}
 	switch {
+	case len(set) == 0 && t.dialect == pythonRegex:
+		t.WriteString(`[^\x00-\U0010FFFF]`)
 	case len(set) == 0:
 		t.WriteString(`[^\x{0}-\x{10FFFF}]`)
 	case len(set) == 1 && set[0].first == set[0].last:
@@ -110,9 +148,16 @@ func (t *translator) writeSet(set runeSet) {
 }
 
 func (t *translator) writeRune(r rune) {
-	if wordRunes.contains(r) {
+	switch {
+	case wordRunes.contains(r):
 		t.WriteRune(r)
-	} else {
+	case t.dialect != pythonRegex:
 		fmt.Fprintf(t, `\x{%X}`, r)
+	case r <= 0xFF:
+		fmt.Fprintf(t, `\x%02X`, r)
+	case r <= 0xFFFF:
+		fmt.Fprintf(t, `\u%04X`, r)
+	default:
+		fmt.Fprintf(t, `\U%08X`, r)
 	}
 }
