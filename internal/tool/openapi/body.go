@@ -134,7 +134,8 @@ func declaresAll(schema *source.Node, names []string) bool {
 }
 
 func isListOfNames(n *source.Node) bool {
-	return n.Kind == source.List && !slices.ContainsFunc(n.Items, func(name source.Node) bool { return name.Kind != source.String })
+	isOther := func(item source.Node) bool { return item.Kind != source.String }
+	return n.Kind == source.List && !slices.ContainsFunc(n.Items, isOther)
 }
 
 // describesObject holds when a schema, or each branch of its union, lists the properties of an object.
@@ -176,7 +177,8 @@ func (r *Reader) canSpread(object *objectBody, args *arguments, isRequired bool)
 		return len(object.parts) == 1 || !slices.ContainsFunc(object.conditions, hasKey("unevaluatedProperties"))
 	}
 	seen := map[*source.Node]bool{}
-	return !slices.ContainsFunc(object.conditions, func(keyword *source.Node) bool { return r.sees(keyword, args.taken, seen) })
+	seesParameters := func(keyword *source.Node) bool { return r.sees(keyword, args.taken, seen) }
+	return !slices.ContainsFunc(object.conditions, seesParameters)
 }
 
 func hasKey(key string) func(*source.Node) bool {

@@ -78,7 +78,8 @@ func (r *Reader) Read(root *source.Node) (Description, *Fault) {
 		return Description{}, faultf(root.Get("swagger"),
 			"Swagger 2.0 is not read; convert it to OpenAPI 3.0 or 3.1, as swagger2openapi does")
 	case !knownVersion.MatchString(version.Text):
-		return Description{}, faultf(version, "OpenAPI %s is not read; the versions are 3.0 and 3.1", spell.Quote(version.Text))
+		return Description{}, faultf(version,
+			"OpenAPI %s is not read; the versions are 3.0 and 3.1", spell.Quote(version.Text))
 	case !paths.Absent() && paths.Kind != source.Mapping:
 		return Description{}, faultf(paths, "paths must be a mapping, not %s", paths.Kind)
 	case paths == nil && root.Get("components") == nil && root.Get("webhooks") == nil:
@@ -118,9 +119,9 @@ func (d *Description) count() int { return len(d.Definitions) + len(d.Skipped) }
 
 // skip records an operation or a path that cannot be read.
 func (r *Reader) skip(n *source.Node, route string, fault *Fault) {
-	reason := route + " is not read: " + fault.Reason
-	r.result.Skipped = append(r.result.Skipped, model.Skipped{Index: r.result.count(), Entry: fault.Node, Reason: reason})
-	r.result.Parts = append(r.result.Parts, model.Part{Kind: model.Opaque, Path: pathsPath.Name(route), Node: n, Name: route})
+	skipped := model.Skipped{Index: r.result.count(), Entry: fault.Node, Reason: route + " is not read: " + fault.Reason}
+	part := model.Part{Kind: model.Opaque, Path: pathsPath.Name(route), Node: n, Name: route}
+	r.result.Skipped, r.result.Parts = append(r.result.Skipped, skipped), append(r.result.Parts, part)
 }
 
 var pathsPath = facts.Path{}.Key("paths")
@@ -149,7 +150,8 @@ func (r *Reader) operations(paths *source.Node) (found []operation) {
 				found = append(found, operation{node: member, item: item, path: written})
 			case member.Kind == source.Mapping && !isExtension(member):
 				part := leftover.Field(member, path)
-				part.Kind, part.Why = model.Unread, "is no method of OpenAPI's, so it is no tool"+spell.Hint(member.Key, methods)
+				part.Kind = model.Unread
+				part.Why = "is no method of OpenAPI's, so it is no tool" + spell.Hint(member.Key, methods)
 				r.result.Parts = append(r.result.Parts, part)
 			default:
 				r.result.Parts = append(r.result.Parts, unmapped(member, path))

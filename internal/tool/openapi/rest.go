@@ -69,7 +69,7 @@ func (r *Reader) accountForOtherFiles() {
 	for _, part := range parts {
 		r.followAll(part.Node)
 	}
-	for i := 0; i < len(r.foreign); i++ { // The list grows.
+	for i := 0; i < len(r.foreign); i++ { //nolint:intrange // The list grows.
 		target := r.foreign[i]
 		r.followAll(target.node)
 		if _, isComponent := r.componentNames[target.node]; !isComponent {

@@ -114,9 +114,10 @@ func (p pairing) request(call map[string]any) *openapi3filter.RequestValidationI
 		}
 	}
 	var body []byte
+	needsObject := p.body() != nil && p.route.Operation.RequestBody.Value.Required && p.arguments().Properties["body"] == nil
 	if whole, isWhole := rest["body"]; isWhole {
 		body = must(json.Marshal(whole))
-	} else if len(rest) > 0 || (p.body() != nil && p.route.Operation.RequestBody.Value.Required && p.arguments().Properties["body"] == nil) {
+	} else if len(rest) > 0 || needsObject {
 		body = must(json.Marshal(rest))
 	}
 	request := httptest.NewRequest(p.route.Method, "/?"+query.Encode(), bytes.NewReader(body))
