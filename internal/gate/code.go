@@ -67,7 +67,7 @@ func (c *check) importInMemory(v *versions, code *Code) (*update, error) {
 	if err := c.checkToolNames(known...); err != nil {
 		return nil, err
 	}
-	options := importer.Options{Prune: true, Tools: c.Tools, AddsNoInstructions: true}
+	options := importer.Options{Prune: true, Tools: c.Tools}
 	result, err := importer.Import(offered, own.File, []byte(own.Text), options)
 	if err != nil {
 		return nil, err

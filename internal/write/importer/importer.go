@@ -39,8 +39,6 @@ type Options struct {
 	Prune bool
 	// Tools, when set, names the only tools to write or prune.
 	Tools []string
-	// AddsNoInstructions leaves a contract that says nothing of instructions that way.
-	AddsNoInstructions bool
 	// HasMetaSchema says that the meta-schema stands beside the file, so a new contract can point editors at it.
 	HasMetaSchema bool
 }

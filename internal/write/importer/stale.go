@@ -72,12 +72,10 @@ func stale(d finding.Draft, command string) []diag.Finding {
 
 // changesOfMeaning is a diff without what only puts the same in other words.
 func changesOfMeaning(onDisk, imported *compile.Contract) (changes []diag.Finding) {
-	contract := opaque.Open(*onDisk)
-	before, after := contract.ByName(), opaque.Open(*imported).ByName()
+	before, after := opaque.Open(*onDisk).ByName(), opaque.Open(*imported).ByName()
 	for _, f := range diff.Compare(onDisk, imported, diff.Options{}) {
 		switch old, now, field := before[f.Tool], after[f.Tool], finding.Facts(f).Path.Field(); {
 		case isRespacing(f.Text):
-		case f.Path == "instructions" && contract.Instructions == nil:
 		case field == "x-execution" && takesNoTasks(old) && takesNoTasks(now):
 		case IsRespelling(f) && old != nil && now != nil:
 			if !takesSameValues(old, now, field) {

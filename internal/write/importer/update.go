@@ -116,7 +116,11 @@ func (im *importer) warnOfCopies(contract *model.Contract) {
 
 func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.Contract) {
 	old, now := contract.Instructions, im.list.Instructions
-	if now != nil && now.Text != old.Str() && (old != nil || !im.AddsNoInstructions) {
+	switch {
+	case now == nil || now.Text == old.Str():
+	case old == nil: // It may be older than the key, and an unchanged server must not make it stale.
+		im.warnf(`%s has instructions, and the contract does not hold them; add instructions: "" to it, and import again`, im.list.File)
+	default:
 		editor.Set(editor.Root, "instructions", now.Text, "contract")
 	}
 }
