@@ -21,7 +21,7 @@ func newGenCommand() *cobra.Command {
 		Args:    cobra.ArbitraryArgs,
 		RunE:    needsSubcommand,
 	}
-	cmd.AddCommand(newGenGoCommand())
+	cmd.AddCommand(newGenGoCommand(), newGenTSCommand())
 	return cmd
 }
 

@@ -23,9 +23,22 @@ var (
 const spoken = "+*%<>=!&|~$@#"
 
 // Camel turns any text into a piece of an identifier, such as "UserID" or "Plus1".
-func Camel(text string) string {
+func Camel(text string) string { return joined(Words(text)) }
+
+// Pascal is [Camel] without initialisms, as in "UserId".
+func Pascal(text string) string {
+	words := Words(text)
+	for i, word := range words {
+		if slices.Contains(initialisms, strings.TrimSuffix(word, "s")) {
+			words[i] = word[:1] + strings.ToLower(word[1:])
+		}
+	}
+	return joined(words)
+}
+
+func joined(words []string) string {
 	var out strings.Builder
-	for _, word := range Words(text) {
+	for _, word := range words {
 		first, _ := utf8.DecodeRuneInString(word)
 		if last, _ := utf8.DecodeLastRuneInString(out.String()); unicode.IsDigit(last) && unicode.IsDigit(first) {
 			out.WriteByte('_') // 1.5 is not 15.

@@ -29,7 +29,9 @@ type Claim struct {
 // the plain name, and the others add a hash.
 type Scope struct {
 	Reserved []string
-	claims   []*Claim
+	// Spell makes the pieces of a type's name. It is [Camel] when nil.
+	Spell  func(text string) string
+	claims []*Claim
 }
 
 // Add returns the claim whose Name will be set.

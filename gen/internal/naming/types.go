@@ -18,21 +18,25 @@ const (
 // AddType claims the name of a type. toolName is the identifier of the origin's tool, from which the name
 // starts unless the origin is a definition.
 func (s *Scope) AddType(origin typemodel.Origin, toolName string) *Claim {
-	wanted, rank := Exported(Camel(origin.Definition)), rankDefinition
+	spell := s.Spell
+	if spell == nil {
+		spell = Camel
+	}
+	wanted, rank := Exported(spell(origin.Definition)), rankDefinition
 	if slices.Contains(s.Reserved, wanted) {
 		wanted += "Def"
 	}
 	if origin.Definition == "" {
 		wanted, rank = toolName, RankTool
 		if origin.Side == typemodel.Result || origin.Path == nil {
-			wanted += Camel(string(origin.Side))
+			wanted += spell(string(origin.Side))
 		}
 	}
 	if origin.Path != nil {
 		rank = rankNested + len(origin.Path)
 	}
 	for _, step := range origin.Path {
-		wanted += Camel(step)
+		wanted += spell(step)
 	}
 	return s.Add(Claim{Wanted: wanted, Owner: Type(origin), Seed: TypeSeed(origin), Rank: rank})
 }

@@ -22,10 +22,12 @@ type answer struct {
 }
 
 // answerScript tries each start itself, since V8's own search also starts inside a surrogate pair.
+// The flag "g" asks for that search.
 const answerScript = `
 const answer = ({source, flags, texts}) => {
   let regexp;
   try { regexp = new RegExp(source, flags + "y"); } catch { return {valid: false}; }
+  if (regexp.global) return {valid: true, matches: texts.map(text => new RegExp(source, flags).test(text))};
   const matchesAt = (text, start) => { regexp.lastIndex = start; return regexp.test(text); };
   const starts = text => [...text].reduce((all, rune) => [...all, all.at(-1) + rune.length], [0]);
   return {valid: true, matches: (texts ?? []).map(text => starts(text).some(start => matchesAt(text, start)))};

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -76,6 +77,22 @@ func (p *Pattern) Translation() (expression string, linear bool) {
 
 // Python returns an equivalent expression for Python's regex package. It holds only ASCII, and no quotes.
 func (p *Pattern) Python() string { return translate(p.forMatchers, pythonRegex) }
+
+// JavaScript returns an equivalent expression for RegExp with the "u" flag, as Node.js 20 has it.
+// That is mostly the source itself, unless it has flags, named groups, or what only this package allows.
+func (p *Pattern) JavaScript() string {
+	expression := p.Source
+	if strings.HasPrefix(p.Source, formatMark) || IsLenient(p.Source) || newerGroup.MatchString(p.Source) {
+		expression = translate(p.root, javaScript)
+	}
+	if !p.root.anchored() && p.root.mayBeEmpty() && p.root.has(opAhead, opBehind, opBoundary) {
+		return `^[^]*?(?:` + expression + `)` // V8's own search also tries the middle of a surrogate pair.
+	}
+	return expression
+}
+
+// newerGroup finds at least each group that sets flags, or whose name may be repeated, as ES2025 allows.
+var newerGroup = regexp.MustCompile(`\(\?([ims-]|<[^=!])`)
 
 // Factors splits a pattern that starts with ^ and lookaheads into patterns that
 // a text must all match, and others that it must not. Each is far smaller to decide.

@@ -15,6 +15,8 @@ const (
 	goRegexp2
 	// pythonRegex is that of the regex package on PyPI.
 	pythonRegex
+	// javaScript is that of RegExp with the "u" flag.
+	javaScript
 )
 
 // A translator writes a pattern in a dialect. It spells out every class, since
@@ -47,11 +49,11 @@ func (t *translator) write(n *node) {
 	case opRepeat:
 		t.writeRepeat(n)
 	case opStart:
-		t.WriteString(`\A`)
+		t.WriteString(either(t.dialect == javaScript, "^", `\A`))
 	case opEnd:
-		t.WriteString(either(t.dialect == pythonRegex, `\Z`, `\z`))
+		t.WriteString([...]string{goRegexp: `\z`, goRegexp2: `\z`, pythonRegex: `\Z`, javaScript: "$"}[t.dialect])
 	case opBoundary:
-		if t.dialect == goRegexp {
+		if t.dialect == goRegexp || t.dialect == javaScript {
 			t.WriteString(either(n.negated, `\B`, `\b`))
 		} else {
 			t.write(n.subs[0])
@@ -79,6 +81,8 @@ func (t *translator) writeGroup(n *node) {
 // In ECMA-262, a group that took no part in the match, or has not ended, stands for the empty text.
 func (t *translator) writeBackref(group int) {
 	switch {
+	case t.dialect == javaScript:
+		fmt.Fprintf(t, `(?:\%d)`, group) // A digit may follow.
 	case t.dialect != pythonRegex:
 		// The shorter (?(1)\1|) misleads regexp2 about the first rune of a match, as in (?=(a))\1b.
 		fmt.Fprintf(t, `(?:\%d|(?(%d)(?!)))`, group, group)
@@ -123,13 +127,15 @@ func (t *translator) writeRepeat(n *node) {
 }
 
 func (t *translator) writeSet(set runeSet) {
-	if t.dialect != pythonRegex {
+	if t.dialect == goRegexp || t.dialect == goRegexp2 {
 		// No Go string holds a surrogate, and regexp would read one as U+FFFD.
 		set = set.without(surrogates)
 	}
 	switch {
 	case len(set) == 0 && t.dialect == pythonRegex:
 		t.WriteString(`[^\x00-\U0010FFFF]`)
+	case len(set) == 0 && t.dialect == javaScript:
+		t.WriteString("[]")
 	case len(set) == 0:
 		t.WriteString(`[^\x{0}-\x{10FFFF}]`)
 	case len(set) == 1 && set[0].first == set[0].last:
@@ -151,6 +157,8 @@ func (t *translator) writeRune(r rune) {
 	switch {
 	case wordRunes.contains(r):
 		t.WriteRune(r)
+	case t.dialect == javaScript:
+		fmt.Fprintf(t, `\u{%X}`, r)
 	case t.dialect != pythonRegex:
 		fmt.Fprintf(t, `\x{%X}`, r)
 	case r <= 0xFF:
