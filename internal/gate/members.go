@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/toolprobe/toolprobe/compile/lint"
@@ -69,7 +70,9 @@ func (opts Options) membersOf(command string, files map[string]bool) []*member {
 	var nested parallel.Memo[string, *config.File]
 	return parallel.Map(slices.Sorted(maps.Keys(files)), func(file string) *member {
 		m := &member{check: &check{Options: opts, command: command, file: file}}
-		if folder := configFolders(file)[0]; opts.Config == "" && folder != "." {
+		folder := folderAround(file)
+		isThere := func(name string) bool { return source.Exists(filepath.Join(folder, name)) }
+		if opts.Config == "" && folder != "." && slices.ContainsFunc(config.FileNames(), isThere) {
 			var own *config.File
 			own, m.err = nested.Get(folder, func() (*config.File, error) { return opts.configIn(folder) })
 			m.config = cmp.Or(own, opts.config)

@@ -58,20 +58,7 @@ func (opts *Options) openRepository(ctx context.Context, spec string) (_ *reposi
 }
 
 func (r *repository) diff(ctx context.Context) (*report.Report, error) {
-	// Today's list also finds the baseline of a contract that was not listed yet.
-	lists := []*config.List{r.before}
-	if r.after != nil && !r.after.Equal(r.before) {
-		lists = append(lists, r.after)
-	}
-	earlier := r.listingAt(r.span.from, lists...)
-	var listed *listing
-	if r.span.to == nil {
-		listed = r.listingOnDisk(ctx)
-	} else {
-		listed = r.listingAt(*r.span.to, r.after)
-	}
-	listed.refuseEmpty(earlier)
-	r.history.ReadAhead(r.span.from, slices.Collect(maps.Keys(earlier.files)))
+	earlier, listed := r.listings(ctx)
 	files := maps.Clone(listed.files)
 	maps.Copy(files, earlier.files)
 	members := r.membersOf("diff", files)
@@ -106,6 +93,32 @@ func (r *repository) diff(ctx context.Context) (*report.Report, error) {
 		outcome.Hints = append(hintsOfRef(r.history, r.spec, r.span.from), outcome.Hints...)
 	}
 	return outcome, err
+}
+
+// listings returns the contracts of the baseline and of the newer side.
+func (r *repository) listings(ctx context.Context) (earlier, listed *listing) {
+	sides := parallel.Map([]*git.Commit{&r.span.from, r.span.to}, func(commit *git.Commit) *listing {
+		if commit == nil {
+			return r.listingOnDisk(ctx)
+		}
+		lists := []*config.List{r.after}
+		if commit != r.span.to {
+			lists = r.listsOfBaseline()
+		}
+		side := r.listingAt(*commit, lists...)
+		r.history.ReadAhead(*commit, slices.Collect(maps.Keys(side.files)))
+		return side
+	})
+	sides[1].refuseEmpty(sides[0])
+	return sides[0], sides[1]
+}
+
+// listsOfBaseline includes today's, which finds a contract that was deleted before it was listed.
+func (r *repository) listsOfBaseline() []*config.List {
+	if r.after == nil || r.after.Equal(r.before) {
+		return []*config.List{r.before}
+	}
+	return []*config.List{r.before, r.after}
 }
 
 // load reads both versions of a member, as far as they exist.

@@ -24,7 +24,8 @@ func Text(file string, data []byte) (string, error) {
 	}
 	var decoded strings.Builder
 	decoded.Grow(len(data))
-	if _, err := io.Copy(&decoded, Decode(bytes.NewReader(data))); err != nil {
+	buffer := make([]byte, min(len(data)+1, 32<<10)) // A repository may have hundreds of small files.
+	if _, err := io.CopyBuffer(&decoded, Decode(bytes.NewReader(data)), buffer); err != nil {
 		return "", FileError(file, err)
 	}
 	text := decoded.String()
