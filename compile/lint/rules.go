@@ -15,6 +15,7 @@ var (
 	builtInTool              = book.Rule("built-in-tool")
 	unreadPart               = book.Rule("unread-part")
 	alwaysEmpty              = book.Rule("always-empty")
+	untypedBranch            = book.Rule("untyped-branch")
 	misspeltKey              = book.Rule("misspelt-key")
 	unknownKey               = book.Rule("unknown-key")
 	ignoredValue             = book.Rule("ignored-value")

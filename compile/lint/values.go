@@ -34,6 +34,9 @@ func (p *pass) checkValuesBelow(s side, schema *canon.Schema, path []string) (fo
 		if edge.Keyed {
 			below = append(below, edge.Key)
 		}
+		if !edge.InPlace() {
+			p.checkBranchesAreTyped(s, child, below)
+		}
 		foundEmpty = p.checkValuesBelow(s, child, below) || foundEmpty
 	}
 	if foundEmpty || schema.IsNothing() || !mayBeEmpty(schema) || p.solver.Find(schema).Status != subset.Empty {
