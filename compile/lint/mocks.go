@@ -46,7 +46,9 @@ func (f *fault) explain(problems []validate.Problem, stopped error) {
 	}
 	for i, problem := range problems {
 		if i < maxDetails {
-			f.detailKnownAs(problem.Brief().String(), problem.String())
+			released := problem
+			released.Hint = ""
+			f.detailKnownAs(problem.Brief().String(), released.String())
 		}
 		f.about(problem.Path...).about(problem.Identity()...).about(jsonvalue.String(problem.Value))
 	}

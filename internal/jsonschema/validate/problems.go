@@ -22,6 +22,8 @@ type Problem struct {
 	Keyword string
 	// Rule says what the schema asks, and quotes nothing of the value.
 	Rule string
+	// Hint continues Rule with the other ways out of an either-or. No fingerprint covers it.
+	Hint string
 	// demand is the keyword's value, where Keyword and listed do not tell one problem from another.
 	demand string
 	// Value is the faulty part, where showing it would help.
@@ -31,6 +33,8 @@ type Problem struct {
 	// wanted is set when the value has the wrong type, and listed when it is not in an enum.
 	wanted canon.Types
 	listed []any
+	// instead holds the ways out that Hint names.
+	instead []string
 }
 
 // Location spells Path, such as "stops[0].name". It is empty for the value itself.
@@ -61,9 +65,9 @@ func (p Problem) String() string {
 // WithoutValue is like String, for values that may be private.
 func (p Problem) WithoutValue() string {
 	if len(p.Path) == 0 {
-		return "the value " + p.Rule
+		return "the value " + p.Rule + p.Hint
 	}
-	return spell.Quote(p.Location()) + " " + p.Rule
+	return spell.Quote(p.Location()) + " " + p.Rule + p.Hint
 }
 
 // Brief returns the problem for a report, which has no room for a long pattern.
@@ -82,7 +86,7 @@ func (p Problem) Identity() []string {
 // Sorted orders problems by place and drops repeats.
 func Sorted(problems []Problem) []Problem {
 	compare := func(a, b Problem) int { return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule)) }
-	slices.SortFunc(problems, compare)
+	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Or(compare(a, b), cmp.Compare(a.Hint, b.Hint)) })
 	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
 }
 
@@ -154,7 +158,8 @@ func (c *Validator) explainUnion(failure *jsonschema.ValidationError, root any, 
 	}
 	switch {
 	case near != nil:
-		return slices.MinFunc(near, func(a, b []Problem) int { return len(a) - len(b) })
+		nearest := slices.MinFunc(near, func(a, b []Problem) int { return len(a) - len(b) })
+		return withWaysOut(nearest, near, len(path))
 	case tagged == nil:
 		return []Problem{wrongType(wanted, path, value)}
 	}
@@ -213,9 +218,9 @@ func describe(s *canon.Schema, keyword string, path []string, value any) []Probl
 	case "uniqueItems":
 		problem.Rule = "must not repeat an item"
 	case "oneOf":
-		problem.Rule = "fits more than one alternative of 'oneOf'"
+		problem.Rule, problem.Hint = "fits more than one alternative of 'oneOf'", onlyOneOf(s.OneOf, value)
 	case "not":
-		problem.Rule = "is ruled out by 'not'"
+		problem.Rule, problem.Hint = "is ruled out by 'not'", notTogether(s.Not, value)
 	case "":
 		problem.Keyword, problem.Rule = "false", "is not allowed"
 	default:

@@ -91,7 +91,7 @@ func (c *Checker) shown(v any) string {
 func (c *Checker) report(at diag.Position, rule finding.Rule, root facts.Path, problem calls.Problem) {
 	f := fault{
 		rule: rule, path: root.Then(problem.SchemaPath...), identity: problem.Identity(),
-		message: problem.Brief().Rule, released: problem.Rule,
+		message: problem.Brief().Rule + problem.Hint, released: problem.Rule,
 	}
 	for i, step := range f.path {
 		f.path[i].Text = clipped(step.Text)
