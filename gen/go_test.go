@@ -34,14 +34,18 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// newModule generates into a module that has our dependencies' versions and nothing of toolprobe.
-func newModule(t *testing.T, contract *compile.Contract, extra map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	files := map[string][]byte{
+// moduleFiles make dir a module that has our dependencies' versions and nothing of toolprobe.
+func moduleFiles(dir string) map[string][]byte {
+	return map[string][]byte{
 		dir + "/go.mod": regexp.MustCompile(`module .*`).ReplaceAll(must(os.ReadFile("../go.mod")), []byte("module example.com/agent")),
 		dir + "/go.sum": must(os.ReadFile("../go.sum")),
 	}
+}
+
+func newModule(t *testing.T, contract *compile.Contract, extra map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	files := moduleFiles(dir)
 	for _, file := range must(gen.Go(contract, gen.GoOptions{Package: "tools", MCPImportPath: "example.com/agent/tools"})) {
 		if !bytes.Equal(must(format.Source(file.Content)), file.Content) || regexp.MustCompile(`(?m)^\s*//(go:| \+build)`).Match(file.Content) {
 			t.Errorf("%s is not gofmt-clean, or has a directive", file.Path)
@@ -57,7 +61,7 @@ func newModule(t *testing.T, contract *compile.Contract, extra map[string]string
 	return dir
 }
 
-func goCommand(t *testing.T, dir string, input []byte, args ...string) []byte {
+func goCommand(t testing.TB, dir string, input []byte, args ...string) []byte {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.Command("go", args...)

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -43,11 +44,13 @@ var keptNames = []string{
 	`GetUserUserIDMHz_3A12 GetUserUserID = "m_hz" GetUserUserIDMHz GetUserUserID = "MHz"`,
 }
 
+var structTag = regexp.MustCompile("`json:.*`")
+
 // missingNames lists the kept names that the files lack.
 func missingNames(files []gen.File) []string {
 	var all []string
 	for _, file := range files {
-		all = append(all, strings.Fields(string(file.Content))...)
+		all = append(all, strings.Fields(structTag.ReplaceAllString(string(file.Content), ""))...)
 	}
 	code := strings.Join(all, " ")
 	return slices.DeleteFunc(slices.Clone(keptNames), func(name string) bool { return strings.Contains(code, name) })

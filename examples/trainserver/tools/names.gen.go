@@ -14,4 +14,5 @@ package tools
 //toolprobe:name FindTrainResult.Departs field "departs"
 //toolprobe:name FindTrainResult.Minutes field "minutes"
 //toolprobe:name Handler.FindTrain tool "find_train"
+//toolprobe:name NewFindTrainTimeoutError failure "find_train" "timeout"
 //toolprobe:name ToolFindTrain tool "find_train"

@@ -22,6 +22,8 @@ type Definition struct {
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
 	// Annotations holds MCP's hints, or is nil.
 	Annotations json.RawMessage `json:"annotations,omitempty"`
+	// Strict says that InputSchema is for a provider's strict mode, which the request must ask for.
+	Strict bool `json:"-"`
 }
 
 // A Result is a tool's answer, always fit to hand to the model.
@@ -89,21 +91,23 @@ func unknownTool(name string, specs []*toolSpec) (Result, error) {
 }
 
 // checkArgs reads no arguments at all as an empty object, which is how some clients send it.
-func (t *toolSpec) checkArgs(data []byte) (any, error) {
-	if text := strings.TrimSpace(string(data)); text == "" || text == "null" {
+func (t *toolSpec) checkArgs(data []byte) (jsonDocument, error) {
+	if text := bytes.TrimSpace(data); len(text) == 0 || string(text) == "null" {
 		data = []byte("{}")
 	}
-	args, err := parseJSON(data)
+	doc, err := scanJSON(data)
 	if err != nil {
-		return nil, fmt.Errorf("the arguments of %s are not valid JSON: %w", t.Name, err)
+		return doc, fmt.Errorf("the arguments of %s are not valid JSON: %w", t.Name, err)
 	}
 	if t.undo != nil {
-		args = t.undo(args)
+		args := t.undo(doc.value(0))
+		data, _ = marshalValue(&args) // What was read can be written and read again.
+		doc, _ = scanJSON(data)
 	}
-	if err := t.args.check(args); err != nil {
-		return nil, fmt.Errorf("invalid arguments for %s:\n%w", t.Name, err)
+	if err := t.args.check(&doc); err != nil {
+		return doc, fmt.Errorf("invalid arguments for %s:\n%w", t.Name, err)
 	}
-	return args, nil
+	return doc, nil
 }
 
 func serveTool[A, R any](ctx context.Context, t *toolSpec, data []byte, handle func(context.Context, A) (R, error)) (result Result, err error) {
@@ -118,7 +122,7 @@ func serveTool[A, R any](ctx context.Context, t *toolSpec, data []byte, handle f
 		return refuseCall("%w", err)
 	}
 	var args A
-	if err := new(jsonDecoder).into(&args, checked); err != nil {
+	if err := (&jsonDecoder{jsonDocument: checked}).into(&args); err != nil {
 		return refuseCall("invalid arguments for %s:\n- %w", t.Name, err)
 	}
 	answer, err := handle(ctx, args)
@@ -143,9 +147,9 @@ func (t *toolSpec) resultOf(answer any) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("encoding the result: %w", err)
 	}
-	v, err := parseJSON(data)
+	doc, err := scanJSON(data)
 	if err == nil {
-		err = t.output.check(v)
+		err = t.output.check(&doc)
 	}
 	if err != nil {
 		return Result{}, fmt.Errorf("the result breaks the contract:\n%w", err)
@@ -153,7 +157,7 @@ func (t *toolSpec) resultOf(answer any) (Result, error) {
 	return Result{Content: string(data), Structured: data}, nil
 }
 
-// callTool checks the arguments but not the result, so that a newer server may add to it.
+// callTool validates the arguments but not the result, so that a newer server may add to it.
 func callTool[R, A any](ctx context.Context, call Caller, t *toolSpec, args A) (answer R, err error) {
 	data, err := marshalValue(&args)
 	if err == nil {
@@ -181,9 +185,9 @@ func (t *toolSpec) readResult(result Result, answer any) error {
 	if result.Structured == nil {
 		result.Structured = []byte(result.Content)
 	}
-	v, err := parseJSON(result.Structured)
+	doc, err := scanJSON(result.Structured)
 	if err == nil {
-		err = (&jsonDecoder{tolerant: true}).into(answer, v)
+		err = (&jsonDecoder{jsonDocument: doc, isResult: true}).into(answer)
 	}
 	if err != nil {
 		return fmt.Errorf("reading the result of %s: %w", t.Name, err)

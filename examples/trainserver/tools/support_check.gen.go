@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +40,7 @@ type lazySchema struct {
 
 	once     sync.Once
 	document any
-	compiled *jsonschema.Schema
+	shortcut *schemaShortcut
 	err      error
 }
 
@@ -59,139 +58,48 @@ func (s *lazySchema) compile() {
 		s.extend(compiler)
 	}
 	const address = "mem:///schema.json"
-	if s.err = compiler.AddResource(address, strings.NewReader(string(text))); s.err == nil {
-		s.compiled, s.err = compiler.Compile(address)
+	if s.err = compiler.AddResource(address, strings.NewReader(string(text))); s.err != nil {
+		return
 	}
+	compiled, err := compiler.Compile(address)
+	s.shortcut, s.err = shortcutMaker{s.document, map[*jsonschema.Schema]*schemaShortcut{}}.of(compiled), err
 }
 
 // A checkAborted ends a validation from inside the validator, by panic.
 type checkAborted struct{ error }
 
-func (s *lazySchema) check(v any) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case checkAborted:
-			err = cause.error
-		default:
-			panic(cause)
-		}
-	}()
-	if s.once.Do(s.compile); s.err != nil {
+// check validates a whole document. The validator has the last word on one that does not fit.
+func (s *lazySchema) check(doc *jsonDocument) (err error) {
+	defer recoverAbortedCheck(&err)
+	if s.once.Do(s.compile); s.err != nil || s.shortcut.accepts(doc, 0) {
 		return s.err
 	}
-	err = s.compiled.Validate(v)
+	v := doc.value(0)
+	err = s.shortcut.Validate(v)
 	var failure *jsonschema.ValidationError
 	if !errors.As(err, &failure) {
 		return err
 	}
 	var problems []string
 	for _, leaf := range relevantFailures(failure) {
-		problems = append(problems, describePlace(leaf.InstanceLocation)+": "+s.describe(leaf))
+		problems = append(problems, describePlace(leaf.InstanceLocation)+": "+s.describe(leaf, v))
 	}
 	slices.Sort(problems)
 	return &ValidationError{slices.Compact(problems)}
 }
 
-func describePlace(pointer string) string {
-	if pointer == "" {
-		return "(top level)"
-	}
-	if readable, err := url.PathUnescape(pointer); err == nil {
-		return readable
-	}
-	return pointer
+func (s *lazySchema) accepts(doc *jsonDocument, at int) bool {
+	defer recoverAbortedCheck(new(error))
+	s.once.Do(s.compile)
+	return s.err == nil && s.shortcut.accepts(doc, at)
 }
 
-func failedKeyword(failure *jsonschema.ValidationError) string {
-	return failure.KeywordLocation[strings.LastIndexByte(failure.KeywordLocation, '/')+1:]
-}
-
-// relevantFailures keeps, of a union, the branch whose type and tag the value has.
-func relevantFailures(failure *jsonschema.ValidationError) (leaves []*jsonschema.ValidationError) {
-	if len(failure.Causes) == 0 {
-		return []*jsonschema.ValidationError{failure}
+func recoverAbortedCheck(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case checkAborted:
+		*err = cause.error
+	default:
+		panic(cause)
 	}
-	isUnion := failedKeyword(failure) == "anyOf" || failedKeyword(failure) == "oneOf"
-	var meant, wrongTags, wrongTypes []*jsonschema.ValidationError
-	for _, cause := range failure.Causes {
-		branch := relevantFailures(cause)
-		leaves = append(leaves, branch...)
-		wrongType := slices.IndexFunc(branch, func(leaf *jsonschema.ValidationError) bool {
-			return failedKeyword(leaf) == "type" && leaf.InstanceLocation == failure.InstanceLocation
-		})
-		wrongTag := slices.IndexFunc(branch, func(leaf *jsonschema.ValidationError) bool {
-			isConstant := strings.HasPrefix(leaf.Message, "value must be ") && !strings.HasPrefix(leaf.Message, "value must be one of")
-			return isConstant && strings.Count(leaf.InstanceLocation, "/") <= strings.Count(failure.InstanceLocation, "/")+1
-		})
-		switch {
-		case wrongType >= 0:
-			wrongTypes = append(wrongTypes, branch[wrongType])
-		case wrongTag >= 0:
-			wrongTags = append(wrongTags, branch[wrongTag])
-		case meant == nil || len(branch) < len(meant):
-			meant = branch
-		}
-	}
-	switch {
-	case !isUnion:
-		return leaves
-	case meant != nil:
-		return meant
-	case wrongTags != nil:
-		return eitherOf(wrongTags)
-	}
-	return eitherOf(wrongTypes)
-}
-
-// eitherOf joins failures of which any one may be mended.
-func eitherOf(failures []*jsonschema.ValidationError) []*jsonschema.ValidationError {
-	joined := *failures[0]
-	for _, other := range failures[1:] {
-		if other.InstanceLocation == joined.InstanceLocation && !strings.Contains(joined.Message, other.Message) {
-			joined.Message += ", or " + other.Message
-		}
-	}
-	return []*jsonschema.ValidationError{&joined}
-}
-
-// describe adds the accepted names to a complaint about an unknown one.
-func (s *lazySchema) describe(failure *jsonschema.ValidationError) string {
-	if failedKeyword(failure) == "not" {
-		return "not allowed"
-	}
-	if failedKeyword(failure) != "additionalProperties" {
-		return failure.Message
-	}
-	_, pointer, _ := strings.Cut(failure.AbsoluteKeywordLocation, "#")
-	at := s.document
-	for _, token := range strings.Split(strings.TrimSuffix(pointer, "additionalProperties")+"properties", "/")[1:] {
-		token, _ = url.PathUnescape(token)
-		switch parent := at.(type) {
-		case map[string]any:
-			at = parent[strings.NewReplacer("~1", "/", "~0", "~").Replace(token)]
-		case []any:
-			var i int
-			_, _ = fmt.Sscan(token, &i)
-			at = parent[i]
-		}
-	}
-	properties, _ := at.(map[string]any)
-	accepted := []string{}
-	for name, schema := range properties {
-		if !isForbidden(schema) {
-			accepted = append(accepted, name)
-		}
-	}
-	slices.Sort(accepted)
-	unknown := strings.Split(strings.TrimSuffix(strings.TrimPrefix(failure.Message, "additionalProperties "), " not allowed"), ", ")
-	slices.Sort(unknown)
-	return fmt.Sprintf("unknown %s; the accepted names are %q", strings.Join(unknown, ", "), accepted)
-}
-
-// isForbidden recognises the two spellings of a schema that accepts nothing.
-func isForbidden(schema any) bool {
-	keywords, _ := schema.(map[string]any)
-	negated, negates := keywords["not"].(map[string]any)
-	return schema == false || (negates && len(negated) == 0)
 }

@@ -2,26 +2,16 @@
 
 package tools
 
-import "reflect"
-
 // A jsonTable ties a struct to its JSON. Struct tags would not do: encoding/json
 // matches them without regard to case, and they cannot spell every name.
 type jsonTable struct {
-	kind    jsonTableKind
+	kind    jsonKind
 	members []jsonMember
-	// rest points at the map or slice that takes what no member does.
+	// rest points at the map or slice that takes what no member does, or at a union's unknown variant.
 	rest any
 	// partial says that undeclared values need not fit rest.
 	partial bool
 }
-
-type jsonTableKind int
-
-const (
-	objectKind jsonTableKind = iota
-	tupleKind
-	unionKind
-)
 
 // A jsonMember is a property, a tuple's item or a union's variant.
 type jsonMember struct {
@@ -29,7 +19,8 @@ type jsonMember struct {
 	// field points at the Go field. A tag has none.
 	field    any
 	required bool
-	tag      string
+	// tags are the one value of a property, or those by which a variant is known.
+	tags []jsonTag
 	// conditional says that a value of another type is an undeclared key, and no error.
 	conditional bool
 	// guard is the schema that tells a variant from others like it.
@@ -37,6 +28,9 @@ type jsonMember struct {
 	// overlaps says that this variant may be set beside others that overlap.
 	overlaps bool
 }
+
+// A jsonTag is a property that always has one value, given as JSON.
+type jsonTag struct{ name, value string }
 
 type tabled interface{ jsonTable() jsonTable }
 
@@ -54,6 +48,8 @@ func (t jsonTable) withPartialRest(rest any) jsonTable {
 	return t
 }
 
+func (t jsonTable) withUnknown(text *string) jsonTable { return t.withRest(text) }
+
 func requiredField(name string, field any) jsonMember {
 	return jsonMember{name: name, field: field, required: true}
 }
@@ -64,10 +60,7 @@ func conditionalField(name string, field any) jsonMember {
 	return jsonMember{name: name, field: field, conditional: true}
 }
 
-// tagField is a property that always has one value, given as JSON.
-func tagField(name, value string) jsonMember {
-	return jsonMember{name: name, tag: value, required: true}
-}
+func tagField(name, value string) jsonMember { return requiredField(name, nil).taggedBy(name, value) }
 
 func variantField(name string, field any) jsonMember { return jsonMember{name: name, field: field} }
 
@@ -80,37 +73,8 @@ func (m jsonMember) guardedBy(guard *lazySchema) jsonMember {
 	return m
 }
 
-func (m jsonMember) value() reflect.Value { return reflect.ValueOf(m.field).Elem() }
-
-func (m jsonMember) isAbsent() bool { return !m.required && m.value().IsZero() }
-
-// overlapping returns the tables of the overlapping variants that are set.
-func (t jsonTable) overlapping() (tables []jsonTable) {
-	for _, m := range t.members {
-		if !m.overlaps || m.isAbsent() {
-			continue
-		}
-		if object, ok := m.value().Interface().(tabled); ok {
-			tables = append(tables, object.jsonTable())
-		}
-	}
-	return tables
-}
-
-func anyDeclares(tables []jsonTable, name string) bool {
-	for _, t := range tables {
-		if t.declares(name) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t jsonTable) declares(name string) bool {
-	for _, m := range t.members {
-		if m.name == name {
-			return true
-		}
-	}
-	return false
+// taggedBy is for a variant whose type has no table here.
+func (m jsonMember) taggedBy(name, value string) jsonMember {
+	m.tags = append(m.tags, jsonTag{name, value})
+	return m
 }

@@ -4,9 +4,9 @@ package tools
 
 // FindTrainArgs holds the arguments of find_train.
 type FindTrainArgs struct {
-	From  string
-	To    string
-	Seats *int64
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Seats *int64 `json:"seats,omitempty"`
 }
 
 // GetSeats returns Seats, or its default when it is absent.
@@ -19,6 +19,6 @@ func (x FindTrainArgs) GetSeats() int64 {
 
 // FindTrainResult holds the result of find_train.
 type FindTrainResult struct {
-	Departs string
-	Minutes *float64
+	Departs string   `json:"departs"`
+	Minutes *float64 `json:"minutes,omitempty"`
 }

@@ -74,7 +74,7 @@ func Emit(m *typemodel.Model, packageName, importPath string, previous map[strin
 func (e *emitter) adapter(importPath string) string {
 	source := adapterSource
 	if e.model.Instructions != "" {
-		const register = "h tools.Handler) {\n"
+		const register = "definitions []tools.Definition) {\n"
 		source = strings.Replace(source, register, register+"\tserver.AddReceivingMiddleware(instructing)\n", 1)
 		source += "\n" + instructionsSource
 	}
@@ -94,7 +94,7 @@ func (e *emitter) newFile() *jen.File {
 }
 
 func (e *emitter) addSupport(files map[string][]byte) error {
-	wanted := []string{"call", "check", "decode", "encode", "mock", "nullable", "table", "union"}
+	wanted := strings.Fields("call check decode encode explain mock nullable number plan scan shortcut table text union")
 	if len(e.patterns) > 0 {
 		wanted = append(wanted, "pattern")
 	}

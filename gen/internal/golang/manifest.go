@@ -26,9 +26,11 @@ func (n names) memory() naming.Memory {
 	for _, tool := range n.tools {
 		m.Keep(toolScope, tool.method)
 		m.Keep(naming.TopLevel, tool.constant, tool.args, tool.result)
+		m.Keep(naming.TopLevel, tool.failures...)
 	}
 	for t, named := range n.types {
 		m.Keep(naming.TopLevel, named.Claim)
+		m.Keep(named.Name, named.unknown)
 		if t.Kind == typemodel.Record || t.Kind == typemodel.Tuple {
 			m.Keep(named.Name, named.rest)
 		}

@@ -31,12 +31,13 @@ type toolNames struct {
 	method, constant *naming.Claim
 	// args and result name aliases, where the tool's type is a definition.
 	args, result *naming.Claim
+	failures     []*naming.Claim
 }
 
 type typeNames struct {
 	*naming.Claim
 	fields, getters, constants []*naming.Claim
-	rest                       *naming.Claim
+	rest, unknown              *naming.Claim
 }
 
 func assignNames(m *typemodel.Model, earlier naming.Memory) names {
@@ -67,10 +68,14 @@ func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 	top.Settle(earlier[naming.TopLevel])
 
 	constants := naming.Scope{Reserved: top.Taken()}
+	inResults := m.InResults()
 	for _, t := range m.Declared {
 		named := n.types[t]
 		named.claimConstants(t, &constants)
-		named.nameMembers(t, earlier[named.Name])
+		named.nameMembers(t, inResults[t], earlier[named.Name])
+	}
+	for _, tool := range m.Tools {
+		n.tools[tool.Name].claimFailures(tool, &constants)
 	}
 	constants.Settle(earlier[naming.TopLevel])
 	return n
@@ -95,6 +100,19 @@ func (n names) claimType(top *naming.Scope, origin typemodel.Origin) *naming.Cla
 	return top.AddType(origin, toolName)
 }
 
+// claimFailures names the constructors of mock errors, which give way to every type and constant.
+func (n *toolNames) claimFailures(tool typemodel.Tool, constants *naming.Scope) {
+	for _, failure := range tool.MockErrors {
+		owner := naming.MockError(tool.Name, failure.Name)
+		n.failures = append(n.failures, constants.Add(naming.Claim{
+			Wanted: "New" + n.method.Name + strings.TrimSuffix(naming.Camel(failure.Name), "Error") + "Error",
+			Owner:  owner,
+			Seed:   string(owner),
+			Rank:   1,
+		}))
+	}
+}
+
 func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
 	for _, value := range t.Values {
 		text, isText := value.(string)
@@ -109,11 +127,14 @@ func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
 	}
 }
 
-func (n *typeNames) nameMembers(t *typemodel.Type, earlier map[string]naming.Owner) {
+func (n *typeNames) nameMembers(t *typemodel.Type, isInResult bool, earlier map[string]naming.Owner) {
 	members := naming.Scope{Reserved: append(gettersToKeep(t, earlier), encodingMethods...)}
 	if t.Rest.Type != nil {
 		wanted := map[bool]string{true: "Rest", false: "Extra"}[t.Kind == typemodel.Tuple]
 		n.rest = members.Add(naming.Claim{Wanted: wanted, Owner: naming.Rest, Rank: 1})
+	}
+	if t.Kind == typemodel.Union && isInResult {
+		n.unknown = members.Add(naming.Claim{Wanted: "Unknown", Owner: naming.Unknown, Rank: 1})
 	}
 	for _, field := range t.Fields {
 		n.fields = append(n.fields, members.Add(naming.Claim{

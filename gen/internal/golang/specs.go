@@ -59,6 +59,9 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 			definition = append(definition, entry(naming.Camel(member.Key), rawMessage(string(jsonvalue.Indent(member.Value)))))
 		}
 	}
+	if tool.Offer.IsStrict {
+		definition = append(definition, entry("Strict", jen.True()))
+	}
 	fields := []jen.Code{entry("Definition", jen.Id("Definition").Add(onePerLine("{", "}", definition...)))}
 	if schema, differs := e.checkable(tool.Args()); differs || tool.Offer.IsRewritten {
 		fields = append(fields, entry("args", schema))

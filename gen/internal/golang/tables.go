@@ -33,6 +33,9 @@ func (e *emitter) jsonFile() *jen.File {
 			}
 			table.Dot(method).Call(jen.Op("&").Id("x").Dot(named.rest.Name))
 		}
+		if named.unknown != nil {
+			table.Dot("withUnknown").Call(jen.Op("&").Id("x").Dot(named.unknown.Name))
+		}
 		receiver := jen.Id("x").Op("*").Id(named.Name)
 		f.Func().Params(receiver).Id("jsonTable").Params().Id("jsonTable").Block(jen.Return(table)).Line()
 		f.Add(comment("MarshalJSON implements json.Marshaler.")).

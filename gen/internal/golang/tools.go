@@ -1,11 +1,18 @@
 package golang
 
 import (
+	"fmt"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 )
+
+const packageComment = `// Package %s holds the tools of a contract as Go types.
+//
+// Implement [Handler] and pass a model's calls to [Dispatch]; [Definitions] tells the
+// model of the tools. A [Client] calls them elsewhere, and a [Mock] stands in for them.`
 
 func contextParam(name string) jen.Code { return jen.Id(name).Qual("context", "Context") }
 
@@ -47,6 +54,7 @@ func (e *emitter) toolDeprecation(tool typemodel.Tool) string {
 
 func (e *emitter) toolsFile() *jen.File {
 	f := e.newFile()
+	f.PackageComment(fmt.Sprintf(packageComment, e.packageName))
 	var constants, methods, cases []jen.Code
 	for _, tool := range e.model.Tools {
 		named := e.names.tools[tool.Name]
@@ -77,6 +85,7 @@ func (e *emitter) toolsFile() *jen.File {
 		Block(jen.Switch(jen.Id("tool")).Block(cases...), jen.Return(jen.Id("unknownTool").Call(jen.Id("tool"), jen.Id("allSpecs")))).Line()
 	e.client(f)
 	e.mock(f)
+	e.failures(f)
 	return f
 }
 
@@ -85,7 +94,7 @@ func implementsHandler(typeName string) jen.Code {
 }
 
 func (e *emitter) client(f *jen.File) {
-	f.Add(comment("A Client calls tools that run elsewhere. It validates arguments, and tolerates new fields, enum values and union variants in results. A failed call is a *[ToolError].")).
+	f.Add(comment("A Client calls tools that run elsewhere. It validates arguments. A result may have new fields, enum values and union variants, but may not lack a required field. A failed call is a *[ToolError].")).
 		Type().Id("Client").Struct(jen.Id("call").Id("Caller")).Line()
 	f.Add(implementsHandler("Client"))
 	f.Add(comment("NewClient returns a Client that sends its calls through call.")).
@@ -114,5 +123,16 @@ func (e *emitter) mock(f *jen.File) {
 		f.Add(introduce(e.names.tools[tool.Name].method.Name + " mocks " + naming.Plain(tool.Name) + ".")).
 			Func().Params(receiver).Add(e.signature(tool, "_")).
 			Block(jen.Return(jen.Id("playMock").Types(e.resultType(tool)).Call(jen.Op("&").Add(state), e.specName(tool), jen.Id("args")))).Line()
+	}
+}
+
+func (e *emitter) failures(f *jen.File) {
+	for _, tool := range e.model.Tools {
+		for i, claim := range e.names.tools[tool.Name].failures {
+			what := "the mock error " + naming.Plain(tool.MockErrors[i].Name) + " of " + naming.Plain(tool.Name)
+			f.Add(introduce(claim.Name + " returns " + what + ".")).
+				Func().Id(claim.Name).Params().Error().
+				Block(jen.Return(jen.Id("mockFailure").Call(e.specName(tool), jen.Lit(i)))).Line()
+		}
 	}
 }

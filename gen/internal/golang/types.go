@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
@@ -122,12 +124,41 @@ func (e *emitter) structFields(g *jen.Group, t *typemodel.Type) {
 		case wrapped:
 			line.Id("Nullable").Types(e.typeName(field.Type))
 		}
+		if t.Kind == typemodel.Record {
+			line.Add(jsonTag(field, t))
+		}
 		g.Add(line)
 	}
 	if named.rest != nil {
 		what := map[bool]string{true: " holds the later items.", false: " holds the keys that have no field."}[t.Kind == typemodel.Tuple]
-		g.Add(comment(named.rest.Name + what).Id(named.rest.Name).Add(e.underlying(t)))
+		g.Add(comment(named.rest.Name + what).Id(named.rest.Name).Add(e.underlying(t)).Id(noJSONName))
 	}
+	if named.unknown != nil {
+		const what = " holds the JSON of a variant that the contract lacks, as a newer server may send."
+		g.Add(comment(named.unknown.Name + what).Id(named.unknown.Name).String().Id(noJSONName))
+	}
+}
+
+const noJSONName = "`json:\"-\"`"
+
+// jsonTag is for other tools to read. A name that encoding/json would not take from a tag gets none.
+func jsonTag(field typemodel.Field, owner *typemodel.Type) *jen.Statement {
+	isUnspellable := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	}
+	if field.Name == "" || strings.ContainsFunc(field.Name, isUnspellable) {
+		return jen.Id(noJSONName)
+	}
+	options := ",omitempty"
+	switch {
+	case optionalityOf(field, owner) == wrapped:
+		options = ",omitzero"
+	case field.Required && field.Name == "-":
+		options = ","
+	case field.Required:
+		options = ""
+	}
+	return jen.Id("`json:\"" + field.Name + options + "\"`")
 }
 
 func (e *emitter) getters(f *jen.File, t *typemodel.Type) {

@@ -14,6 +14,12 @@ type Owner string
 // Rest owns the member that holds what a type has beyond its fields.
 const Rest Owner = "rest"
 
+// Unknown owns the member of a union that holds a variant which the contract lacks.
+const Unknown Owner = "unknown"
+
+// MockError owns the constructor of a tool's mock error.
+func MockError(tool, name string) Owner { return owner("failure", tool, name) }
+
 // Tool owns an identifier that stands for a tool.
 func Tool(name string) Owner { return owner("tool", name) }
 

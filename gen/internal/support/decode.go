@@ -1,63 +1,18 @@
 package support
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"math/big"
 	"reflect"
 	"strconv"
 	"strings"
 )
 
-// maxNumberSize bounds digits and exponents, since exact arithmetic on 1e999999999 would never end.
-const maxNumberSize = 1000
-
-// parseJSON reads one value, with its numbers exact.
-func parseJSON(data []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var v any
-	if err := decoder.Decode(&v); err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("more text follows the value")
-	}
-	return v, checkNumberSizes(v)
-}
-
-func checkNumberSizes(v any) (err error) {
-	switch v := v.(type) {
-	case json.Number:
-		_, exponent, _ := strings.Cut(strings.ToLower(string(v)), "e")
-		if n, _ := strconv.Atoi(exponent); len(v) > maxNumberSize || n > maxNumberSize || n < -maxNumberSize {
-			return errors.New("a number is too large")
-		}
-	case []any:
-		for _, item := range v {
-			if err = checkNumberSizes(item); err != nil {
-				break
-			}
-		}
-	case map[string]any:
-		for _, value := range v {
-			if err = checkNumberSizes(value); err != nil {
-				break
-			}
-		}
-	}
-	return err
-}
-
 func unmarshalValue(data []byte, pointer any) error {
-	v, err := parseJSON(data)
+	doc, err := scanJSON(data)
 	if err != nil {
 		return err
 	}
-	return new(jsonDecoder).into(pointer, v)
+	return (&jsonDecoder{jsonDocument: doc}).into(pointer)
 }
 
 // decodeDefault reads a default that was checked when this file was generated.
@@ -67,209 +22,267 @@ func decodeDefault[T any](text string) (value T) {
 }
 
 type jsonDecoder struct {
-	// tolerant leaves a union empty when no variant fits, for results of a newer server.
-	tolerant bool
+	jsonDocument
+	// isResult is for what a server sent, which nothing has validated: it may
+	// have a variant that is new, but may not lack what is required.
+	isResult bool
 	// misfits counts what was dropped, missing or unknown. A union takes the variant with the fewest.
 	misfits int
 }
 
-func (d *jsonDecoder) into(pointer, v any) error {
-	return d.value(reflect.ValueOf(pointer).Elem(), v, "")
+// A jsonFault says why a value cannot be decoded. Its path grows on the way out, so success costs nothing.
+type jsonFault struct{ path, problem string }
+
+func (f *jsonFault) Error() string { return describePlace(f.path) + ": " + f.problem }
+
+func (f *jsonFault) under(key string) *jsonFault {
+	f.path = "/" + key + f.path
+	return f
 }
 
-func decodingError(path, problem string) error {
-	return errors.New(describePlace(path) + ": " + problem)
+func wrongJSONType() *jsonFault { return &jsonFault{problem: "has the wrong type"} }
+
+func missingProperties(names []string) *jsonFault {
+	return &jsonFault{problem: missingPrefix + "'" + strings.Join(names, "', '") + "'"}
 }
 
-func (d *jsonDecoder) value(target reflect.Value, v any, path string) error {
+func (d *jsonDecoder) into(pointer any) error {
+	if fault := d.root(pointer); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+func (d *jsonDecoder) root(pointer any) *jsonFault {
+	target := reflect.ValueOf(pointer).Elem()
 	target.SetZero()
-	switch special := target.Addr().Interface().(type) {
-	case tabled:
-		return d.table(special.jsonTable(), v, path)
-	case nullableValue:
-		var null *bool
-		target, null = special.parts()
-		*null = v == nil
-	}
-	switch target.Kind() {
-	case reflect.Pointer:
-		if v == nil {
-			return nil
-		}
-		target.Set(reflect.New(target.Type().Elem()))
-		return d.value(target.Elem(), v, path)
-	case reflect.Interface:
-		if v != nil {
-			target.Set(reflect.ValueOf(v))
-		}
+	return d.decode(jsonPlanOf(target.Type()), target, 0)
+}
+
+// decode reads a node into target, which is zero.
+func (d *jsonDecoder) decode(p *jsonPlan, target reflect.Value, at int) *jsonFault {
+	switch kind := d.nodes[at].kind; {
+	case p.kind == foreignKind:
+		return d.foreign(target.Addr().Interface(), at)
+	case p.kind == unionKind:
+		return d.union(p, target, at)
+	case p.kind == nullableKind:
+		value, null := target.Addr().Interface().(nullableValue).parts()
+		*null = kind == 'n'
+		return d.decode(p.elem, value, at)
+	case kind == 'n' && (p.kind == pointerKind || p.kind == anyKind || p.kind == nullKind):
 		return nil
-	case reflect.Slice:
-		target.Set(reflect.MakeSlice(target.Type(), 0, 0))
-		return d.table(tupleOf().withRest(target.Addr().Interface()), v, path)
-	case reflect.Map:
-		target.Set(reflect.MakeMap(target.Type()))
-		return d.table(objectOf().withRest(target.Addr().Interface()), v, path)
+	case p.kind == pointerKind:
+		target.Set(reflect.New(target.Type().Elem()))
+		return d.decode(p.elem, target.Elem(), at)
+	case p.kind == anyKind:
+		target.Set(reflect.ValueOf(d.value(at)))
+		return nil
+	case kind == '{' && p.kind == objectKind:
+		return d.object(p, target, at)
+	case kind == '{' && p.kind == mapKind:
+		target.Set(reflect.MakeMapWithSize(target.Type(), d.length(at)/2))
+		return d.entries(p, p.elem, target, at)
+	case kind == '[' && p.kind == tupleKind:
+		return d.tuple(p, target, at)
+	case kind == '[' && p.kind == listKind:
+		return d.items(p.elem, target, at+1, 0, d.length(at))
 	}
-	if problem := setScalar(target, v); problem != "" {
-		return decodingError(path, problem)
+	return d.scalar(p, target, at)
+}
+
+func (d *jsonDecoder) scalar(p *jsonPlan, target reflect.Value, at int) *jsonFault {
+	switch kind := d.nodes[at].kind; {
+	case kind == '"' && p.kind == stringKind:
+		target.SetString(string(d.text(at)))
+	case (kind == 't' || kind == 'f') && p.kind == boolKind:
+		target.SetBool(kind == 't')
+	case kind == '0' && p.kind >= intKind:
+		if problem := setNumber(p.kind, target, d.raw(at)); problem != "" {
+			return &jsonFault{problem: problem}
+		}
+	default:
+		return wrongJSONType()
 	}
-	if enum, ok := target.Interface().(interface{ Known() bool }); ok && !enum.Known() {
+	if p.isEnum && !target.Addr().Interface().(knownValue).Known() {
 		d.misfits++
 	}
 	return nil
 }
 
-func setScalar(target reflect.Value, v any) (problem string) {
-	wantsNumber := target.CanInt() || target.CanUint() || target.CanFloat() || target.Type() == reflect.TypeFor[json.Number]()
-	switch v := v.(type) {
-	case json.Number:
-		if wantsNumber {
-			return setNumber(target, v)
-		}
-	case string, bool:
-		if value := reflect.ValueOf(v); !wantsNumber && value.Kind() == target.Kind() {
-			target.Set(value.Convert(target.Type()))
-			return ""
-		}
-	case nil:
-		if target.Kind() == reflect.Struct {
-			return ""
-		}
-	}
-	return "has the wrong type"
+// A sharedStruct is from a package of shared definitions. That may have been
+// generated by another version, so this method can never change.
+type sharedStruct interface {
+	UnmarshalToolJSON(data []byte, isResult bool) (misfits int, path, problem string)
 }
 
-func setNumber(target reflect.Value, number json.Number) (problem string) {
-	exact, _ := new(big.Rat).SetString(string(number))
-	switch {
-	case target.CanFloat():
-		// Decimals are rounded as usual, but a whole number may be an id, which must not change.
-		rounded, err := number.Float64()
-		if kept, ok := new(big.Rat).SetString(strconv.FormatFloat(rounded, 'g', -1, 64)); err != nil || !ok || (exact.IsInt() && kept.Cmp(exact) != 0) {
-			return "is too large to be held exactly"
-		}
-		target.SetFloat(rounded)
-	case !exact.IsInt():
-		return "must be a whole number"
-	case target.CanInt() && exact.Num().IsInt64():
-		target.SetInt(exact.Num().Int64())
-	case target.CanUint() && exact.Num().IsUint64():
-		target.SetUint(exact.Num().Uint64())
-	case target.Kind() == reflect.String:
-		target.SetString(exact.Num().String())
-	default:
-		return "is out of the range of 64 bits"
+func unmarshalShared(data []byte, isResult bool, pointer any) (misfits int, path, problem string) {
+	doc, err := scanJSON(data)
+	if err != nil {
+		return 0, "", err.Error()
 	}
-	return ""
+	d := jsonDecoder{jsonDocument: doc, isResult: isResult}
+	if fault := d.root(pointer); fault != nil {
+		return d.misfits, fault.path, fault.problem
+	}
+	return d.misfits, "", ""
 }
 
-func (d *jsonDecoder) table(t jsonTable, v any, path string) error {
-	object, isObject := v.(map[string]any)
-	list, isList := v.([]any)
-	switch {
-	case t.kind == unionKind:
-		return d.union(t, v, path)
-	case t.kind == objectKind && isObject:
-		return d.object(t, object, path)
-	case t.kind == tupleKind && isList:
-		return d.tuple(t, list, path)
+func (d *jsonDecoder) foreign(pointer any, at int) *jsonFault {
+	if shared, ok := pointer.(sharedStruct); ok && !hasEmbeddedField(reflect.TypeOf(pointer).Elem()) {
+		misfits, path, problem := shared.UnmarshalToolJSON(d.raw(at), d.isResult)
+		d.misfits += misfits
+		if problem != "" {
+			return &jsonFault{path, problem}
+		}
+	} else if err := json.Unmarshal(d.raw(at), pointer); err != nil {
+		return &jsonFault{problem: err.Error()}
 	}
-	return decodingError(path, "has the wrong type")
+	return nil
 }
 
-func (d *jsonDecoder) object(t jsonTable, object map[string]any, path string) error {
-	for _, m := range t.members {
-		if m.field != nil {
-			continue
-		}
-		if tag, _ := parseJSON([]byte(m.tag)); !sameScalar(tag, object[m.name]) {
-			return decodingError(path+"/"+m.name, "must be "+m.tag)
-		}
-	}
-	for _, m := range t.members {
-		if v, present := object[m.name]; present && m.field != nil {
-			if err := d.member(m, v, path+"/"+m.name); err != nil {
-				return err
-			}
-		} else if !present && m.required {
-			d.misfits++
-		}
-	}
-	for key, v := range object {
-		if t.declares(key) {
-			continue
-		}
-		if err := d.extra(t, key, v, path); err != nil {
-			return err
+// wrongTag returns one of tags that an object lacks or has another value for, or nil.
+func (d *jsonDecoder) wrongTag(tags []jsonTag, at int) *jsonTag {
+	for i, tag := range tags {
+		if given := d.property(at, tag.name); given == 0 || !d.isScalar(given, tag.value) {
+			return &tags[i]
 		}
 	}
 	return nil
+}
+
+// isScalar reports whether a node has the value of a JSON text, however each is spelt.
+func (d *jsonDecoder) isScalar(at int, text string) bool {
+	switch node := d.nodes[at]; {
+	case string(d.raw(at)) == text:
+		return true
+	case node.kind == '0':
+		return sameNumber(string(d.raw(at)), text)
+	case node.kind != '"' || (node.isPlain && !strings.Contains(text, `\`)):
+		return false
+	}
+	value, _ := parseJSON([]byte(text))
+	return value == any(string(d.text(at)))
+}
+
+func (d *jsonDecoder) object(p *jsonPlan, target reflect.Value, at int) *jsonFault {
+	if tag := d.wrongTag(p.tags, at); tag != nil {
+		return (&jsonFault{problem: "must be " + tag.value}).under(tag.name)
+	}
+	var few [24]int
+	given, others := d.locate(p, at, few[:0])
+	var missing []string
+	for i := range p.fields {
+		switch f := &p.fields[i]; {
+		case given[i] != 0 && f.plan != nil:
+			if fault := d.member(f, target, given[i]); fault != nil {
+				return fault.under(f.name)
+			}
+		case given[i] == 0 && f.required:
+			missing = append(missing, f.name)
+		}
+	}
+	if d.isResult && missing != nil {
+		return missingProperties(missing)
+	}
+	d.misfits += len(missing)
+	if p.rest.plan == nil || others == 0 {
+		d.misfits += others
+		return nil
+	}
+	return d.entries(p, p.rest.plan.elem, target.Field(p.rest.index), at)
+}
+
+// locate appends the node of each field, or zero, and counts the keys that have no field.
+func (d *jsonDecoder) locate(p *jsonPlan, at int, given []int) (_ []int, others int) {
+	given = append(given, make([]int, len(p.fields))...)
+	expected := 0 // Keys mostly come in the order of the contract, which spares the map.
+	for key := at + 1; key < d.nodes[at].next; key = d.nodes[key+1].next {
+		name, i, isDeclared := d.text(key), expected, true
+		if i == len(p.fields) || p.fields[i].name != string(name) {
+			i, isDeclared = p.byName[string(name)]
+		}
+		if isDeclared {
+			given[i], expected = key+1, i+1
+		} else {
+			others++
+		}
+	}
+	return given, others
 }
 
 // member counts a null that an optional field cannot keep, since it then reads as absent.
-func (d *jsonDecoder) member(m jsonMember, v any, path string) error {
-	if _, keepsNull := m.field.(nullableValue); v == nil && !m.required && !keepsNull {
+func (d *jsonDecoder) member(f *jsonField, owner reflect.Value, at int) *jsonFault {
+	if d.nodes[at].kind == 'n' && !f.required && f.plan.kind != nullableKind {
 		d.misfits++
 		return nil
 	}
-	err := d.value(m.value(), v, path)
-	if err != nil && m.conditional {
-		m.value().SetZero()
+	fault := d.decode(f.plan, owner.Field(f.index), at)
+	if fault != nil && f.conditional {
+		owner.Field(f.index).SetZero()
 		return nil
 	}
-	return err
+	return fault
 }
 
-func (d *jsonDecoder) extra(t jsonTable, key string, v any, path string) error {
-	if t.rest == nil {
-		d.misfits++
-		return nil
+// entries puts in a map the keys of an object for which owner has no field.
+func (d *jsonDecoder) entries(owner, elem *jsonPlan, target reflect.Value, at int) *jsonFault {
+	last := map[string]int{}
+	for key := at + 1; key < d.nodes[at].next; key = d.nodes[key+1].next {
+		last[string(d.text(key))] = key
 	}
-	rest := reflect.ValueOf(t.rest).Elem()
-	value := reflect.New(rest.Type().Elem()).Elem()
-	if err := d.value(value, v, path+"/"+key); err != nil {
-		if d.misfits++; !t.partial {
-			return err
+	name, value := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
+	for key := at + 1; key < d.nodes[at].next; key = d.nodes[key+1].next {
+		text := d.text(key)
+		if _, isField := owner.byName[string(text)]; isField || last[string(text)] != key {
+			continue
 		}
-	} else {
-		if rest.IsNil() {
-			rest.Set(reflect.MakeMap(rest.Type()))
+		value.SetZero()
+		if fault := d.decode(elem, value, key+1); fault != nil {
+			if !owner.partial {
+				return fault.under(string(text))
+			}
+			d.misfits++
+			continue
 		}
-		rest.SetMapIndex(reflect.ValueOf(key), value)
+		if target.IsNil() {
+			target.Set(reflect.MakeMap(target.Type()))
+		}
+		name.SetString(string(text))
+		target.SetMapIndex(name, value)
 	}
 	return nil
 }
 
-func sameScalar(a, b any) bool {
-	x, isNumber := a.(json.Number)
-	y, isNumberToo := b.(json.Number)
-	if !isNumber || !isNumberToo {
-		return a == b
+func (d *jsonDecoder) tuple(p *jsonPlan, target reflect.Value, at int) *jsonFault {
+	length, item := d.length(at), at+1
+	for i := range min(length, len(p.fields)) {
+		if fault := d.member(&p.fields[i], target, item); fault != nil {
+			return fault.under(strconv.Itoa(i))
+		}
+		item = d.nodes[item].next
 	}
-	exactX, _ := new(big.Rat).SetString(string(x))
-	exactY, _ := new(big.Rat).SetString(string(y))
-	return exactX.Cmp(exactY) == 0
+	switch later := length - len(p.fields); {
+	case later > 0 && p.rest.plan != nil:
+		return d.items(p.rest.plan.elem, target.Field(p.rest.index), item, len(p.fields), later)
+	case later > 0:
+		d.misfits += later
+	case later < 0 && p.fields[length].required && d.isResult:
+		return &jsonFault{problem: "lacks " + p.fields[length].name}
+	case later < 0 && p.fields[length].required:
+		d.misfits++
+	}
+	return nil
 }
 
-func (d *jsonDecoder) tuple(t jsonTable, list []any, path string) error {
-	for i, v := range list {
-		var err error
-		switch at := fmt.Sprintf("%s/%d", path, i); {
-		case i < len(t.members):
-			err = d.member(t.members[i], v, at)
-		case t.rest == nil:
-			d.misfits++
-		default:
-			rest := reflect.ValueOf(t.rest).Elem()
-			rest.Set(reflect.Append(rest, reflect.Zero(rest.Type().Elem())))
-			err = d.value(rest.Index(rest.Len()-1), v, at)
+// items fills a slice from the node item on, which has the index first in its list.
+func (d *jsonDecoder) items(elem *jsonPlan, target reflect.Value, item, first, count int) *jsonFault {
+	target.Set(reflect.MakeSlice(target.Type(), count, count))
+	for i := range count {
+		if fault := d.decode(elem, target.Index(i), item); fault != nil {
+			return fault.under(strconv.Itoa(first + i))
 		}
-		if err != nil {
-			return err
-		}
-	}
-	if len(list) < len(t.members) && t.members[len(list)].required {
-		d.misfits++
+		item = d.nodes[item].next
 	}
 	return nil
 }

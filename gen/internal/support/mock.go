@@ -59,6 +59,10 @@ func (m *mockState) calls() []MockCall {
 	return slices.Clone(m.received)
 }
 
+func mockFailure(t *toolSpec, index int) *ToolError {
+	return &ToolError{string(t.mockErrors[index].Response)}
+}
+
 func playMock[R, A any](m *mockState, t *toolSpec, args A) (answer R, err error) {
 	data, err := marshalValue(&args)
 	if err != nil {

@@ -1,6 +1,9 @@
 package support
 
-import "reflect"
+import (
+	"fmt"
+	"reflect"
+)
 
 // A Nullable is an optional value that may also be null. The zero Nullable is absent.
 type Nullable[T any] struct {
@@ -27,6 +30,33 @@ func (n Nullable[T]) IsNull() bool { return n.null }
 
 // IsZero reports whether n is absent.
 func (n Nullable[T]) IsZero() bool { return n.value == nil && !n.null }
+
+// Equal reports whether both are absent, both are null, or their values are equal:
+// by their own Equal method if they have one, and else deeply. Package cmp calls it.
+func (n Nullable[T]) Equal(other Nullable[T]) bool {
+	if n.value == nil || other.value == nil {
+		return n == other
+	}
+	if value, ok := any(*n.value).(interface{ Equal(T) bool }); ok {
+		return value.Equal(*other.value)
+	}
+	return reflect.DeepEqual(*n.value, *other.value)
+}
+
+// Format prints the value, "<null>" or "<absent>".
+func (n Nullable[T]) Format(state fmt.State, verb rune) {
+	switch {
+	case n.value != nil:
+		_, _ = fmt.Fprintf(state, fmt.FormatString(state, verb), *n.value)
+	case n.null:
+		_, _ = fmt.Fprint(state, "<null>")
+	default:
+		_, _ = fmt.Fprint(state, "<absent>")
+	}
+}
+
+// String returns what Format prints.
+func (n Nullable[T]) String() string { return fmt.Sprint(n) }
 
 // MarshalJSON implements json.Marshaler.
 func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalValue(&n) }

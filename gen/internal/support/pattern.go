@@ -57,6 +57,16 @@ type patternKeywords struct {
 	others    *jsonschema.Schema
 }
 
+func (k patternKeywords) textMatchers() (matchers []func(string) bool) {
+	if k.hasPattern {
+		matchers = append(matchers, k.table[k.pattern])
+	}
+	if k.format != "" {
+		matchers = append(matchers, k.table[k.format])
+	}
+	return matchers
+}
+
 // Validate implements jsonschema.ExtSchema.
 func (k patternKeywords) Validate(ctx jsonschema.ValidationContext, v any) error {
 	if text, ok := v.(string); ok && k.hasPattern && !k.table[k.pattern](text) {

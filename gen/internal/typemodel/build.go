@@ -66,14 +66,18 @@ func Build(contract *model.Contract, target string) (*Model, error) {
 	for _, tag := range b.tags {
 		tag.apply()
 	}
-	used := m.reachable()
+	var roots []*Type
+	for _, tool := range m.Tools {
+		roots = append(roots, tool.ArgsType, tool.ResultType.Type)
+	}
+	used := reachable(roots)
 	m.Declared = slices.DeleteFunc(b.all, func(t *Type) bool { return !t.IsDeclared || !used[t] })
 	markRecursion(m.Declared)
 	return m, nil
 }
 
 // reachable leaves out the types that only tags have, since a tag needs none.
-func (m *Model) reachable() map[*Type]bool {
+func reachable(roots []*Type) map[*Type]bool {
 	used := map[*Type]bool{}
 	var visit func(*Type)
 	visit = func(t *Type) {
@@ -88,11 +92,19 @@ func (m *Model) reachable() map[*Type]bool {
 			}
 		}
 	}
-	for _, tool := range m.Tools {
-		visit(tool.ArgsType)
-		visit(tool.ResultType.Type)
+	for _, root := range roots {
+		visit(root)
 	}
 	return used
+}
+
+// InResults returns the types that a result may hold.
+func (m *Model) InResults() map[*Type]bool {
+	var roots []*Type
+	for _, tool := range m.Tools {
+		roots = append(roots, tool.ResultType.Type)
+	}
+	return reachable(roots)
 }
 
 func (o Origin) below(step string) Origin {

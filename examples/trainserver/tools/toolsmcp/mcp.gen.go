@@ -6,18 +6,42 @@ package toolsmcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	tools "github.com/toolprobe/toolprobe/examples/trainserver/tools"
 )
 
-// Register adds every tool to server, with the contract's exact schemas.
+// Register adds every tool to server, as [tools.Definitions] has it.
 // The cause of a failed call goes to the default slog logger.
 func Register(server *mcp.Server, h tools.Handler) {
+	register(server, h, tools.Definitions())
+}
+
+// RegisterOnly is [Register] for the tools of the given names. If one is unknown, it adds none.
+func RegisterOnly(server *mcp.Server, h tools.Handler, names ...string) error {
+	byName := map[string]tools.Definition{}
 	for _, d := range tools.Definitions() {
+		byName[d.Name] = d
+	}
+	var chosen []tools.Definition
+	for _, name := range names {
+		d, ok := byName[name]
+		if !ok {
+			return fmt.Errorf("the contract has no tool %q", name)
+		}
+		chosen = append(chosen, d)
+	}
+	register(server, h, chosen)
+	return nil
+}
+
+func register(server *mcp.Server, h tools.Handler, definitions []tools.Definition) {
+	for _, d := range definitions {
 		tool := &mcp.Tool{Name: d.Name, Title: d.Title, Description: d.Description, InputSchema: d.InputSchema}
 		if d.OutputSchema != nil {
 			tool.OutputSchema = d.OutputSchema
@@ -26,16 +50,73 @@ func Register(server *mcp.Server, h tools.Handler) {
 			_ = json.Unmarshal(d.Annotations, &tool.Annotations) // They were generated in this shape.
 		}
 		server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			current := &servedCall{request: request}
+			ctx = context.WithValue(ctx, servedCallKey{}, current)
 			result, err := tools.Dispatch(ctx, h, tool.Name, request.Params.Arguments)
 			if err != nil {
 				slog.WarnContext(ctx, "tool call failed", "tool", tool.Name, "error", err)
 			}
-			reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Content}}, IsError: result.IsError}
-			if result.Structured != nil {
-				reply.StructuredContent = result.Structured
-			}
-			return reply, nil
+			return current.reply(result), nil
 		})
+	}
+}
+
+// A servedCall is what a handler's context holds.
+type servedCall struct {
+	request  *mcp.CallToolRequest
+	mu       sync.Mutex
+	attached []mcp.Content
+}
+
+type servedCallKey struct{}
+
+func (c *servedCall) reply(result tools.Result) *mcp.CallToolResult {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	reply := &mcp.CallToolResult{IsError: result.IsError}
+	if result.Content != "" || result.IsError || c.attached == nil {
+		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.Content}}
+	}
+	if !result.IsError {
+		reply.Content = append(reply.Content, c.attached...)
+	}
+	if result.Structured != nil {
+		reply.StructuredContent = result.Structured
+	}
+	return reply
+}
+
+// Request returns the request that a handler is serving, with its session, headers and token.
+// It is nil for a call that did not come through MCP.
+func Request(ctx context.Context) *mcp.CallToolRequest {
+	if c, ok := ctx.Value(servedCallKey{}).(*servedCall); ok {
+		return c.request
+	}
+	return nil
+}
+
+// Progress tells the client how far a handler is, if the client asked for that.
+// done must grow with each call, and total is zero when it is not known.
+func Progress(ctx context.Context, done, total float64, message string) error {
+	request := Request(ctx)
+	if request == nil || request.Params.GetProgressToken() == nil {
+		return nil
+	}
+	return request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+		ProgressToken: request.Params.GetProgressToken(),
+		Progress:      done,
+		Total:         total,
+		Message:       message,
+	})
+}
+
+// Attach adds content, such as an *mcp.ImageContent, after the result of a handler that succeeds.
+// It does nothing for a call that did not come through MCP.
+func Attach(ctx context.Context, content ...mcp.Content) {
+	if c, ok := ctx.Value(servedCallKey{}).(*servedCall); ok {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.attached = append(c.attached, content...)
 	}
 }
 
