@@ -43,10 +43,10 @@ const refusals: [string, unknown, ...string[]][] = [
   [
     "refund",
     { ...order, amuont: 1 },
-    '- (top level): unknown "amuont"; the accepted names are "amount", "day", "memo", "order_id", "to"',
+    '- (top level): unknown "amuont"; the accepted names are "amount", "day", "memo", "order_id", "split", "to"',
   ],
   ["refund", { ...order, to: { kind: "card" } }, "- /to/last4: is required"],
-  ["refund", { ...order, to: { kind: "gold" } }, '- /to/kind: must be one of "card", "cash"'],
+  ["refund", { ...order, to: { kind: "gold" } }, '- /to/kind: must be one of "card", "cash", "gift"'],
   ["refund", { ...order, to: {} }, "- /to/kind: is required"],
   ["refund", { ...order, to: 1 }, "- /to: must be of type object"],
   ["contact", {}, "- (top level): needs email or phone"],
@@ -170,6 +170,9 @@ test("a strict call loses the nulls that mean absent", async () => {
   assert.equal((await strict.dispatch(mock, "refund", sent)).isError, false);
   assert.deepEqual(mock.calls[0]?.args, { ...order, memo: null, to: { kind: "cash" } });
   assert.equal(sent.amount, null);
+  const gift = { kind: "gift", note: null };
+  await strict.dispatch(mock, "refund", { ...order, split: [gift, sent.to] });
+  assert.deepEqual(mock.calls[1]?.args, { ...order, split: [gift, { kind: "cash" }] });
   assert.equal((await shop.dispatch(shop.createMock(), "refund", sent)).isError, true);
 });
 

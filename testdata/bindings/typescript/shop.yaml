@@ -7,6 +7,7 @@ $defs:
     oneOf:
       - {type: object, properties: {kind: {const: card}, last4: {type: string, pattern: '^\d{4}$'}}, required: [kind, last4]}
       - {type: object, properties: {kind: {const: cash}, note: string}, required: [kind]}
+      - {type: object, properties: {kind: {const: gift}, note: {type: [string, "null"]}}, required: [kind, note]}
 tools:
   - name: refund
     description: Refund an order.
@@ -16,6 +17,7 @@ tools:
       amount: {type: number, multipleOf: 0.01, exclusiveMinimum: 0}
       day: {type: string, format: date}
       to: {$ref: "#/$defs/Payment"}
+      split: {type: array, items: {$ref: "#/$defs/Payment"}}
       memo: {type: [string, "null"]}
     required_args: [order_id]
     forbidden_args: [admin]
