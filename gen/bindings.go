@@ -1,6 +1,10 @@
 package gen
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
@@ -38,6 +42,15 @@ func TargetLosses(contract *compile.Contract, target string) (warnings []Warning
 		}
 	}
 	return warnings
+}
+
+func checkAdapters(wanted, known []string) error {
+	for _, adapter := range wanted {
+		if !slices.Contains(known, adapter) {
+			return fmt.Errorf("unknown adapter %q; the adapters are %s", adapter, strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 func contentsOf(files []File) map[string][]byte {

@@ -3,8 +3,6 @@ package gen
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen/internal/typescript"
@@ -29,10 +27,8 @@ type TypeScriptOptions struct {
 // TypeScript generates typed bindings. A contract with lint errors gives a *[LintError].
 // [Losses] names what the bindings lack.
 func TypeScript(contract *compile.Contract, opts TypeScriptOptions) ([]File, error) {
-	for _, adapter := range opts.Adapters {
-		if known := typescript.Adapters(); !slices.Contains(known, adapter) {
-			return nil, fmt.Errorf("unknown adapter %q; the adapters are %s", adapter, strings.Join(known, ", "))
-		}
+	if err := checkAdapters(opts.Adapters, typescript.Adapters()); err != nil {
+		return nil, err
 	}
 	suffix, isKnown := map[string]string{"js": ".js", "ts": ".ts", "none": ""}[cmp.Or(opts.ImportExtension, "js")]
 	if !isKnown {

@@ -21,7 +21,7 @@ func newGenCommand() *cobra.Command {
 		Args:    cobra.ArbitraryArgs,
 		RunE:    needsSubcommand,
 	}
-	cmd.AddCommand(newGenGoCommand(), newGenTSCommand())
+	cmd.AddCommand(newGenGoCommand(), newGenTSCommand(), newGenPythonCommand())
 	return cmd
 }
 

@@ -25,7 +25,7 @@ var layers = []string{
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls",
 	"gen/internal/typemodel",
 	"gen/internal/naming",
-	"compile gen/internal/golang gen/internal/typescript",
+	"compile gen/internal/golang gen/internal/typescript gen/internal/python",
 	"compile/lint",
 	"diff gen",
 	"internal/write/gendir internal/write/importer internal/live/oauth",

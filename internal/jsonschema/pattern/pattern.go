@@ -76,7 +76,13 @@ func (p *Pattern) Translation() (expression string, linear bool) {
 }
 
 // Python returns an equivalent expression for Python's regex package. It holds only ASCII, and no quotes.
-func (p *Pattern) Python() string { return translate(p.forMatchers, pythonRegex) }
+func (p *Pattern) Python() (string, error) {
+	if p.forMatchers.unrolled() > maxUnrolled {
+		return "", fmt.Errorf("pattern %s is too large for Python: with its counts written out, it passes the limit of %d parts",
+			p.Source, maxUnrolled)
+	}
+	return translate(p.forMatchers, pythonRegex), nil
+}
 
 // JavaScript returns an equivalent expression for RegExp with the "u" flag, as Node.js 20 has it.
 // That is mostly the source itself, unless it has flags, named groups, or what only this package allows.

@@ -28,8 +28,12 @@ func TestPythonTranslationsAgree(t *testing.T) {
 		for seed := range schematest.Rounds(300) {
 			r := rand.New(rand.NewPCG(uint64(seed), 0))
 			if p, err := pattern.Parse(pick(r, []string{"", "", "(?i)"}) + g.pattern(r)); err == nil {
+				translation, err := p.Python()
+				if err != nil {
+					t.Fatal(err)
+				}
 				patterns = append(patterns, p)
-				questions = append(questions, question{Source: p.Python(), Texts: g.texts(r)})
+				questions = append(questions, question{Source: translation, Texts: g.texts(r)})
 			}
 		}
 	}

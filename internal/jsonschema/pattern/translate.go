@@ -34,6 +34,22 @@ func translate(root *node, dialect dialect) string {
 	return t.String()
 }
 
+// maxUnrolled keeps a pattern's memory in Python under about 50 MB.
+const maxUnrolled = 200_000
+
+// unrolled counts nodes as Python's regex package makes them, with a copy for each round that a loop needs.
+// It stops soon after [maxUnrolled].
+func (n *node) unrolled() int64 {
+	size := int64(1)
+	for _, sub := range n.subs {
+		size += sub.unrolled()
+	}
+	if n.op == opRepeat {
+		size = (size - 1) * (int64(n.min) + 1)
+	}
+	return min(size, maxUnrolled+1)
+}
+
 func (t *translator) write(n *node) {
 	switch n.op {
 	case opSet:

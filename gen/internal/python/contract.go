@@ -1,0 +1,152 @@
+package python
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+func (e *emitter) specName(tool typemodel.Tool) string {
+	return e.names.tools[tool.Name].method.Name + "_spec"
+}
+
+// contractModule holds the contract as data. JSON stays text, which costs nothing until a tool is used.
+func (e *emitter) contractModule() (string, error) {
+	var specs, entries []string
+	for _, tool := range e.model.Tools {
+		declaration := e.specName(tool) + ": Spec[" + e.argsType(tool) + ", " + e.resultType(tool) + "]"
+		specs = append(specs, declaration+" = "+onePerLine("Spec(", ")", e.spec(tool)...)+"\n")
+		entries = append(entries, quote(tool.Name)+": "+e.specName(tool))
+	}
+	patterns, err := e.patternTable()
+	if err != nil {
+		return "", err
+	}
+	return sections("\n",
+		`"""The contract as data."""`+"\n",
+		"from typing import Any\n",
+		e.contractImports(),
+		"INSTRUCTIONS: str = "+quote(e.model.Instructions)+"\n"+
+			docstring("", "What a server tells the model of the tools as a whole."),
+		patterns,
+		strings.Join(specs, "\n"),
+		"SPECS: dict[str, Spec[Any, Any]] = "+onePerLine("{", "}", entries...)+"\n",
+	), nil
+}
+
+func (e *emitter) contractImports() string {
+	when := func(isNeeded bool, text string) string { return map[bool]string{true: text}[isNeeded] }
+	hasTools := len(e.model.Tools) > 0
+	hasMockErrors := slices.ContainsFunc(e.model.Tools, func(tool typemodel.Tool) bool { return len(tool.MockErrors) > 0 })
+	return when(hasTools, "from . import _types\n") +
+		when(e.dropsNulls, "from ._nulls import NullTable\n") +
+		when(len(e.patterns) > 0, "from ._patterns import Pattern\n") +
+		when(hasTools, "from ._schema import Schema\n") +
+		"from ._spec import " + when(hasMockErrors, "MockError, ") + "Spec\n"
+}
+
+func (e *emitter) patternTable() (string, error) {
+	var entries []string
+	for _, source := range slices.Sorted(maps.Keys(e.patterns)) {
+		translation, err := e.patterns[source].Python()
+		if err != nil {
+			return "", err
+		}
+		entries = append(entries, quote(source)+`: Pattern(r"`+translation+`")`)
+	}
+	if entries == nil {
+		return "", nil
+	}
+	return "_PATTERNS = " + onePerLine("{", "}", entries...) + "\n", nil
+}
+
+func (e *emitter) spec(tool typemodel.Tool) []string {
+	fields := []string{
+		"name=" + quote(tool.Name),
+		"method=" + quote(e.names.tools[tool.Name].method.Name),
+		"definition_json=" + rawJSON(string(jsonvalue.Indent(tool.Offer.Definition))),
+		"args=" + e.schema(tool.Args()),
+	}
+	if output := tool.Output(); output != nil {
+		fields = append(fields, "output="+e.schema(output))
+		if result, ok := sample.Result(output, tool.MockSuccess); ok {
+			fields = append(fields, "mock_success="+jsonText(result))
+		}
+	}
+	var failures []string
+	for _, failure := range tool.MockErrors {
+		failures = append(failures, onePerLine("MockError(", ")",
+			"tool="+quote(tool.Name),
+			"name="+quote(failure.Name),
+			"response="+jsonText(failure.Response),
+			"expected_recovery="+quote(failure.RecoveryText()),
+		))
+	}
+	if failures != nil {
+		fields = append(fields, "mock_errors="+onePerLine("[", "]", failures...))
+	}
+	if tool.Offer.IsStrict {
+		fields = append(fields, "is_strict=True")
+	}
+	if tool.Offer.Nulls != nil {
+		e.dropsNulls = true
+		fields = append(fields, "undo=NullTable("+rawJSON(tool.Offer.Nulls.JSON())+")")
+	}
+	return fields
+}
+
+func jsonText(value any) string {
+	if _, isText := value.(string); isText { // Its own quotes would run into those of a raw string.
+		return quote(jsonvalue.String(value))
+	}
+	return rawJSON(jsonvalue.String(value))
+}
+
+// schema writes s as support/_run.py expects it, and notes its patterns.
+func (e *emitter) schema(s *canon.Schema) string {
+	matchers := ""
+	for _, part := range s.Reachable() {
+		patterns := []*pattern.Pattern{part.Pattern, part.Format}
+		for _, p := range part.PatternProperties {
+			patterns = append(patterns, p.Pattern)
+		}
+		for _, p := range patterns {
+			if p != nil {
+				e.patterns[p.Source], matchers = p, ", _PATTERNS"
+			}
+		}
+	}
+	return "Schema(" + jsonText(canon.Rewrite(canon.Encode(s, canon.Meaning), withoutFalse)) + matchers + ")"
+}
+
+// withoutFalse spells each false among the direct subschemas as {"not": {}}.
+func withoutFalse(schema jsonvalue.Object, _ []string) jsonvalue.Object {
+	respell := func(subschema *any) {
+		if *subschema == false {
+			*subschema = canon.Encode(canon.Nothing(), canon.Meaning)
+		}
+	}
+	for i, member := range schema {
+		switch canon.Holds(member.Key) {
+		case canon.SchemaMap:
+			named := member.Value.(jsonvalue.Object)
+			for j := range named {
+				respell(&named[j].Value)
+			}
+		case canon.SchemaList:
+			listed := member.Value.([]any)
+			for j := range listed {
+				respell(&listed[j])
+			}
+		case canon.OneSchema:
+			respell(&schema[i].Value)
+		}
+	}
+	return schema
+}
