@@ -15,6 +15,11 @@ import (
 
 // typesOf returns what the bindings of every language are made from. target may be "".
 func typesOf(contract *compile.Contract, target string) (*typemodel.Model, error) {
+	return hintedTypesOf(contract, target, typemodel.Hints{})
+}
+
+// hintedTypesOf is typesOf for a language that has keywords of its own.
+func hintedTypesOf(contract *compile.Contract, target string, hints typemodel.Hints) (*typemodel.Model, error) {
 	c, err := buildable(contract)
 	if err == nil && target != "" {
 		var opts DefinitionOptions
@@ -25,7 +30,7 @@ func typesOf(contract *compile.Contract, target string) (*typemodel.Model, error
 	if err != nil {
 		return nil, err
 	}
-	return typemodel.Build(c, target)
+	return typemodel.Build(c, target, hints)
 }
 
 // TargetLosses names what the argument schemas that bindings offer to a target do not say.

@@ -26,6 +26,7 @@ type GoOptions struct {
 }
 
 // Go generates typed bindings. A contract with lint errors gives a *[LintError].
+// One that has x-go-package and no tools gives only the types of its definitions.
 // [Losses] names what the bindings lack.
 func Go(contract *compile.Contract, opts GoOptions) ([]File, error) {
 	switch {
@@ -34,7 +35,7 @@ func Go(contract *compile.Contract, opts GoOptions) ([]File, error) {
 	case opts.Package == "main" && opts.MCPImportPath != "":
 		return nil, fmt.Errorf("the MCP sub-package cannot import package %s; generate into a folder of its own", opts.Package)
 	}
-	types, err := typesOf(contract, opts.Target)
+	types, err := hintedTypesOf(contract, opts.Target, golang.Hints)
 	if err != nil {
 		return nil, err
 	}

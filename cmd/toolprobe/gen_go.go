@@ -13,7 +13,10 @@ func newGenGoCommand() *cobra.Command {
 		Use:   "go [FILE] -o DIR",
 		Short: "Generate a Go package: types, a handler, a client and a mock",
 		Long: `Gen go writes a package into DIR, and removes its own stale files there.
-It never overwrites a file that it did not generate.`,
+It never overwrites a file that it did not generate.
+
+In a contract, x-go-name and x-go-type choose identifiers and types. One with
+x-go-package and no tools gives a package of types that other contracts import.`,
 		Example: `  toolprobe gen go -o tools --mcp
   toolprobe gen go -o tools --mcp --check`,
 	}

@@ -4,6 +4,7 @@ package golang
 import (
 	"bytes"
 	_ "embed"
+	"errors"
 	"fmt"
 	"go/format"
 	"strconv"
@@ -32,6 +33,7 @@ type emitter struct {
 	model       *typemodel.Model
 	packageName string
 	names       names
+	foreign     map[*typemodel.Type]goType
 	// patterns and backtracks collect what the support files must cover.
 	patterns               map[string]*pattern.Pattern
 	backtracks, dropsNulls bool
@@ -44,19 +46,27 @@ func Emit(m *typemodel.Model, packageName, importPath string, previous map[strin
 	if err != nil {
 		return nil, err
 	}
-	e := &emitter{
-		model:       m,
-		packageName: packageName,
-		names:       assignNames(m, earlier),
-		patterns:    map[string]*pattern.Pattern{},
+	e := &emitter{model: m, packageName: packageName, patterns: map[string]*pattern.Pattern{}}
+	if e.foreign, err = foreignTypes(m); err != nil {
+		return nil, err
+	}
+	if e.names, err = assignNames(m, earlier); err != nil {
+		return nil, err
+	}
+	if e.hasOnlyTypes() && importPath != "" {
+		return nil, errors.New("a file of shared definitions has no tools for an MCP sub-package to serve")
 	}
 	files := map[string][]byte{manifestFile: e.manifest()}
 	for _, file := range []struct {
 		name  string
 		build func() *jen.File
 	}{{"tools", e.toolsFile}, {"types", e.typesFile}, {"json", e.jsonFile}, {"specs", e.specsFile}} {
+		built := file.build()
+		if built == nil {
+			continue
+		}
 		var source bytes.Buffer
-		if err := file.build().Render(&source); err != nil {
+		if err := built.Render(&source); err != nil {
 			return nil, fmt.Errorf("generating %s: %w", file.name, err)
 		}
 		files[file.name+".gen.go"] = source.Bytes()
@@ -69,6 +79,9 @@ func Emit(m *typemodel.Model, packageName, importPath string, previous map[strin
 	}
 	return files, settleFormat(files)
 }
+
+// hasOnlyTypes holds for the package of a file of shared definitions.
+func (e *emitter) hasOnlyTypes() bool { return e.model.Package != nil && len(e.model.Tools) == 0 }
 
 // adapter returns the source of the MCP sub-package.
 func (e *emitter) adapter(importPath string) string {
@@ -89,12 +102,20 @@ func (e *emitter) newFile() *jen.File {
 	f := jen.NewFile(e.packageName)
 	f.HeaderComment(Header)
 	f.ImportName("encoding/json", "json")
+	for _, t := range e.foreign {
+		if alias := importAlias(t.path); alias != "" {
+			f.ImportAlias(t.path, alias)
+		}
+	}
 	f.NoFormat = true
 	return f
 }
 
 func (e *emitter) addSupport(files map[string][]byte) error {
-	wanted := strings.Fields("call check decode encode explain mock nullable number plan scan shortcut table text union")
+	wanted := strings.Fields("check decode encode explain nullable number plan scan shortcut table text union")
+	if !e.hasOnlyTypes() {
+		wanted = append(wanted, "call", "mock")
+	}
 	if len(e.patterns) > 0 {
 		wanted = append(wanted, "pattern")
 	}

@@ -18,13 +18,16 @@ const toolScope = "Handler"
 var reservedNames = strings.Fields(`Caller Client Definition Definitions Dispatch Handler Mock MockCall MockError
 	MockErrors NewClient Null Nullable Result Some ToolError ValidationError`)
 
-// encodingMethods are those that every struct has.
-var encodingMethods = []string{"MarshalJSON", "UnmarshalJSON"}
+// sharingMethod lets the packages that import a struct decode it as they do their own.
+const sharingMethod = "UnmarshalToolJSON"
 
 // names holds every identifier of a package.
 type names struct {
-	tools map[string]*toolNames
-	types map[*typemodel.Type]*typeNames
+	tools  map[string]*toolNames
+	types  map[*typemodel.Type]*typeNames
+	chosen *choices
+	// methods are those that every struct has.
+	methods []string
 }
 
 type toolNames struct {
@@ -40,12 +43,19 @@ type typeNames struct {
 	rest, unknown              *naming.Claim
 }
 
-func assignNames(m *typemodel.Model, earlier naming.Memory) names {
-	n := names{map[string]*toolNames{}, map[*typemodel.Type]*typeNames{}}
+func assignNames(m *typemodel.Model, earlier naming.Memory) (names, error) {
+	chosen, err := readChoices(m)
+	if err != nil {
+		return names{}, err
+	}
+	n := names{map[string]*toolNames{}, map[*typemodel.Type]*typeNames{}, chosen, []string{"MarshalJSON", "UnmarshalJSON"}}
+	if m.Package != nil {
+		n.methods = append(n.methods, sharingMethod)
+	}
 	methods := naming.Scope{Reserved: []string{"Calls", "FailNext", "Error", "Mock"}}
 	for _, tool := range m.Tools {
 		method := naming.Claim{Wanted: naming.Exported(naming.Camel(tool.Name)), Owner: naming.Tool(tool.Name), Seed: tool.Name}
-		n.tools[tool.Name] = &toolNames{method: methods.Add(method)}
+		n.tools[tool.Name] = &toolNames{method: chosen.tools[tool.Name].applyTo(methods.Add(method))}
 	}
 	methods.Settle(earlier[toolScope])
 
@@ -72,13 +82,13 @@ func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 	for _, t := range m.Declared {
 		named := n.types[t]
 		named.claimConstants(t, &constants)
-		named.nameMembers(t, inResults[t], earlier[named.Name])
+		n.nameMembers(t, inResults[t], earlier[named.Name])
 	}
 	for _, tool := range m.Tools {
 		n.tools[tool.Name].claimFailures(tool, &constants)
 	}
 	constants.Settle(earlier[naming.TopLevel])
-	return n
+	return n, chosen.check(m)
 }
 
 func originOf(tool typemodel.Tool, side typemodel.Side) typemodel.Origin {
@@ -97,7 +107,7 @@ func (n names) claimType(top *naming.Scope, origin typemodel.Origin) *naming.Cla
 	if origin.Definition == "" {
 		toolName = n.tools[origin.Tool].method.Name
 	}
-	return top.AddType(origin, toolName)
+	return n.chosen.applyToType(top.AddType(origin, toolName), origin)
 }
 
 // claimFailures names the constructors of mock errors, which give way to every type and constant.
@@ -127,33 +137,38 @@ func (n *typeNames) claimConstants(t *typemodel.Type, constants *naming.Scope) {
 	}
 }
 
-func (n *typeNames) nameMembers(t *typemodel.Type, isInResult bool, earlier map[string]naming.Owner) {
-	members := naming.Scope{Reserved: append(gettersToKeep(t, earlier), encodingMethods...)}
+func (n names) nameMembers(t *typemodel.Type, isInResult bool, earlier map[string]naming.Owner) {
+	named := n.types[t]
+	members := naming.Scope{Reserved: append(gettersToKeep(t, earlier), n.methods...)}
 	if t.Rest.Type != nil {
 		wanted := map[bool]string{true: "Rest", false: "Extra"}[t.Kind == typemodel.Tuple]
-		n.rest = members.Add(naming.Claim{Wanted: wanted, Owner: naming.Rest, Rank: 1})
+		named.rest = members.Add(naming.Claim{Wanted: wanted, Owner: naming.Rest, Rank: 1})
 	}
 	if t.Kind == typemodel.Union && isInResult {
-		n.unknown = members.Add(naming.Claim{Wanted: "Unknown", Owner: naming.Unknown, Rank: 1})
+		named.unknown = members.Add(naming.Claim{Wanted: "Unknown", Owner: naming.Unknown, Rank: 1})
 	}
 	for _, field := range t.Fields {
-		n.fields = append(n.fields, members.Add(naming.Claim{
+		claim := members.Add(naming.Claim{
 			Wanted: naming.Exported(naming.Camel(field.Name)),
 			Owner:  naming.Field(field.Name),
 			Seed:   fieldSeed(field.Name),
-		}))
+		})
+		if field.Named != nil {
+			n.chosen.fields[fieldOwner(t, field)].applyTo(claim)
+		}
+		named.fields = append(named.fields, claim)
 	}
 	members.Settle(earlier)
 
-	getters := naming.Scope{Reserved: slices.Clone(encodingMethods)}
-	for _, member := range append(slices.Clip(n.fields), n.rest) {
+	getters := naming.Scope{Reserved: slices.Clone(n.methods)}
+	for _, member := range append(slices.Clip(named.fields), named.rest) {
 		if member != nil {
 			getters.Reserved = append(getters.Reserved, member.Name)
 		}
 	}
 	for i, field := range t.Fields {
-		n.getters = append(n.getters, getters.Add(naming.Claim{
-			Wanted: "Get" + n.fields[i].Name,
+		named.getters = append(named.getters, getters.Add(naming.Claim{
+			Wanted: "Get" + named.fields[i].Name,
 			Owner:  naming.Getter(field.Name),
 			Seed:   field.Name,
 		}))

@@ -27,7 +27,12 @@ func (e *emitter) specsFile() *jen.File {
 	for _, tool := range e.model.Tools {
 		all = append(all, e.specName(tool))
 	}
-	f.Var().Id("allSpecs").Op("=").Index().Op("*").Id("toolSpec").Add(onePerLine("{", "}", all...)).Line()
+	switch {
+	case !e.hasOnlyTypes():
+		f.Var().Id("allSpecs").Op("=").Index().Op("*").Id("toolSpec").Add(onePerLine("{", "}", all...)).Line()
+	case len(e.patterns) == 0:
+		return nil
+	}
 	for _, tool := range e.model.Tools {
 		f.Var().Add(e.specName(tool)).Op("=").Id("newToolSpec").Call(jen.Id("toolSpec").Add(onePerLine("{", "}", e.spec(tool)...))).Line()
 	}

@@ -17,7 +17,7 @@ func (e *emitter) jsonFile() *jen.File {
 	f := e.newFile()
 	constructors := map[typemodel.Kind]string{typemodel.Record: "objectOf", typemodel.Tuple: "tupleOf", typemodel.Union: "unionOf"}
 	for _, t := range e.model.Declared {
-		if constructors[t.Kind] == "" {
+		if constructors[t.Kind] == "" || t.IsForeign() {
 			continue
 		}
 		named := e.names.types[t]
@@ -45,6 +45,12 @@ func (e *emitter) jsonFile() *jen.File {
 		f.Add(comment("UnmarshalJSON implements json.Unmarshaler.")).
 			Func().Params(receiver).Id("UnmarshalJSON").Params(jen.Id("data").Index().Byte()).Error().
 			Block(jen.Return(jen.Id("unmarshalValue").Call(jen.Id("data"), jen.Id("x")))).Line()
+		if e.model.Package != nil {
+			f.Add(comment(sharingMethod+" is for the generated packages that import this one.")).
+				Func().Params(receiver).Id(sharingMethod).Params(jen.Id("data").Index().Byte(), jen.Id("isResult").Bool()).
+				Params(jen.Id("misfits").Int(), jen.List(jen.Id("path"), jen.Id("problem")).String()).
+				Block(jen.Return(jen.Id("unmarshalShared").Call(jen.Id("data"), jen.Id("isResult"), jen.Id("x")))).Line()
+		}
 	}
 	return f
 }
@@ -65,6 +71,11 @@ func (e *emitter) member(f *jen.File, t *typemodel.Type, i int) jen.Code {
 		constructor = "requiredField"
 	}
 	member := jen.Id(constructor).Call(jen.Lit(field.Name), jen.Op("&").Id("x").Dot(named.fields[i].Name))
+	if t.Kind == typemodel.Union {
+		for _, tag := range field.Type.Tags {
+			member.Dot("taggedBy").Call(jen.Lit(tag.Name), rawJSON(jsonvalue.String(tag.Tag)))
+		}
+	}
 	if field.Guard != nil {
 		guard := "guard" + named.Name + "_" + named.fields[i].Name
 		schema, _ := e.checkable(field.Guard)

@@ -53,6 +53,9 @@ func (e *emitter) toolDeprecation(tool typemodel.Tool) string {
 }
 
 func (e *emitter) toolsFile() *jen.File {
+	if e.hasOnlyTypes() {
+		return nil
+	}
 	f := e.newFile()
 	f.PackageComment(fmt.Sprintf(packageComment, e.packageName))
 	var constants, methods, cases []jen.Code

@@ -15,22 +15,28 @@ import (
 
 func (e *emitter) typesFile() *jen.File {
 	f := e.newFile()
+	if e.hasOnlyTypes() {
+		f.PackageComment("// Package " + e.packageName + " holds definitions that several contracts share.")
+	}
 	for _, t := range e.model.Declared {
 		named := e.names.types[t]
+		if e.foreign[t] == (goType{name: named.Name}) {
+			continue // The user has written it under this very name.
+		}
 		usage := ""
 		if slices.ContainsFunc(t.Fields, func(f typemodel.Field) bool { return f.Overlaps }) {
 			usage = "One field is set, or several when one object has the properties of each."
-		} else if t.Kind == typemodel.Union {
+		} else if t.Kind == typemodel.Union && !t.IsForeign() {
 			usage = "Exactly one field is set."
 		}
 		doc := introduce(introduction(named.Name, t.Origin), t.Doc.Description, usage, deprecation(t.Doc))
 		declaration := doc.Type().Id(named.Name)
-		switch t.Kind {
-		case typemodel.Record, typemodel.Tuple, typemodel.Union:
+		switch {
+		case t.IsForeign() || t.Kind == typemodel.Decimal: // A type of its own would not encode as that one does.
+			f.Add(declaration.Op("=").Add(e.underlying(t))).Line()
+		case t.Kind == typemodel.Record || t.Kind == typemodel.Tuple || t.Kind == typemodel.Union:
 			f.Add(declaration.StructFunc(func(g *jen.Group) { e.structFields(g, t) })).Line()
 			e.getters(f, t)
-		case typemodel.Decimal:
-			f.Add(declaration.Op("=").Add(e.underlying(t))).Line() // A type of its own would encode as a string.
 		default:
 			f.Add(declaration.Add(e.underlying(t))).Line()
 		}
@@ -49,6 +55,9 @@ func (e *emitter) typeName(t *typemodel.Type) *jen.Statement {
 }
 
 func (e *emitter) underlying(t *typemodel.Type) *jen.Statement {
+	if t.IsForeign() {
+		return e.foreign[t].code()
+	}
 	switch t.Kind {
 	case typemodel.Null:
 		return jen.Struct()
@@ -99,7 +108,7 @@ func optionalityOf(field typemodel.Field, owner *typemodel.Type) optionality {
 		return alwaysPresent
 	case owner.Kind != typemodel.Union && (field.Nullable || kind == typemodel.Any || kind == typemodel.Null):
 		return wrapped
-	case kind == typemodel.List || kind == typemodel.Map || kind == typemodel.Any:
+	case isNilable(field.Type):
 		return nilValue
 	}
 	return nilPointer
@@ -194,7 +203,7 @@ func (e *emitter) valueOf(value any, t *typemodel.Type) *jen.Statement {
 			return jen.Id(e.names.types[t].constants[i].Name)
 		}
 	}
-	if isConstant(value, t.Kind) {
+	if isConstant(value, t.Kind) && !t.IsForeign() {
 		return jen.Id(literal(value))
 	}
 	return jen.Id("decodeDefault").Types(e.typeName(t)).Call(rawJSON(jsonvalue.String(value)))

@@ -15,7 +15,7 @@ func unmarshalValue(data []byte, pointer any) error {
 	return (&jsonDecoder{jsonDocument: doc}).into(pointer)
 }
 
-// decodeDefault reads a default that was checked when this file was generated.
+// decodeDefault reads a default that was checked against its schema when this file was generated.
 func decodeDefault[T any](text string) (value T) {
 	_ = unmarshalValue([]byte(text), &value)
 	return value

@@ -24,6 +24,7 @@ type schemaShortcut struct {
 	bounds   []numberBound
 	matchers []func(string) bool
 
+	required            map[string]bool
 	properties          map[string]*schemaShortcut
 	others, items, not  *schemaShortcut
 	allOf, anyOf, oneOf []*schemaShortcut
@@ -78,7 +79,7 @@ var nodeKindsOfType = map[string]string{
 // add reports whether the keyword is a plain one.
 func (m shortcutMaker) add(s *schemaShortcut, keyword string, value any) bool {
 	switch keyword {
-	case "$schema", "$defs", "required", "minLength", "maxLength", "minItems", "maxItems", "x-pattern", "x-format":
+	case "$schema", "$defs", "minLength", "maxLength", "minItems", "maxItems", "x-pattern", "x-format":
 	case "title", "description", "format", "default", "examples", "deprecated":
 	case "type":
 		s.kinds = ""
@@ -97,6 +98,11 @@ func (m shortcutMaker) add(s *schemaShortcut, keyword string, value any) bool {
 		number, _ := value.(json.Number)
 		limit, isExact := nearestFloat([]byte(number))
 		s.bounds = append(s.bounds, numberBound{keyword, limit, isExact})
+	case "required":
+		s.required = map[string]bool{}
+		for _, name := range s.Required {
+			s.required[name] = true
+		}
 	case "properties":
 		s.properties = map[string]*schemaShortcut{}
 		for name, compiled := range s.Properties {
@@ -220,14 +226,15 @@ func (s *schemaShortcut) acceptsList(doc *jsonDocument, at int) bool {
 	return isCountWithin(doc.length(at), s.MinItems, s.MaxItems)
 }
 
+// acceptsObject takes an object that repeats no key.
 func (s *schemaShortcut) acceptsObject(doc *jsonDocument, at int) bool {
-	for _, name := range s.Required {
-		if doc.property(at, name) == 0 {
-			return false
-		}
-	}
+	lacking := len(s.required)
 	for key := at + 1; key < doc.nodes[at].next; key = doc.nodes[key+1].next {
-		governing := s.properties[string(doc.text(key))]
+		name := doc.text(key)
+		if lacking > 0 && s.required[string(name)] {
+			lacking--
+		}
+		governing := s.properties[string(name)]
 		if governing == nil && s.AdditionalProperties == false {
 			return false
 		}
@@ -238,5 +245,5 @@ func (s *schemaShortcut) acceptsObject(doc *jsonDocument, at int) bool {
 			return false
 		}
 	}
-	return true
+	return lacking == 0
 }

@@ -15,6 +15,8 @@ import (
 const MaxTypesPerTool = 20_000
 
 type builder struct {
+	contract  *model.Contract
+	hints     Hints
 	views     shape.Views
 	validator validate.Validator
 	shared    map[*canon.Schema]bool
@@ -31,12 +33,16 @@ type builder struct {
 }
 
 // Build works out the types of a contract that has no lint errors. target may be "".
-func Build(contract *model.Contract, target string) (*Model, error) {
+func Build(contract *model.Contract, target string, hints Hints) (*Model, error) {
 	offers, err := provider.Offers(contract.Tools, target)
 	if err != nil {
 		return nil, err
 	}
 	b := builder{shared: map[*canon.Schema]bool{}, byPlace: map[*shape.Place]*Type{}, defined: newDefinitions(), open: map[*Type]bool{}}
+	b.contract = contract
+	if contract.IsContract() { // A tool list is someone else's text, which must not choose what code imports.
+		b.hints = hints
+	}
 	b.namesakes = map[*canon.Schema]string{}
 	if contract.Shared != nil {
 		for _, def := range contract.Shared.Defs {
@@ -46,7 +52,7 @@ func Build(contract *model.Contract, target string) (*Model, error) {
 			}
 		}
 	}
-	m := &Model{Instructions: contract.Instructions.Str()}
+	m := &Model{Contract: contract, Instructions: contract.Instructions.Str()}
 	for i, tool := range contract.Tools {
 		if offers[i].Name != tool.Name {
 			tool = new(*tool)
@@ -63,17 +69,34 @@ func Build(contract *model.Contract, target string) (*Model, error) {
 		}
 		m.Tools = append(m.Tools, typed)
 	}
+	if b.hints.Package != "" && contract.Source.Get(b.hints.Package) != nil {
+		m.Package = contract.Source.Get(b.hints.Package)
+		if m.Offered, err = b.offered(); err != nil {
+			return nil, err
+		}
+	}
+	b.finish(m)
+	return m, nil
+}
+
+// finish lists the types that are in use, once all are whole.
+func (b *builder) finish(m *Model) {
 	for _, tag := range b.tags {
 		tag.apply()
 	}
-	var roots []*Type
+	for _, t := range b.all {
+		if t.IsForeign() {
+			t.dropParts()
+		}
+	}
+	roots := slices.Clone(m.Offered)
 	for _, tool := range m.Tools {
 		roots = append(roots, tool.ArgsType, tool.ResultType.Type)
 	}
 	used := reachable(roots)
+	m.Foreign = slices.DeleteFunc(slices.Clone(b.all), func(t *Type) bool { return !t.IsForeign() || !used[t] })
 	m.Declared = slices.DeleteFunc(b.all, func(t *Type) bool { return !t.IsDeclared || !used[t] })
 	markRecursion(m.Declared)
-	return m, nil
 }
 
 // reachable leaves out the types that only tags have, since a tag needs none.
@@ -98,9 +121,9 @@ func reachable(roots []*Type) map[*Type]bool {
 	return used
 }
 
-// InResults returns the types that a result may hold.
+// InResults returns the types that a result may hold, in this package or in one that imports it.
 func (m *Model) InResults() map[*Type]bool {
-	var roots []*Type
+	roots := slices.Clone(m.Offered)
 	for _, tool := range m.Tools {
 		roots = append(roots, tool.ResultType.Type)
 	}
@@ -117,13 +140,18 @@ func (b *builder) root(s *canon.Schema, origin Origin, allowed canon.Types) Use 
 	if place.MeantAsObject() {
 		allowed = canon.Object
 	}
-	use := b.useAs(place, origin, allowed)
-	use.Type.IsDeclared = use.Type.Kind != Any
+	use := b.named(b.useAs(place, origin, allowed), place, origin)
+	use.Type.IsDeclared = use.Type.Kind != Any || use.Type.Replaced != nil
 	return use
 }
 
 func (b *builder) use(place *shape.Place, origin Origin) Use {
 	return b.useAs(place, origin, canon.AnyType)
+}
+
+// useInside is use for the items of a list or the values of a map.
+func (b *builder) useInside(place *shape.Place, origin Origin) Use {
+	return b.named(b.use(place, origin), place, origin)
 }
 
 func (b *builder) useAs(place *shape.Place, origin Origin, allowed canon.Types) Use {
@@ -142,7 +170,7 @@ func (b *builder) useAs(place *shape.Place, origin Origin, allowed canon.Types) 
 
 // unwrap looks through schemas that only refer to another, or add null to it.
 func (b *builder) unwrap(s *canon.Schema) *canon.Schema {
-	for s.Name == "" && !hasStructure(s) {
+	for s.Name == "" && !hasStructure(s) && noting(b.hints.Type, s) == nil {
 		branches := slices.DeleteFunc(slices.Concat(s.AnyOf, s.OneOf), func(branch *canon.Schema) bool {
 			return b.views.Of(branch).Types() == canon.Null
 		})
@@ -191,6 +219,13 @@ func (b *builder) typeOf(place *shape.Place, origin Origin, allowed canon.Types)
 		delete(b.open, t)
 	}
 	t.IsDeclared = (t.IsDeclared || entry != nil) && t.Kind != Any
+	t.Replaced = b.replacement(place.Admitting(canon.AnyType &^ canon.Null))
+	if t.Replaced != nil {
+		t.IsDeclared = entry != nil
+	}
+	if entry != nil && t.IsDeclared {
+		t.Named, t.Imported = noting(b.hints.Name, place.Schema()), b.importOf(place.Schema())
+	}
 	return t
 }
 

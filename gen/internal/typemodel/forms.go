@@ -107,7 +107,7 @@ func (b *builder) fillObject(t *Type, v *shape.Variant) {
 		b.fillProperties(t, v)
 	}
 	if (rest != nil || saysOthers || isFreeForm) && others.Types() != 0 {
-		t.Rest = b.use(others, t.Origin.below("value"))
+		t.Rest = b.useInside(others, t.Origin.below("value"))
 	}
 }
 
@@ -118,6 +118,7 @@ func (b *builder) fillProperties(t *Type, v *shape.Variant) {
 			continue
 		}
 		field := Field{Name: name, Required: v.Requires(name)}
+		field.Named = noting(b.hints.Name, slices.Concat(place.Sure, place.Conditional)...)
 		if field.Conditional = len(place.Sure) == 0 && len(place.Conditional) > 0 && !field.Required; field.Conditional {
 			place = b.views.Either(place.Conditional)
 		}
@@ -146,8 +147,9 @@ func (b *builder) fillArray(t *Type, v *shape.Variant) {
 		t.Kind = Tuple
 		name := "item " + strconv.Itoa(i)
 		t.Fields = append(t.Fields, Field{Name: name, Use: b.use(v.Item(i), t.Origin.below(name)), Doc: docOf(v.Item(i)), Required: i < count(canon.MinItems, 0)})
+		t.Fields[i].Named = noting(b.hints.Name, v.Item(i).Sure...)
 	}
 	if rest := v.Item(prefix); t.Kind == List || (most > prefix && rest.Types() != 0) {
-		t.Rest = b.use(rest, t.Origin.below("item"))
+		t.Rest = b.useInside(rest, t.Origin.below("item"))
 	}
 }

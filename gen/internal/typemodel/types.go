@@ -7,17 +7,24 @@ package typemodel
 
 import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 )
 
 // A Model is the types of a whole contract.
 type Model struct {
-	Tools []Tool
+	Contract *model.Contract
+	Tools    []Tool
 	// Instructions are what a server tells the model of the tools as a whole.
 	Instructions string
 	// Declared lists the types that need a name, in the order that a reader meets them.
 	Declared []*Type
+	// Foreign lists the types in use that are written elsewhere.
+	Foreign []*Type
+	// Package is the value of the contract's [Hints.Package], or nil. Offered are then the types of all its definitions.
+	Package *source.Node
+	Offered []*Type
 }
 
 // A Tool pairs a tool with its types.
@@ -65,6 +72,12 @@ type Type struct {
 	Rest Use
 	// RestIsPartial is set when a record may also have keys whose values do not fit Rest.
 	RestIsPartial bool
+
+	// Named and Replaced are the schemas that have [Hints.Name] and [Hints.Type], if any.
+	Named, Replaced *canon.Schema
+	Imported        *Import
+	// Tags are those of a foreign record.
+	Tags []Field
 }
 
 // A Use is a type at one place, where null may be allowed too.
@@ -121,4 +134,6 @@ type Field struct {
 	Overlaps bool
 	// Recursive marks a required field that leads back to its own type, which no finite value has.
 	Recursive bool
+	// Named is the schema that has [Hints.Name], if any.
+	Named *canon.Schema
 }

@@ -106,10 +106,13 @@ func (b *builder) variant(union *Type, f form, all []form, taken map[string]bool
 	} else {
 		field.Type = b.newType(union.Origin.below(field.Name))
 		b.fillForm(field.Type, f)
+		field.Type.Replaced = b.replacement(f.variants)
+		field.Type.IsDeclared = field.Type.IsDeclared && field.Type.Replaced == nil
 	}
 	if len(f.variants) == 1 && len(f.variants[0].Branches) > 0 {
 		v := f.variants[0]
 		field.Doc = docOf(b.views.Of(v.Branches[len(v.Branches)-1]))
+		field.Named = noting(b.hints.Name, v.Branches[len(v.Branches)-1])
 		b.tellApart(&field, v, rivals)
 	}
 	return field
@@ -176,13 +179,13 @@ func label(f form, definition *canon.Schema, rivals []*shape.Variant) string {
 	return "object"
 }
 
-// tellApart marks a variant's tag, or gives it a guard where its keys are those of a rival.
+// tellApart marks a variant's tag, or gives it a guard where its keys are those of a rival, or its type is the user's.
 func (b *builder) tellApart(field *Field, v *shape.Variant, rivals []*shape.Variant) {
 	if tag, ok := tagOf(v, rivals); ok && !canon.TypeOf(tag.Values[0]).Has(canon.Object|canon.Array) {
 		b.tags = append(b.tags, pendingTag{field.Type, tag})
 	}
 	field.Overlaps = slices.ContainsFunc(rivals, func(rival *shape.Variant) bool { return overlap(v, rival) })
-	if field.Overlaps || slices.ContainsFunc(rivals, func(rival *shape.Variant) bool {
+	if field.Overlaps || field.Type.Replaced != nil || slices.ContainsFunc(rivals, func(rival *shape.Variant) bool {
 		if _, tagged := v.TagAgainst(rival); tagged {
 			return false
 		}
