@@ -81,7 +81,13 @@ func (p *Pattern) Python() (string, error) {
 		return "", fmt.Errorf("pattern %s is too large for Python: with its counts written out, it passes the limit of %d parts",
 			p.Source, maxUnrolled)
 	}
-	return translate(p.forMatchers, pythonRegex), nil
+	expression := translate(p.forMatchers, pythonRegex)
+	if p.root.has(opBackref) {
+		// The package remembers where a loop has failed, which other captures may mend. It does not in a
+		// pattern with fuzzy matching, even in an alternative that cannot match.
+		expression += `|(?!)x{e<=1}`
+	}
+	return expression, nil
 }
 
 // JavaScript returns an equivalent expression for RegExp with the "u" flag, as Node.js 20 has it.

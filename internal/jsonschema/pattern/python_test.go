@@ -24,17 +24,22 @@ func TestPythonTranslationsAgree(t *testing.T) {
 	}
 	var patterns []*pattern.Pattern
 	var questions []question
+	ask := func(source string, texts ...string) {
+		p, err := pattern.Parse(source)
+		if err != nil {
+			return // A grammar also makes what is refused.
+		}
+		translation, err := p.Python()
+		if err != nil {
+			t.Fatal(err)
+		}
+		patterns, questions = append(patterns, p), append(questions, question{Source: translation, Texts: texts})
+	}
+	ask(`^([ab])*(?:([ab]b?)a|\1)\1?$`, "baab") // The last loop fails, and then matches at the same place.
 	for _, g := range []grammar{structures, backReferences, smallCaptures, emptyLoops, characters, annexB} {
 		for seed := range schematest.Rounds(300) {
 			r := rand.New(rand.NewPCG(uint64(seed), 0))
-			if p, err := pattern.Parse(pick(r, []string{"", "", "(?i)"}) + g.pattern(r)); err == nil {
-				translation, err := p.Python()
-				if err != nil {
-					t.Fatal(err)
-				}
-				patterns = append(patterns, p)
-				questions = append(questions, question{Source: translation, Texts: g.texts(r)})
-			}
+			ask(pick(r, []string{"", "", "(?i)"})+g.pattern(r), g.texts(r)...)
 		}
 	}
 	input, err := json.Marshal(questions)
