@@ -114,6 +114,10 @@ func compileDocument(file string, root *source.Node, set *files.Set) (*model.Con
 			if part, found := firstUnread(list); found {
 				return nil, source.Errorf(file, part.Node.Span().Pos, "%s %s; expected %s", part.Name, part.Why, provider.Shapes)
 			}
+			if root.Get("$defs") != nil || root.Get("definitions") != nil {
+				return nil, source.Errorf(file, root.Span().Pos,
+					"the file has definitions and no tools; name or list only the contracts that refer to it")
+			}
 			return nil, source.Errorf(file, root.Span().Pos,
 				"expected a contract, which starts with 'contract: v1', or %s", provider.Shapes)
 		}

@@ -17,9 +17,9 @@ func (l *Loader) Folder(path, name string) (*Contract, error) {
 	}
 	root := &source.Node{Kind: source.List}
 	for _, file := range folder.Read {
-		if hasContractKeys(file.Root) {
-			const cause = "this is a contract, and a folder is read as a file for each tool; name the contract itself"
-			return nil, source.Errorf(file.Name, source.Pos{}, cause)
+		if kind := wholeKind(file.Root); kind != "" {
+			const format = "this is %s, and a folder is read as a file for each tool; name the file itself"
+			return nil, source.Errorf(file.Name, source.Pos{}, format, kind)
 		}
 		if file.Root.Kind == source.List {
 			root.Items = append(root.Items, file.Root.Items...)
@@ -41,4 +41,12 @@ func (l *Loader) Folder(path, name string) (*Contract, error) {
 	compiled.Files, compiled.IsFolder = folder.Set, true
 	compiled.RecordShadowedTools()
 	return new(Contract(opaque.Wrap(compiled))), nil
+}
+
+// wholeKind names a document that can only be read by itself.
+func wholeKind(root *source.Node) string {
+	if hasContractKeys(root) {
+		return "a contract"
+	}
+	return provider.WholeKind(root)
 }

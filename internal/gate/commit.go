@@ -17,8 +17,8 @@ func HasList(ctx context.Context, opts Options, spec string) (bool, error) {
 	ctx, endGit := context.WithCancel(ctx)
 	defer endGit()
 	c, err := opts.begin("diff", DefaultFile)
-	if err != nil || c.config.List != nil || spec == "" {
-		return err == nil && c.config.List != nil, err
+	if err != nil || c.list() != nil || spec == "" {
+		return err == nil && c.list() != nil, err
 	}
 	all, _ := c.openRepository(ctx, spec) // The comparison reports a faulty spec.
 	return all != nil, nil

@@ -67,12 +67,21 @@ func (l *listing) refuseEmpty(earlier *listing) {
 	}
 }
 
+// list returns the contracts that a command without a file checks, or nil.
+// A configuration that was found further up only lends its settings.
+func (opts Options) list() *config.List {
+	if opts.Config == "" && opts.listFolder() != "." {
+		return nil
+	}
+	return opts.config.List
+}
+
 func (opts Options) listFolder() string { return filepath.Dir(opts.config.Path) }
 
 // listingOnDisk is that of the working tree.
 func (opts Options) listingOnDisk(ctx context.Context) *listing {
 	l := &listing{}
-	l.add(opts.config.List, opts.listFolder(), func(folder string) fs.FS { return git.OpenFolder(ctx, folder) })
+	l.add(opts.list(), opts.listFolder(), func(folder string) fs.FS { return git.OpenFolder(ctx, folder) })
 	return l
 }
 
@@ -97,7 +106,7 @@ func (opts Options) listAt(commit git.Commit) (list *config.List, _ error) {
 	for _, path := range paths {
 		history, err := opts.history.Open(path)
 		if err != nil {
-			return opts.config.List, nil //nolint:nilerr // One that is kept outside the repository holds for any commit.
+			return opts.list(), nil //nolint:nilerr // One that is kept outside the repository holds for any commit.
 		}
 		version, err := history.At(commit)
 		if err == nil {

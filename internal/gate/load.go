@@ -58,7 +58,7 @@ func (opts Options) load(file string, finish finisher) (*compile.Contract, error
 	}
 	name, data, err := opts.Read(file)
 	if err != nil {
-		return nil, err
+		return nil, opts.pointToList(file, err)
 	}
 	return finish(opts.sharingFiles().loader.Partial(name, name, data))
 }

@@ -27,7 +27,7 @@ func LintAll(ctx context.Context, opts Options) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts = c.Options; opts.config.List == nil {
+	if opts = c.Options; opts.list() == nil {
 		return Lint(opts, DefaultFile)
 	}
 	listed := opts.listingOnDisk(ctx)
@@ -42,7 +42,7 @@ func LintAll(ctx context.Context, opts Options) (*report.Report, error) {
 		}
 		return m
 	})
-	outcome := &report.Report{Title: "ToolProbe lint", Coverage: &report.Coverage{LeftOut: []report.Omission{}}}
+	outcome := &report.Report{Title: "ToolProbe lint", Coverage: &report.Coverage{LeftOut: listedBelow(ctx, members)}}
 	return opts.concludeAll(outcome, members, listed.failures)
 }
 
@@ -60,7 +60,7 @@ type member struct {
 	past origin
 	// isListed is false for one that only the baseline lists. Such a one is gone, or only dropped from the list.
 	isListed, isGone bool
-	// isAlias is set when that only was another name for one that is listed.
+	// isAlias is set when other members answer for all that such a one had.
 	isAlias bool
 }
 
@@ -79,6 +79,29 @@ func (opts Options) membersOf(command string, files map[string]bool) []*member {
 		}
 		return m
 	})
+}
+
+// listedBelow names the contracts that only the members' own configurations list.
+func listedBelow(ctx context.Context, members []*member) []report.Omission {
+	isKnown, isSearched := map[string]bool{}, map[*config.File]bool{}
+	for _, m := range members {
+		isKnown[m.file] = true
+	}
+	omissions := []report.Omission{}
+	for _, m := range members {
+		if m.config.List == nil || m.list() != nil || isSearched[m.config] {
+			continue
+		}
+		isSearched[m.config] = true
+		for _, match := range m.config.List.Matches(git.OpenFolder(ctx, m.listFolder()), m.listFolder()) {
+			for _, file := range match.Files {
+				if !isKnown[file] {
+					omissions = append(omissions, report.Omission{What: file + " (only " + m.config.Path + " lists it)"})
+				}
+			}
+		}
+	}
+	return omissions
 }
 
 // A failure is a contract, or an entry of the list, that could not be checked.

@@ -36,6 +36,22 @@ func (o origin) baseline() report.Baseline {
 	return baseline
 }
 
+// toolFiles returns the paths of a folder's files, or else the origin's own.
+func (o origin) toolFiles() (paths []string) {
+	switch {
+	case o.Path == "":
+		return nil
+	case o.contract == nil || !o.IsFolder():
+		return []string{o.Path}
+	}
+	folder := modelOf(o.contract)
+	revision := strings.TrimSuffix(folder.File, o.Path)
+	for _, file := range folder.Files.Others() {
+		paths = append(paths, strings.TrimPrefix(file.Name, revision))
+	}
+	return paths
+}
+
 // toolNames includes those of the tools that take plain text. contract may be nil.
 func toolNames(contract *compile.Contract) map[string]bool {
 	names := map[string]bool{}
@@ -97,7 +113,7 @@ func findOrigins(history *git.File, commit git.Commit, contract *compile.Contrac
 	if t.isNew || (err == nil && len(t.arrived) > 0) {
 		err = t.searchChanges()
 	}
-	if err == nil && t.isNew && contract != nil && modelOf(contract).IsFolder {
+	if err == nil && t.isNew && contract != nil && (modelOf(contract).IsFolder || areSnapshots(t.origins)) {
 		t.takeRenamedFolder()
 	}
 	return t.origins, t.unseen, err
@@ -143,6 +159,12 @@ func (t *tracer) searchChanges() error {
 		t.take(*namesake)
 	}
 	return t.account(gaps)
+}
+
+// areSnapshots holds for several files that had a tool each.
+func areSnapshots(origins []origin) bool {
+	isOther := func(o origin) bool { return modelOf(o.contract).IsContract() || len(toolNames(o.contract)) != 1 }
+	return len(origins) > 1 && !slices.ContainsFunc(origins, isOther)
 }
 
 // takeRenamedFolder puts a folder in the place of files that came from it, so that those which did not are missed.

@@ -31,7 +31,7 @@ type repository struct {
 
 // openRepository returns nil when only the default file is meant.
 func (opts *Options) openRepository(ctx context.Context, spec string) (_ *repository, err error) {
-	r := &repository{spec: spec, after: opts.config.List}
+	r := &repository{spec: spec, after: opts.list()}
 	if err := refuseLoneFile(ctx, spec); err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (opts *Options) openRepository(ctx context.Context, spec string) (_ *reposi
 	if err == nil && r.span.to != nil {
 		r.after, err = opts.listAt(*r.span.to)
 	}
-	if err != nil && opts.config.List != nil {
+	if err != nil && opts.list() != nil {
 		return nil, err
 	}
 	if err != nil {
@@ -82,7 +82,7 @@ func (r *repository) diff(ctx context.Context) (*report.Report, error) {
 	pointToUnlisted(present, members)
 
 	coverage := &report.Coverage{Baseline: &report.Baseline{Ref: r.span.from.Name, Commit: r.history.Hash(r.span.from)}}
-	coverage.LeftOut = append([]report.Omission{}, slices.Concat(listed.unseen, earlier.unseen, unseen)...)
+	coverage.LeftOut = append(listedBelow(ctx, members), slices.Concat(listed.unseen, earlier.unseen, unseen)...)
 	if r.unread != nil {
 		what := fmt.Sprintf("any contracts that only %s lists (%v)", r.span.from.Name, r.unread)
 		coverage.LeftOut = append(coverage.LeftOut, report.Omission{What: what})
@@ -181,8 +181,8 @@ func (r *repository) compare(m *member) error {
 
 // placeOfList is where a finding goes whose contract cannot hold it.
 func (r *repository) placeOfList(file string) diag.Span {
-	if r.config.List != nil {
-		return r.config.List.At
+	if list := r.list(); list != nil {
+		return list.At
 	}
 	return diag.Span{Position: diag.Position{File: file, Line: 1, Column: 1}, EndLine: 1, EndColumn: 1}
 }

@@ -35,6 +35,9 @@ func (opts Options) configFor(file string) (*config.File, error) {
 	if !source.Exists(file) {
 		return &config.File{Path: config.FileName}, nil
 	}
+	if path := opts.listerOf(file); path != "" {
+		return opts.configIn(filepath.Dir(path))
+	}
 	return &config.File{Path: filepath.Join(folderAround(file), config.FileName)}, nil
 }
 

@@ -49,16 +49,16 @@ type transfer struct {
 // traceMoves sets the old version of each member. It returns where it could not look.
 func traceMoves(present *git.File, commit git.Commit, members []*member) []report.Omission {
 	members = slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return m.history == nil })
-	known, answeredFor := map[string]bool{}, map[string]bool{}
+	markAliases(members)
+	known := map[string]bool{}
 	for _, m := range members {
 		known[m.history.Path()], known[m.past.Path] = true, true
-		answeredFor[m.past.Path] = answeredFor[m.past.Path] || (m.isListed && m.past.Path != "")
 	}
 	giverOf := map[*member]*giver{}
 	var givers []*giver
 	var takers []*taker
 	for _, m := range members {
-		if m.isAlias = !m.isListed && answeredFor[m.past.Path]; m.err != nil || m.isAlias {
+		if m.err != nil || m.isAlias {
 			continue
 		}
 		had, has := toolNames(m.past.contract), toolNames(m.after)
@@ -80,6 +80,23 @@ func traceMoves(present *git.File, commit git.Commit, members []*member) []repor
 		t.receive()
 	}
 	return accountForGaps(gaps, takers)
+}
+
+// markAliases finds the unlisted members whose past others answer for: a link, a file in a folder that
+// is listed now, or a folder whose files are.
+func markAliases(members []*member) {
+	isListed, isDeleted := map[string]bool{}, map[string]bool{}
+	for _, m := range members {
+		for _, file := range m.past.toolFiles() {
+			isListed[file] = isListed[file] || m.isListed
+			isDeleted[file] = isDeleted[file] || (m.isGone && !m.past.IsFolder())
+		}
+	}
+	for _, m := range members {
+		files := m.past.toolFiles()
+		isOwn := func(file string) bool { return !isListed[file] && !(m.past.IsFolder() && isDeleted[file]) }
+		m.isAlias = !m.isListed && files != nil && !slices.ContainsFunc(files, isOwn)
+	}
 }
 
 func lacking(names, others map[string]bool) map[string]bool {

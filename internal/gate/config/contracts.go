@@ -112,6 +112,12 @@ func (l *List) Matches(files fs.FS, folder string) (matches []Match) {
 	return matches
 }
 
+// Includes reports whether an entry matches a path from the configuration's folder.
+func (l *List) Includes(name string) bool {
+	matches := func(entry pattern) bool { return doublestar.MatchUnvalidated(entry.text, name) }
+	return slices.ContainsFunc(l.included, matches) && !l.excludes(name)
+}
+
 func (l *List) excludes(name string) bool {
 	return slices.ContainsFunc(l.excluded, func(entry pattern) bool {
 		return doublestar.MatchUnvalidated(entry.text, name) || doublestar.MatchUnvalidated(entry.text+"/**", name)

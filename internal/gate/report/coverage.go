@@ -72,7 +72,7 @@ type Omission struct {
 }
 
 func (b *Baseline) String() string {
-	const shortHash = 7
+	const shortHash, mostNamed = 7, 3
 	var paths []string
 	for _, one := range append([]Baseline{*b}, b.Merged...) {
 		if one.Submodule != "" {
@@ -81,6 +81,9 @@ func (b *Baseline) String() string {
 		paths = append(paths, one.File)
 	}
 	files, commit := strings.Join(paths, " and "), b.Commit[:min(len(b.Commit), shortHash)]
+	if len(paths) > mostNamed {
+		files = firstOf(paths, mostNamed)
+	}
 	if commit == "" {
 		return files
 	}

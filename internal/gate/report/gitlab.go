@@ -29,7 +29,7 @@ func writeGitLab(w io.Writer, r *Report) error {
 		if f.Accepted == nil && f.Severity != diag.SeverityInfo {
 			issue.Severity = map[diag.Severity]string{diag.SeverityError: "major", diag.SeverityWarning: "minor"}[f.Severity]
 		}
-		issue.Location.Path, issue.Location.Lines.Begin = f.File, f.Line
+		issue.Location.Path, issue.Location.Lines.Begin = f.File, max(f.Line, 1)
 		issues = append(issues, issue)
 	}
 	return EncodeJSON(w, issues)

@@ -81,7 +81,10 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 		s := e.summary()
 		head, lines = prose(s.headline), append(s.bullets(), s.detailsOf(shown)...)
 	}
-	place := code(fmt.Sprintf("%s:%d", shown.File, shown.Line))
+	place := code(shown.File)
+	if shown.Line > 0 {
+		place = code(fmt.Sprintf("%s:%d", shown.File, shown.Line))
+	}
 	if owner(shown) != "" && len(e.contracts()) == 1 {
 		place += ", in " + code(shown.Contract)
 	}

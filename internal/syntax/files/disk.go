@@ -64,16 +64,19 @@ func (d disk) reachOf(home string) (folder, called string) {
 }
 
 func (d disk) repositoryOf(folder string) string {
-	top, _ := d.repositories.Get(folder, func() (string, error) {
-		switch {
-		case source.Exists(filepath.Join(folder, ".git")):
-			return folder, nil
-		case filepath.Dir(folder) == folder:
-			return "", nil
-		}
-		return d.repositoryOf(filepath.Dir(folder)), nil
-	})
+	top, _ := d.repositories.Get(folder, func() (string, error) { return RepositoryOf(folder), nil })
 	return top
+}
+
+// RepositoryOf returns the top of the repository that an absolute folder is in, or "".
+func RepositoryOf(folder string) string {
+	switch {
+	case source.Exists(filepath.Join(folder, ".git")):
+		return folder
+	case filepath.Dir(folder) == folder:
+		return ""
+	}
+	return RepositoryOf(filepath.Dir(folder))
 }
 
 func isInside(folder, name string) bool {

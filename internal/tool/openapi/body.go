@@ -31,7 +31,8 @@ func (t *toolReader) addBody(args *arguments) *Fault {
 	rest, hasOthers := besideSchema(body, media)
 	rest = without(&rest, "required")
 	how := new(mappingAt(written, "", textAt(written, "in", bodyName)))
-	if object, ok := t.asObject(media.Get("schema")); ok && t.canSpread(object, args, isTrue(body.Get("required"))) {
+	object, isObject := t.asObject(withoutNull(media.Get("schema")))
+	if isObject && t.canSpread(object, args, isTrue(body.Get("required"))) {
 		t.spread(object, args, body.Get("required"), how)
 		rest = with(&rest, listAt(media.Get("schema"), "annotations", object.notes...))
 	} else if media != nil {
@@ -57,6 +58,24 @@ func (t *toolReader) addWholeBody(args *arguments, body, media, how *source.Node
 		args.required = append(args.required, textAt(required, "", name))
 	}
 	t.accountForArgument(name, how)
+}
+
+// withoutNull takes null out of a body's union, which is how FastAPI writes a body that may be left out.
+func withoutNull(schema *source.Node) *source.Node {
+	union := cmp.Or(schema.Get("anyOf"), schema.Get("oneOf"))
+	if !union.Is(source.List) {
+		return schema
+	}
+	isNull := func(branch source.Node) bool { return len(branch.Items) == 1 && branch.Get("type").Str() == "null" }
+	branches := slices.DeleteFunc(slices.Clone(union.Items), isNull)
+	switch {
+	case len(branches) == len(union.Items) || len(branches) == 0:
+		return schema
+	case len(branches) > 1 || schema.Get("allOf") != nil || schema.Get("discriminator") != nil:
+		return new(with(schema, listAt(union, union.Key, branches...)))
+	}
+	rest := without(schema, union.Key)
+	return new(with(&rest, listAt(union, "allOf", branches...)))
 }
 
 // An objectBody is a body's schema with its references and its allOf opened, as written.

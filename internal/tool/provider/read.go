@@ -73,17 +73,39 @@ type listContext struct {
 // or entries that have only names, for tools too.
 func Read(root *source.Node, lenient bool) (List, bool) { return ReadAmong(nil, root, lenient) }
 
+const (
+	aDescription = "an OpenAPI description"
+	anExtension  = "a VS Code extension's package.json"
+	aManifest    = "an MCPB manifest"
+	aTemplate    = "a CloudFormation template"
+)
+
+// WholeKind names a document that is read only when it is the whole input. It is empty for any other.
+func WholeKind(root *source.Node) string {
+	switch isList := either(root, listKeys...).Is(source.List); {
+	case !isList && openapi.Is(root):
+		return aDescription
+	case !isList && isExtension(root):
+		return anExtension
+	case isManifest(root):
+		return aManifest
+	case !isList && isTemplate(root):
+		return aTemplate
+	}
+	return ""
+}
+
 // ReadAmong is [Read] for a document that may be an OpenAPI description, with the files that it may refer to.
 func ReadAmong(set *files.Set, root *source.Node, lenient bool) (List, bool) {
 	r := listReader{earlier: map[[2]string]sighting{}, descriptions: openapi.NewReader(set)}
-	switch isList := either(root, listKeys...).Is(source.List); {
-	case !isList && openapi.Is(root):
+	switch kind := WholeKind(root); {
+	case kind == aDescription:
 		r.Holder, r.Refusal = root.Get("paths"), r.description(root, nil, nil)
-	case !isList && isExtension(root):
+	case kind == anExtension:
 		r.extension(root)
-	case isManifest(root):
+	case kind == aManifest:
 		r.manifest(root)
-	case !isList && isTemplate(root):
+	case kind == aTemplate:
 		r.template(root)
 	case root.Is(source.List) && !slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }):
 		r.list(root, nil, listContext{})

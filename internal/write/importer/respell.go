@@ -22,6 +22,8 @@ type respeller struct {
 	// isOwnName and isSourceName hold the names of each side's definitions. renamed gives the contract's for the source's.
 	isOwnName, isSourceName map[string]bool
 	renamed                 map[string]string
+	// linked holds, by name, the contract's definitions that stand in other files.
+	linked map[string][]*canon.Schema
 }
 
 func newRespeller() *respeller {
@@ -29,6 +31,7 @@ func newRespeller() *respeller {
 		shapes: newShapes(), same: canon.Comparer{IsSpare: isOwnKey},
 		copies: map[*canon.Schema]*canon.Schema{}, changed: map[[2]*canon.Schema]*canon.Schema{},
 		isOwnName: map[string]bool{}, isSourceName: map[string]bool{}, renamed: map[string]string{},
+		linked: map[string][]*canon.Schema{},
 	}
 }
 
@@ -42,6 +45,9 @@ func (r *respeller) learn(contract, list *model.Contract) {
 		if r.definitionOf[def.Schema] == def.Schema {
 			r.add(def.Schema)
 			r.isOwnName[def.Schema.Name] = true
+		}
+		if contract.Shared.AddressOf(def.Schema) != "" {
+			r.linked[def.Schema.Name] = append(r.linked[def.Schema.Name], def.Schema)
 		}
 	}
 	for _, tool := range list.Tools {
@@ -154,6 +160,11 @@ func (r *respeller) reuse(now *canon.Schema) *canon.Schema {
 
 // definition is target for one of the source's definitions, which the contract may have under another name.
 func (r *respeller) definition(old, now *canon.Schema) *canon.Schema {
+	for _, linked := range r.linked[now.Name] {
+		if r.same.Equal(linked, now) {
+			return linked
+		}
+	}
 	if now.Name == "" || r.isOwnName[now.Name] {
 		return r.target(old, now)
 	}

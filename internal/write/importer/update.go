@@ -125,6 +125,17 @@ func (im *importer) updateInstructions(editor *yamlout.Editor, contract *model.C
 	}
 }
 
+func (im *importer) warnOfKeptOutput(old, now *model.Tool) {
+	const format = "tool %s has %s in %s; yours stays until you remove it, or use --prune"
+	switch {
+	case old.Output() == nil || !im.list.Format.HoldsOutput || im.Prune:
+	case now.Output() == nil:
+		im.warnf(format, spell.Quote(now.Name), "no output schema", im.list.File)
+	case !fitsContract(now.Output()):
+		im.warnf(format, spell.Quote(now.Name), "an output that is no object", im.list.File)
+	}
+}
+
 // sameArguments leaves forbidden arguments aside, since those of the contract stay in any case.
 func sameArguments(old, now *model.Tool) bool {
 	isForbidden := map[string]bool{}
@@ -254,10 +265,7 @@ func (im *importer) updateTool(editor *yamlout.Editor, entry *yaml.Node, old *mo
 		}
 		editor.Set(entry, "forbidden_args", names, previous)
 	}
-	if old.Output() != nil && tool.Output() == nil && im.list.Format.HoldsOutput && !im.Prune {
-		im.warnf("tool %s has no output schema in %s; yours stays until you remove it, or use --prune",
-			spell.Quote(tool.Name), im.list.File)
-	}
+	im.warnOfKeptOutput(old, tool.Tool)
 	sync("triggers", true)
 	sync("output_schema", !hasOutput && !im.prunesOutput(old, tool.Tool))
 	im.pruneFields(editor, entry, tool)
