@@ -41,11 +41,19 @@ func (t Tool) Extensions() map[string]Extension {
 	if t.compiled == nil {
 		return extensions
 	}
+	add := func(member *source.Node) {
+		if strings.HasPrefix(member.Key, "x-") {
+			extensions[member.Key] = Extension{jsonvalue.Append(nil, member.Ordered()), t.positionOf(member)}
+		}
+	}
 	for _, holder := range []*source.Node{t.compiled.Entry(), t.compiled.Source} { // A provider's format may wrap a tool.
 		for _, member := range holder.Each {
-			if strings.HasPrefix(member.Key, "x-") {
-				extensions[member.Key] = Extension{jsonvalue.Append(nil, member.Ordered()), t.positionOf(member)}
-			}
+			add(member)
+		}
+	}
+	for _, part := range t.compiled.Parts { // An operation's keys are only there.
+		if len(part.Path) == 1 && !part.InSchema {
+			add(part.Node)
 		}
 	}
 	return extensions

@@ -63,3 +63,17 @@ func TestExtensionsOfAWrappedTool(t *testing.T) {
 		t.Error("a tool has what nobody gave it")
 	}
 }
+
+func TestExtensionsOfAnOperation(t *testing.T) {
+	got := firstTool(t, "api.yaml", `openapi: 3.1.0
+paths:
+  /beds:
+    get:
+      x-owner: garden
+      parameters: [{name: x-trace, in: header, x-note: a, schema: {x-kind: b}}]
+      responses: {x-more: c}
+`).Extensions()
+	if len(got) != 1 || string(got["x-owner"].Value) != `"garden"` || got["x-owner"].Position.Line != 5 {
+		t.Errorf("got %v", got)
+	}
+}

@@ -34,11 +34,11 @@ func compileVersion(tree *files.Tree, version git.Version, name string, finish f
 	return c, err
 }
 
-// compilePresent takes the content of one of today's files, and its path from the top.
+// compilePresent takes the content of one of today's files, and its path from the top. The result may be partial.
 func compilePresent(history *git.File, path string, content []byte) (*compile.Contract, error) {
 	name := history.FromHere(path)
 	if tree := history.Present(); tree != nil {
-		return asBaseline(loaderOf(tree).Partial(path, name, content))
+		return loaderOf(tree).Partial(path, name, content)
 	}
-	return compile.NewLoader().Bytes(name, content)
+	return compile.NewLoader().Partial(name, name, content)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/gate/git"
+	"github.com/toolprobe/toolprobe/internal/tool/openapi"
 )
 
 // A holder is a file of the present that has tools.
@@ -19,12 +20,12 @@ type holder struct {
 }
 
 // holdersOf returns the files that have one of the named tools today, but for those in or below skip.
-// What does not load has none.
-func holdersOf(history *git.File, names, skip map[string]bool) (holders []holder) {
+// It reads those that mention a name or one of marks. What does not load has none.
+func holdersOf(history *git.File, names, skip map[string]bool, marks ...string) (holders []holder) {
 	if len(names) == 0 {
 		return nil
 	}
-	for _, path := range history.Mentions(slices.Sorted(maps.Keys(names))) {
+	for _, path := range history.Mentions(append(slices.Sorted(maps.Keys(names)), marks...)) {
 		if isWithin(path, skip) {
 			continue
 		}
@@ -37,6 +38,14 @@ func holdersOf(history *git.File, names, skip map[string]bool) (holders []holder
 		})
 	}
 	return holders
+}
+
+// marks finds another description, whose text need not have its tools' names.
+func (o *origin) marks() []string {
+	if modelOf(o.contract).Format == openapi.Format {
+		return []string{"openapi"}
+	}
+	return nil
 }
 
 func isWithin(name string, paths map[string]bool) bool {
@@ -63,7 +72,7 @@ func (o *origin) splitOff(history *git.File, commit git.Commit, today map[string
 	if len(stayed) == 0 || o.IsFolder() { // Then a copy cannot be told from a part.
 		return nil
 	}
-	for _, to := range holdersOf(history, gone, nil) {
+	for _, to := range holdersOf(history, gone, nil, o.marks()...) {
 		if hasAnyOf(to.contract, stayed) || hasAnyOf(to.contract, o.kept) {
 			continue
 		}

@@ -193,10 +193,12 @@ func (t *tracer) takeVanished(emptied []origin) {
 		return
 	}
 	names, held := map[string]bool{}, map[string]bool{}
+	var marks []string
 	for _, o := range emptied {
 		maps.Copy(names, toolNames(o.contract))
+		marks = append(marks, o.marks()...)
 	}
-	for _, holder := range holdersOf(t.history, names, nil) {
+	for _, holder := range holdersOf(t.history, names, nil, marks...) {
 		maps.Copy(held, toolNames(holder.contract))
 	}
 	for _, o := range emptied {
@@ -259,7 +261,8 @@ func (t *tracer) suits(change git.Change, content []byte) bool {
 	if t.history.IsRenamedFrom(change) {
 		return true
 	}
-	if contract, _ := compile.Partial(change.Path, content); contract != nil {
+	// A description may have all its operations in other files.
+	if contract, _ := loaderOf(t.history.Then(t.commit)).Partial(change.Path, change.Path, content); contract != nil {
 		return hasOwnName || hasAnyOf(contract, t.arrived) || (t.isNew && isSurelyTools(modelOf(contract)))
 	}
 	if _, err := source.ParseOptional(change.Path, content); err == nil || !source.HasDataExtension(change.Path) {
@@ -283,7 +286,7 @@ func (t *tracer) lostBy(change git.Change) (origin, error) {
 		return lost, err
 	}
 	_ = t.history.LoadPresent(change, func(content []byte) error { // What does not load holds no tools.
-		now, err := compile.Partial(change.Path, content)
+		now, err := compilePresent(t.history, change.Path, content)
 		if now == nil {
 			return err
 		}

@@ -94,7 +94,7 @@ func markAliases(members []*member) {
 	}
 	for _, m := range members {
 		files := m.past.toolFiles()
-		isOwn := func(file string) bool { return !isListed[file] && !(m.past.IsFolder() && isDeleted[file]) }
+		isOwn := func(file string) bool { return !isListed[file] && (!m.past.IsFolder() || !isDeleted[file]) }
 		m.isAlias = !m.isListed && files != nil && !slices.ContainsFunc(files, isOwn)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -49,8 +50,8 @@ func (w *WorkFolder) Stat(name string) (fs.FileInfo, error) {
 func (w *WorkFolder) ReadDir(name string) ([]fs.DirEntry, error) {
 	dir := filepath.Join(w.path, name)
 	entries, err := os.ReadDir(dir)
-	repo := &Repo{session: w.session, root: topAround(dir, "")}
-	if !isTop(repo.root) {
+	repo := &Repo{session: w.session, root: files.RepositoryOf(dir)}
+	if repo.root == "" {
 		return entries, err
 	}
 	// A pattern that names an ignored folder means what is in it.
