@@ -1,5 +1,5 @@
-// Package gen makes files from a compiled contract, in memory: typed Go
-// bindings, JSON Schemas, and tool definitions for providers.
+// Package gen makes files from a compiled contract, in memory: typed bindings for Go,
+// TypeScript and Python, JSON Schemas, and tool definitions for providers.
 // The same contract always gives the same bytes.
 //
 // Only the tools of [compile.Contract.Tools] are written. Built-in tools, and those that take free text, have no schema.
