@@ -35,8 +35,8 @@ type emitter struct {
 	names       names
 	foreign     map[*typemodel.Type]goType
 	// patterns and backtracks collect what the support files must cover.
-	patterns               map[string]*pattern.Pattern
-	backtracks, dropsNulls bool
+	patterns   map[string]*pattern.Pattern
+	backtracks bool
 }
 
 // Emit returns the files of the package by name. It keeps the identifiers of
@@ -122,7 +122,7 @@ func (e *emitter) addSupport(files map[string][]byte) error {
 	if e.backtracks {
 		wanted = append(wanted, "backtrack")
 	}
-	if e.dropsNulls {
+	if e.model.DropsNulls() {
 		wanted = append(wanted, "nulls")
 	}
 	for _, name := range wanted {

@@ -9,9 +9,9 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
+	"github.com/toolprobe/toolprobe/gen/internal/schemaprep"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
@@ -72,7 +72,6 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		fields = append(fields, entry("args", schema))
 	}
 	if tool.Offer.Nulls != nil {
-		e.dropsNulls = true
 		fields = append(fields, entry("undo", jen.Id("droppingNulls").Call(rawJSON(tool.Offer.Nulls.JSON()))))
 	}
 	if output := tool.Output(); output != nil {
@@ -99,18 +98,13 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 
 // checkable returns s in a form that the validator's compiler reads rightly, and whether that took changes.
 func (e *emitter) checkable(s *canon.Schema) (code *jen.Statement, differs bool) {
-	hasPatterns := false
-	for _, part := range s.Reachable() {
-		for _, p := range []*pattern.Pattern{part.Pattern, part.Format} {
-			if p != nil {
-				e.patterns[p.Source], hasPatterns = p, true
-			}
-		}
-		for _, p := range part.PatternProperties {
-			e.patterns[p.Pattern.Source], hasPatterns = p.Pattern, true
-		}
+	patterns := schemaprep.Patterns(s)
+	maps.Copy(e.patterns, patterns)
+	encoded := canon.Encode(s, canon.Meaning)
+	if len(canon.Recursive(s)) > 0 { // Otherwise the schema bounds the work.
+		differs = gateBranches(encoded)
 	}
-	rewritten := canon.Rewrite(canon.Encode(s, canon.Meaning), func(schema jsonvalue.Object, _ []string) jsonvalue.Object {
+	rewritten := canon.Rewrite(encoded, func(schema jsonvalue.Object, _ []string) jsonvalue.Object {
 		_, byPattern := schema.Get("patternProperties")
 		for i, member := range schema {
 			count, _ := member.Value.(json.Number)
@@ -126,8 +120,26 @@ func (e *emitter) checkable(s *canon.Schema) (code *jen.Statement, differs bool)
 		return schema
 	})
 	fields := []jen.Code{entry("text", rawJSON(jsonvalue.String(rewritten)))}
-	if hasPatterns {
+	if len(patterns) > 0 {
 		fields = append(fields, entry("extend", jen.Id("contractPatterns").Dot("extend")))
 	}
 	return jen.Op("&").Id("lazySchema").Add(onePerLine("{", "}", fields...)), differs
+}
+
+// gateBranches reports whether root has a tagged union. A wrong tag then fails as a "const", which support/explain.go looks for.
+func gateBranches(root jsonvalue.Object) (hasTags bool) {
+	references := schemaprep.References{"#": root}
+	for _, definition := range schemaprep.Member[jsonvalue.Object](root, "$defs") {
+		references[canon.DefinitionRef(definition.Key)] = definition.Value
+	}
+	references.GateBranches(root, func(tag schemaprep.Tag) (gate, otherwise any) {
+		hasTags = true
+		var constants []any
+		for _, value := range tag.Values {
+			constants = append(constants, jsonvalue.Object{{Key: "const", Value: value}})
+		}
+		gate = tag.Gate(jsonvalue.Object{{Key: "enum", Value: tag.Values}})
+		return gate, tag.Gate(jsonvalue.Object{{Key: "anyOf", Value: constants}})
+	})
+	return hasTags
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/gen/internal/schemaprep"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
@@ -45,7 +45,7 @@ func (e *emitter) contractImports() string {
 	hasTools := len(e.model.Tools) > 0
 	hasMockErrors := slices.ContainsFunc(e.model.Tools, func(tool typemodel.Tool) bool { return len(tool.MockErrors) > 0 })
 	return when(hasTools, "from . import _types\n") +
-		when(e.dropsNulls, "from ._nulls import NullTable\n") +
+		when(e.model.DropsNulls(), "from ._nulls import NullTable\n") +
 		when(len(e.patterns) > 0, "from ._patterns import Pattern\n") +
 		when(hasTools, "from ._schema import Schema\n") +
 		"from ._spec import " + when(hasMockErrors, "MockError, ") + "Spec\n"
@@ -95,7 +95,6 @@ func (e *emitter) spec(tool typemodel.Tool) []string {
 		fields = append(fields, "is_strict=True")
 	}
 	if tool.Offer.Nulls != nil {
-		e.dropsNulls = true
 		fields = append(fields, "undo=NullTable("+rawJSON(tool.Offer.Nulls.JSON())+")")
 	}
 	return fields
@@ -111,16 +110,9 @@ func jsonText(value any) string {
 // schema writes s as support/_run.py expects it, and notes its patterns.
 func (e *emitter) schema(s *canon.Schema) string {
 	matchers := ""
-	for _, part := range s.Reachable() {
-		patterns := []*pattern.Pattern{part.Pattern, part.Format}
-		for _, p := range part.PatternProperties {
-			patterns = append(patterns, p.Pattern)
-		}
-		for _, p := range patterns {
-			if p != nil {
-				e.patterns[p.Source], matchers = p, ", _PATTERNS"
-			}
-		}
+	if patterns := schemaprep.Patterns(s); len(patterns) > 0 {
+		maps.Copy(e.patterns, patterns)
+		matchers = ", _PATTERNS"
 	}
 	return "Schema(" + jsonText(canon.Rewrite(canon.Encode(s, canon.Meaning), withoutFalse)) + matchers + ")"
 }

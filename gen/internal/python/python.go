@@ -28,9 +28,8 @@ var support embed.FS
 type emitter struct {
 	model *typemodel.Model
 	names names
-	// patterns and dropsNulls collect what the support modules must cover.
-	patterns   map[string]*pattern.Pattern
-	dropsNulls bool
+	// patterns collects those of the schemas written so far.
+	patterns map[string]*pattern.Pattern
 }
 
 // Emit returns the files of the package by name. It keeps the identifiers of the previous files.
@@ -50,7 +49,7 @@ func Emit(m *typemodel.Model, adapters []string, previous map[string][]byte) (ma
 		"_tools.py":    []byte(preamble + e.toolsModule()),
 		"_contract.py": []byte(preamble + contract),
 	}
-	isWanted := map[string]bool{"_patterns.py": len(e.patterns) > 0, "_nulls.py": e.dropsNulls}
+	isWanted := map[string]bool{"_patterns.py": len(e.patterns) > 0, "_nulls.py": m.DropsNulls()}
 	for _, adapter := range Adapters() {
 		isWanted[strings.ReplaceAll(adapter, "-", "_")+"_adapter.py"] = slices.Contains(adapters, adapter)
 	}

@@ -38,6 +38,7 @@ func TestTheShortcutAgreesWithTheValidator(t *testing.T) {
 		`{"minimum":1}`, `{"exclusiveMinimum":0}`, `{"maximum":9007199254740992}`, `{"exclusiveMaximum":1.0}`,
 		`{"maximum":1e400}`, `{"type":["integer","null"]}`, `{"maxLength":1}`, `{"enum":[]}`, `{"const":"a","enum":["b"]}`,
 		`{"not":{"properties":{"a":{"type":"string"}}}}`, `{"properties":{"":{"type":"string"},"a/b":false}}`,
+		`{"if":{"type":"string"},"then":{"maxLength":1},"else":{"minimum":1}}`, `{"if":false,"else":false}`, `{"then":false}`,
 	} {
 		checkShortcut(t, schema, values)
 	}

@@ -6,6 +6,8 @@
 package typemodel
 
 import (
+	"slices"
+
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
@@ -25,6 +27,11 @@ type Model struct {
 	// Package is the value of the contract's [Hints.Package], or nil. Offered are then the types of all its definitions.
 	Package *source.Node
 	Offered []*Type
+}
+
+// DropsNulls reports whether dispatch must take nulls out of the calls of any tool.
+func (m *Model) DropsNulls() bool {
+	return slices.ContainsFunc(m.Tools, func(tool Tool) bool { return tool.Offer.Nulls != nil })
 }
 
 // A Tool pairs a tool with its types.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/toolprobe/toolprobe/gen/internal/schemaprep"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -11,8 +12,6 @@ import (
 
 // A schemaTable is a schema as support-schema.ts takes it: a list that starts with the root, where a "$ref" is an index.
 type schemaTable struct {
-	// entries are as canon encodes them, and stay so for the search for tags.
-	entries  []jsonvalue.Object
 	targets  []*canon.Schema
 	indexes  map[*canon.Schema]int
 	patterns map[string]*pattern.Pattern
@@ -20,30 +19,29 @@ type schemaTable struct {
 
 // checkable returns root in the form in which @cfworker/json-schema gives toolprobe's verdicts.
 func checkable(root *canon.Schema) []any {
-	t := schemaTable{indexes: map[*canon.Schema]int{}, patterns: map[string]*pattern.Pattern{}}
-	for _, s := range root.Reachable() {
-		for _, p := range []*pattern.Pattern{s.Pattern, s.Format} {
-			if p != nil {
-				t.patterns[p.Source] = p
-			}
-		}
-		for _, p := range s.PatternProperties {
-			t.patterns[p.Pattern.Source] = p.Pattern
-		}
+	t := schemaTable{indexes: map[*canon.Schema]int{}, patterns: schemaprep.Patterns(root)}
+	var entries []jsonvalue.Object
+	references := schemaprep.References{}
+	for t.address(root); len(entries) < len(t.targets); { // Encoding one target may add others.
+		target := t.targets[len(entries)]
+		entry := canon.EncodeApart(target, canon.Meaning, t.address)
+		entries, references[t.address(target)] = append(entries, entry), entry
 	}
-	for t.address(root); len(t.entries) < len(t.targets); { // Encoding one target may add others.
-		t.entries = append(t.entries, canon.EncodeApart(t.targets[len(t.entries)], canon.Meaning, t.address))
+	for _, entry := range entries {
+		references.GateBranches(entry, gating)
 	}
-	for _, entry := range t.entries {
-		canon.Rewrite(entry, t.gateBranches)
-	}
-	list := make([]any, len(t.entries))
-	for i, entry := range t.entries {
+	list := make([]any, len(entries))
+	for i, entry := range entries {
 		list[i] = canon.Rewrite(entry, func(schema jsonvalue.Object, _ []string) jsonvalue.Object {
 			return isolated(t.respelt(schema))
 		})
 	}
 	return list
+}
+
+// gating marks the tag for support-explain.ts, which speaks of a gate when its "else" is false.
+func gating(tag schemaprep.Tag) (gate, otherwise any) {
+	return tag.Gate(jsonvalue.Object{{Key: "enum", Value: tag.Values}, {Key: "x-tag", Value: true}}), false
 }
 
 func (t *schemaTable) address(target *canon.Schema) string {
@@ -64,9 +62,9 @@ func (t *schemaTable) respelt(schema jsonvalue.Object) jsonvalue.Object {
 	if source, ok := schema.Take(canon.AssertedFormatKeyword); ok {
 		format := t.patterns[source.(string)]
 		asserted := jsonvalue.Object{{Key: "pattern", Value: format.JavaScript()}, {Key: "x-format", Value: format.Format()}}
-		schema.Set("allOf", append(member[[]any](schema, "allOf"), asserted))
+		schema.Set("allOf", append(schemaprep.Member[[]any](schema, "allOf"), asserted))
 	}
-	byPattern := member[jsonvalue.Object](schema, "patternProperties")
+	byPattern := schemaprep.Member[jsonvalue.Object](schema, "patternProperties")
 	taken := map[string]bool{}
 	for i := range byPattern {
 		expression := t.patterns[byPattern[i].Key].JavaScript()
@@ -86,11 +84,4 @@ func isolated(schema jsonvalue.Object) jsonvalue.Object {
 		return schema
 	}
 	return jsonvalue.Object{{Key: "if", Value: schema}, {Key: "else", Value: false}}
-}
-
-// member returns the zero value for a keyword that schema lacks.
-func member[T any](schema jsonvalue.Object, keyword string) T {
-	value, _ := schema.Get(keyword)
-	typed, _ := value.(T)
-	return typed
 }

@@ -12,7 +12,7 @@ import (
 // contractModule holds the contract as data.
 func (e emitter) contractModule() string {
 	var out strings.Builder
-	if e.dropsNulls() {
+	if e.model.DropsNulls() {
 		out.WriteString(`import { droppingNulls } from "./support-nulls.js";` + "\n")
 	}
 	out.WriteString(`import { Spec } from "./support-tool.js";` + "\n\n")

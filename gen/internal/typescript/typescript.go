@@ -53,7 +53,7 @@ func Emit(m *typemodel.Model, adapters []string, importSuffix string, previous m
 	if len(adapters) > 0 {
 		copied = append(copied, "support-adapter")
 	}
-	if e.dropsNulls() {
+	if m.DropsNulls() {
 		copied = append(copied, "support-nulls")
 	}
 	for _, name := range copied {
@@ -68,8 +68,4 @@ func Emit(m *typemodel.Model, adapters []string, importSuffix string, previous m
 		files[name+".ts"] = []byte(Header + "\n\n" + ownImport.ReplaceAllString(source, "${1}"+importSuffix+`";`))
 	}
 	return files, nil
-}
-
-func (e emitter) dropsNulls() bool {
-	return slices.ContainsFunc(e.model.Tools, func(tool typemodel.Tool) bool { return tool.Offer.Nulls != nil })
 }

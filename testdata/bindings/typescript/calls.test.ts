@@ -94,6 +94,8 @@ test("a recursive union is checked to the limit of depth", async () => {
   assert.deepEqual(await problems("sum", { sum: nested(127, "sub") }), [
     `- /sum${"/terms/0".repeat(127)}/op: must be one of "add", "mul"`,
   ]);
+  const untagged = JSON.stringify({ sum: nested(127, "add") }).replaceAll('"op"', '"type"');
+  assert.deepEqual(await problems("sum", untagged), ["- /sum/op: is required"]);
   assert.deepEqual(await problems("sum", { sum: nested(128, "add") }), [
     "- /sum: is nested past the limit of 256 levels",
   ]);

@@ -1,0 +1,31 @@
+// Package schemaprep has what the emitters share in making a schema fit for their validators.
+package schemaprep
+
+import (
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// Patterns returns, by their source, the patterns and asserted formats in and below root.
+func Patterns(root *canon.Schema) map[string]*pattern.Pattern {
+	patterns := map[string]*pattern.Pattern{}
+	for _, s := range root.Reachable() {
+		for _, p := range []*pattern.Pattern{s.Pattern, s.Format} {
+			if p != nil {
+				patterns[p.Source] = p
+			}
+		}
+		for _, p := range s.PatternProperties {
+			patterns[p.Pattern.Source] = p.Pattern
+		}
+	}
+	return patterns
+}
+
+// Member returns the zero value for a keyword that schema lacks.
+func Member[T any](schema jsonvalue.Object, keyword string) T {
+	value, _ := schema.Get(keyword)
+	typed, _ := value.(T)
+	return typed
+}
