@@ -103,13 +103,25 @@ func (d *toolDiff) compareArguments() {
 	bans := mapPair(d.tools, func(t *model.Tool) []string { return without(t.Forbidden, nil) })
 	keepsBans := !d.contracts.new.IsContract() || slices.Equal(bans.old, bans.new)
 	// Callers send what is declared, so unknown_args alone breaks none of them.
-	if (keepsBans && canon.Equal(declared.old, declared.new)) || (declared != args && canon.Equal(args.old, args.new)) {
+	if (keepsBans && d.areAlike(declared)) || (declared != args && d.areAlike(args)) {
 		return
 	}
 	s := d.newSide(diag.SideArgs, args, d.field("args", rankArgs, ""))
 	first := len(d.changes)
 	s.compareArgumentLists()
 	s.compare(declared, first)
+}
+
+// areAlike overlooks the keys that a contract keeps from what is exported or served.
+func (d *toolDiff) areAlike(schemas pair[*canon.Schema]) bool {
+	if canon.Equal(schemas.old, schemas.new) {
+		return true
+	}
+	contract, served := schemas.old, schemas.new
+	if d.contracts.new.IsContract() {
+		contract, served = served, contract
+	}
+	return d.isAcrossKinds() && canon.EqualBesides(contract, served, model.SteersGo)
 }
 
 // holdsOnlyObjects is true of a contract's outputs, and of what is exported or served from a description.
@@ -136,7 +148,7 @@ func (d *toolDiff) compareOutput() {
 	if wasDropped {
 		output.new = &canon.Schema{Types: canon.Object}
 	}
-	if !canon.Equal(output.old, output.new) {
+	if !d.areAlike(output) {
 		d.newSide(diag.SideOutput, output, at).compare(output, first)
 	}
 	for i := first; wasDropped && i < len(d.changes); i++ {

@@ -124,8 +124,16 @@ func (w *writer) loseOutput() {
 
 func (w *writer) addOutput(entry *jsonvalue.Object, key string) {
 	if output := w.tool.Output(); output != nil {
-		entry.Add(key, canon.Encode(output, canon.Authored))
+		entry.Add(key, shown(output))
 	}
+}
+
+// shown writes a schema for a model, without the keys that steer generated Go.
+func shown(s *canon.Schema) jsonvalue.Object {
+	isForGo := func(member jsonvalue.Member) bool { return model.SteersGo(member.Key) }
+	return canon.Rewrite(canon.Encode(s, canon.Authored), func(schema jsonvalue.Object, _ []string) jsonvalue.Object {
+		return slices.DeleteFunc(schema, isForGo)
+	})
 }
 
 func (w *writer) addStrict(entry *jsonvalue.Object) {
@@ -151,10 +159,10 @@ func (w *writer) arguments(refusedAtRoot ...string) jsonvalue.Object {
 	}
 	if w.strict != nil {
 		w.mergeRoot(&root, []string{"allOf", "anyOf", "oneOf"})
-		return canon.Encode(w.strictForm(&root), canon.Authored)
+		return shown(w.strictForm(&root))
 	}
 	w.mergeRoot(&root, refusedAtRoot)
-	return canon.Encode(&root, canon.Authored)
+	return shown(&root)
 }
 
 // mergeRoot replaces combinators at the root with one object that has all their properties.

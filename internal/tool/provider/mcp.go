@@ -85,7 +85,7 @@ func Annotations(tool *model.Tool) (stated jsonvalue.Object) {
 
 // mcpSchema spells a false property as an object, which clients before 2026-07-28 insist on.
 func mcpSchema(s *canon.Schema) jsonvalue.Object {
-	schema := canon.Encode(s, canon.Authored)
+	schema := shown(s)
 	listed, _ := schema.Get("properties")
 	properties, _ := listed.(jsonvalue.Object)
 	for i := range properties {
