@@ -52,6 +52,9 @@ func TestPythonNamesAreStable(t *testing.T) {
 	expectPython(t, pythonOf(old+","+newcomer, nil), `"get_user": get_user_spec`, `"getUser": get_user_E28E_spec`)
 	grown := pythonOf(newcomer+old, pythonOf(old, nil))
 	expectPython(t, grown, `"getUser": get_user_spec`, `Literal["getUser"], value: object) -> _types.GetUserArgs:`)
+	const withResult = "{name: get_user, description: G., output_schema: {properties: {b: string}}},"
+	both := pythonOf(withResult+old, pythonOf(old, nil))
+	expectPython(t, both, "get_user_BF1E_spec: Spec[_types.GetUser_BF1EArgs, _types.GetUser_BF1EResult]")
 	if !reflect.DeepEqual(pythonOf(newcomer+old, grown), grown) {
 		t.Error("a second run changes the output")
 	}

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +15,9 @@ import (
 
 func newGenPythonCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "python [FILE] -o DIR",
-		Short: "Generate a Python package: types, a handler, a client and a mock",
+		Use:     "python [FILE] -o DIR",
+		Aliases: []string{"py"},
+		Short:   "Generate a Python package: types, a handler, a client and a mock",
 		Long: `Gen python writes a package into DIR, and removes its own stale files there.
 It never overwrites a file that it did not generate.
 The package needs jsonschema and typing-extensions from PyPI, and regex for patterns.`,
@@ -29,6 +33,9 @@ The package needs jsonschema and typing-extensions from PyPI, and regex for patt
 		}
 		if slices.Contains(*adapters, "mcp") || slices.Contains(*adapters, "fastmcp") {
 			warnOfTasks(cmd, contract)
+		}
+		if name := filepath.Base(dir); strings.ContainsAny(name, "- ") {
+			warn(cmd, fmt.Sprintf("Python's import statement cannot name the folder %q; use underscores", name))
 		}
 		opts := gen.PythonOptions{Adapters: *adapters, Previous: folder.Generated(), Target: target}
 		files, err := gen.Python(contract, opts)

@@ -137,10 +137,22 @@ func (d *jsonDecoder) foreign(pointer any, at int) *jsonFault {
 		if problem != "" {
 			return &jsonFault{path, problem}
 		}
-	} else if err := json.Unmarshal(d.raw(at), pointer); err != nil {
+	} else if err := json.Unmarshal(d.asValidated(at), pointer); err != nil {
 		return &jsonFault{problem: err.Error()}
 	}
 	return nil
+}
+
+// asValidated returns the text of a value with only the last of each repeated key.
+// encoding/json would merge in the earlier ones, which nothing has checked.
+func (d *jsonDecoder) asValidated(at int) []byte {
+	for part := at; part < d.nodes[at].next; part++ {
+		if d.nodes[part].kind == '{' && d.repeatsKey(part) {
+			text, _ := json.Marshal(d.value(at)) // What was read can be written.
+			return text
+		}
+	}
+	return d.raw(at)
 }
 
 // wrongTag returns one of tags that an object lacks or has another value for, or nil.

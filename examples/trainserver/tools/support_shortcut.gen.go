@@ -26,10 +26,11 @@ type schemaShortcut struct {
 	bounds   []numberBound
 	matchers []func(string) bool
 
-	required            map[string]bool
-	properties          map[string]*schemaShortcut
-	others, items, not  *schemaShortcut
-	allOf, anyOf, oneOf []*schemaShortcut
+	required                   map[string]bool
+	properties                 map[string]*schemaShortcut
+	others, items, not         *schemaShortcut
+	condition, then, otherwise *schemaShortcut
+	allOf, anyOf, oneOf        []*schemaShortcut
 }
 
 type numberBound struct {
@@ -125,6 +126,8 @@ func (m shortcutMaker) add(s *schemaShortcut, keyword string, value any) bool {
 		s.oneOf = m.all(s.OneOf)
 	case "not":
 		s.not = m.of(s.Not)
+	case "if", "then", "else":
+		s.condition, s.then, s.otherwise = m.of(s.If), m.of(s.Then), m.of(s.Else)
 	default:
 		return false
 	}
@@ -142,12 +145,23 @@ func (s *schemaShortcut) accepts(doc *jsonDocument, at int) bool {
 	if !isSure {
 		return s.Validate(doc.value(at)) == nil
 	}
-	if !fits || (s.not != nil && s.not.accepts(doc, at)) {
+	if !fits || (s.not != nil && s.not.accepts(doc, at)) || !s.meetsConsequence(doc, at) {
 		return false
 	}
 	return countAccepting(s.allOf, doc, at, len(s.allOf)) == len(s.allOf) &&
 		(s.anyOf == nil || countAccepting(s.anyOf, doc, at, 1) == 1) &&
 		(s.oneOf == nil || countAccepting(s.oneOf, doc, at, 2) == 1)
+}
+
+func (s *schemaShortcut) meetsConsequence(doc *jsonDocument, at int) bool {
+	if s.condition == nil {
+		return true
+	}
+	consequence := s.otherwise
+	if s.condition.accepts(doc, at) {
+		consequence = s.then
+	}
+	return consequence == nil || consequence.accepts(doc, at)
 }
 
 func countAccepting(schemas []*schemaShortcut, doc *jsonDocument, at, most int) (n int) {

@@ -16,18 +16,8 @@ const commentWidth = 88
 // always follows the slashes, so no text can become a directive.
 func comment(paragraphs ...string) *jen.Statement {
 	code := &jen.Statement{}
-	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(prose.Printable(paragraph)); paragraph == "" {
-			continue
-		}
-		if len(*code) > 0 {
-			code.Comment("//").Line()
-		}
-		for line := range strings.Lines(paragraph) {
-			for _, piece := range prose.Wrap(strings.TrimRight(line, " \n"), commentWidth) {
-				code.Comment(strings.TrimRight("// "+defuse(piece), " ")).Line()
-			}
-		}
+	for _, line := range prose.Lines(commentWidth, paragraphs...) {
+		code.Comment(strings.TrimRight("// "+defuse(line), " ")).Line()
 	}
 	return code
 }
@@ -65,5 +55,5 @@ func deprecation(doc typemodel.Doc) string {
 
 // rawJSON writes JSON as a raw string. A backquote can only stand inside a JSON string, where it may be escaped.
 func rawJSON(text string) *jen.Statement {
-	return jen.Id("`" + strings.ReplaceAll(strings.TrimSpace(text), "`", `\u0060`) + "`")
+	return jen.Id("`" + strings.ReplaceAll(prose.VisibleJSON(strings.TrimSpace(text)), "`", `\u0060`) + "`")
 }

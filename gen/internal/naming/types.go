@@ -43,22 +43,37 @@ func (s *Scope) AddType(origin typemodel.Origin, toolName string) *Claim {
 
 // TypeSeed is the [Claim.Seed] of a type, so not a character of it may change.
 func TypeSeed(origin typemodel.Origin) string {
+	whole, steps := describe(origin)
+	if steps == "" {
+		return "holds the " + whole + "."
+	}
+	return "holds " + steps + " in the " + whole + "."
+}
+
+// describe returns words for the schema that a type is in, and for its path there. [TypeSeed] is made of them.
+func describe(origin typemodel.Origin) (whole, path string) {
 	side := map[typemodel.Side]string{typemodel.Args: "arguments", typemodel.Result: "result"}[origin.Side]
-	whole := "the " + side + " of " + Plain(origin.Tool)
+	whole = side + " of " + Plain(origin.Tool)
 	if origin.Definition != "" {
-		whole = "the definition " + Plain(origin.Definition)
+		whole = "definition " + Plain(origin.Definition)
 		if origin.Tool != "" {
 			whole += ", as " + Plain(origin.Tool) + " has it"
 		}
-	}
-	if origin.Path == nil {
-		return "holds " + whole + "."
 	}
 	steps := make([]string, len(origin.Path))
 	for i, step := range origin.Path {
 		steps[i] = Plain(step)
 	}
-	return "holds " + strings.Join(steps, ".") + " in " + whole + "."
+	return whole, strings.Join(steps, ".")
+}
+
+// Summary says where a type is from, as in "The result of get_weather."
+func Summary(origin typemodel.Origin) string {
+	whole, steps := describe(origin)
+	if steps == "" {
+		return "The " + whole + "."
+	}
+	return "The type of `" + steps + "` in the " + whole + "."
 }
 
 // Plain quotes a name unless it is one simple word, so that it stays on its line and gofmt leaves it alone.

@@ -52,9 +52,16 @@ type toolNames struct {
 
 func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 	n := names{map[string]*toolNames{}, map[*typemodel.Type]*naming.Claim{}}
-	methods, top := naming.Scope{Reserved: reservedMethods}, naming.Scope{Reserved: reservedTypes}
+	methods := naming.Scope{Reserved: reservedMethods}
+	for _, tool := range m.Tools {
+		method := naming.Claim{Wanted: methodName(tool.Name), Owner: naming.Tool(tool.Name), Seed: tool.Name}
+		n.tools[tool.Name] = &toolNames{method: methods.Add(method)}
+	}
+	methods.Settle(earlier[toolScope])
+
+	top := naming.Scope{Reserved: reservedTypes}
 	claimType := func(origin typemodel.Origin) *naming.Claim {
-		claim := top.AddType(origin, naming.Exported(naming.Camel(origin.Tool)))
+		claim := top.AddType(origin, n.typePrefix(origin.Tool))
 		claim.Wanted = spelt(claim.Wanted, "U%04X")
 		return claim
 	}
@@ -65,19 +72,24 @@ func assignNames(m *typemodel.Model, earlier naming.Memory) names {
 		return claimType(origin)
 	}
 	for _, tool := range m.Tools {
-		method := naming.Claim{Wanted: methodName(tool.Name), Owner: naming.Tool(tool.Name), Seed: tool.Name}
-		n.tools[tool.Name] = &toolNames{
-			method: methods.Add(method),
-			args:   claimAlias(tool.ArgsType, typemodel.Origin{Tool: tool.Name, Side: typemodel.Args}),
-			result: claimAlias(tool.ResultType.Type, typemodel.Origin{Tool: tool.Name, Side: typemodel.Result}),
-		}
+		named := n.tools[tool.Name]
+		named.args = claimAlias(tool.ArgsType, typemodel.Origin{Tool: tool.Name, Side: typemodel.Args})
+		named.result = claimAlias(tool.ResultType.Type, typemodel.Origin{Tool: tool.Name, Side: typemodel.Result})
 	}
 	for _, t := range m.Declared {
 		n.types[t] = claimType(t.Origin)
 	}
-	methods.Settle(earlier[toolScope])
 	top.Settle(earlier[naming.TopLevel])
 	return n
+}
+
+// typePrefix starts the names of a tool's types, which have the hash of its method, if any. A shared definition has no tool.
+func (n names) typePrefix(tool string) string {
+	named := n.tools[tool]
+	if named == nil {
+		return ""
+	}
+	return naming.Exported(naming.Camel(tool)) + strings.TrimPrefix(named.method.Name, named.method.Wanted)
 }
 
 func methodName(tool string) string {

@@ -1,11 +1,9 @@
 package python
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/toolprobe/toolprobe/gen/internal/prose"
 )
@@ -21,34 +19,14 @@ const (
 func quote(text string) string { return strconv.Quote(text) }
 
 // rawJSON writes JSON as a raw string. No JSON has three quotes in a row.
-func rawJSON(text string) string {
-	var out strings.Builder
-	for _, r := range strings.TrimSpace(text) {
-		if r == '\n' || unicode.IsPrint(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return `r"""` + out.String() + `"""`
-}
+func rawJSON(text string) string { return `r"""` + prose.VisibleJSON(strings.TrimSpace(text)) + `"""` }
 
 // docstring writes paragraphs on lines that start with margin, or nothing if they are empty.
 // A contract's text never stands in a comment, where it could be a directive.
 func docstring(margin string, paragraphs ...string) string {
-	var lines []string
-	for _, paragraph := range paragraphs {
-		paragraph = strings.TrimSpace(prose.Printable(paragraph))
-		if paragraph != "" && lines != nil {
-			lines = append(lines, "")
-		}
-		for line := range strings.Lines(paragraph) {
-			for _, piece := range prose.Wrap(strings.TrimRight(line, " \n"), textWidth) {
-				lines = append(lines, escapeLine(piece))
-			}
-		}
+	lines := prose.Lines(textWidth, paragraphs...)
+	for i, line := range lines {
+		lines[i] = escapeLine(line)
 	}
 	if lines == nil {
 		return ""

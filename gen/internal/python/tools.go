@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
+	"github.com/toolprobe/toolprobe/gen/internal/prose"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 )
 
@@ -130,12 +131,9 @@ func (e *emitter) toolDeprecation(tool typemodel.Tool) string {
 	if tool.Deprecated == nil {
 		return ""
 	}
-	text := "Deprecated: the contract marks this tool for removal"
-	if tool.Deprecated.Sunset != "" {
-		text += " from " + tool.Deprecated.Sunset
+	successor := ""
+	if named := e.names.tools[tool.Deprecated.ReplacedBy]; named != nil {
+		successor = named.method.Name
 	}
-	if successor := e.names.tools[tool.Deprecated.ReplacedBy]; successor != nil {
-		text += ". Use " + successor.method.Name + " instead"
-	}
-	return text + "."
+	return "Deprecated: " + prose.Removal(tool.Deprecated.Sunset, successor)
 }

@@ -59,7 +59,7 @@ func (w *typesWriter) importsFrom(module string, names ...string) string {
 func (w *typesWriter) root(use typemodel.Use, alias *naming.Claim, origin typemodel.Origin) {
 	w.visit(use.Type)
 	if alias != nil {
-		w.declareAlias(alias.Name, annotator{w, true}.use(use), summaryOf(origin))
+		w.declareAlias(alias.Name, annotator{w, true}.use(use), naming.Summary(origin))
 	}
 }
 
@@ -89,7 +89,7 @@ func (w *typesWriter) declare(t *typemodel.Type) {
 	}
 	doc := []string{t.Doc.Description, deprecation(t.Doc)}
 	if strings.TrimSpace(doc[0]) == "" {
-		doc[0] = summaryOf(t.Origin)
+		doc[0] = naming.Summary(t.Origin)
 	}
 	if t.Kind == typemodel.Record && (len(t.Fields) > 0 || t.Rest.Type == nil) {
 		w.declareRecord(claim.Name, t, doc)
@@ -111,7 +111,11 @@ func (w *typesWriter) declareRecord(name string, t *typemodel.Type, doc []string
 	if t.Rest.Type != nil {
 		// Type checkers do not all know extra_items yet. The imports of what is only mentioned are not needed.
 		mentioning := annotator{typesWriter: &typesWriter{names: w.names, imports: map[string]bool{}}}
-		doc = append(doc, "It may have other keys, whose values are "+mentioning.rest(t).bare()+".")
+		if values := mentioning.rest(t).bare(); values == "Any" {
+			doc = append(doc, "It may have other keys.")
+		} else {
+			doc = append(doc, "It may have other keys, whose values are "+values+".")
+		}
 	}
 	w.imported("TypedDict")
 	var parts []string
@@ -187,13 +191,4 @@ func deprecation(doc typemodel.Doc) string {
 		return "Deprecated: the contract marks this for removal."
 	}
 	return ""
-}
-
-// summaryOf says where a type is from, as in "The result of get_weather."
-func summaryOf(origin typemodel.Origin) string {
-	text := strings.TrimPrefix(naming.TypeSeed(origin), "holds ")
-	if origin.Path != nil {
-		return "The value at " + text
-	}
-	return "T" + text[1:]
 }

@@ -49,10 +49,14 @@ func (r References) GateBranches(root jsonvalue.Object, gating func(Tag) (gate, 
 // tagsOf returns the tag of each branch that has one, by its index.
 func (r References) tagsOf(branches []any) map[int]Tag {
 	listed := map[string]valuesByBranch{}
+	var unions []int
 	for i, branch := range branches {
 		r.listProperties(branch, i, listed)
+		if slices.ContainsFunc(r.partsOf(branch, map[string]bool{}), isUnion) {
+			unions = append(unions, i)
+		}
 	}
-	name, found := bestTag(listed)
+	name, found := bestTag(listed, unions)
 	if !found {
 		return nil
 	}
@@ -62,6 +66,10 @@ func (r References) tagsOf(branches []any) map[int]Tag {
 		tags[i] = Tag{name, values, slices.ContainsFunc(r.partsOf(branches[i], map[string]bool{}), requires)}
 	}
 	return tags
+}
+
+func isUnion(schema jsonvalue.Object) bool {
+	return Member[[]any](schema, "anyOf") != nil || Member[[]any](schema, "oneOf") != nil
 }
 
 // valuesByBranch holds the values that the branches of a union list for one property.
@@ -111,7 +119,8 @@ func (r References) partsOf(schema any, seen map[string]bool) []jsonvalue.Object
 }
 
 // bestTag returns the property that tells the most branches apart.
-func bestTag(listed map[string]valuesByBranch) (name string, found bool) {
+// Those that are unions themselves may have its other values further down.
+func bestTag(listed map[string]valuesByBranch, unions []int) (name string, found bool) {
 	var mostLists, fewestValues int
 	for _, candidate := range slices.Sorted(maps.Keys(listed)) {
 		lists, values := map[string]bool{}, 0
@@ -119,7 +128,9 @@ func bestTag(listed map[string]valuesByBranch) (name string, found bool) {
 			lists[jsonvalue.String(list)] = true
 			values += len(list)
 		}
-		if len(lists) > 1 && cmp.Or(len(lists)-mostLists, fewestValues-values) > 0 {
+		isSilent := func(union int) bool { return listed[candidate][union] == nil }
+		tellsApart := len(lists) > 1 || slices.ContainsFunc(unions, isSilent)
+		if tellsApart && cmp.Or(len(lists)-mostLists, fewestValues-values) > 0 {
 			name, found, mostLists, fewestValues = candidate, true, len(lists), values
 		}
 	}

@@ -2,11 +2,8 @@ package typescript
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/toolprobe/toolprobe/gen/internal/prose"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -33,18 +30,7 @@ func inert(text string) string {
 
 // comment writes paragraphs that are already inert as a documentation comment, which ends its line.
 func comment(margin string, paragraphs ...string) string {
-	var lines []string
-	for _, paragraph := range paragraphs {
-		if paragraph = strings.TrimSpace(paragraph); paragraph == "" {
-			continue
-		}
-		if lines != nil {
-			lines = append(lines, "")
-		}
-		for line := range strings.Lines(paragraph) {
-			lines = append(lines, prose.Wrap(strings.TrimRight(line, " \n"), commentWidth)...)
-		}
-	}
+	lines := prose.Lines(commentWidth, paragraphs...)
 	switch len(lines) {
 	case 0:
 		return ""
@@ -59,20 +45,7 @@ func comment(margin string, paragraphs ...string) string {
 }
 
 // visible escapes, in JSON text, what a reader of the code could not see, and what a template literal would obey.
-func visible(text string) string {
-	var out strings.Builder
-	for i, r := range text {
-		isSubstitution := r == '$' && strings.HasPrefix(text[i+1:], "{")
-		if r == '\n' || (unicode.IsPrint(r) && !isSubstitution) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
-}
+func visible(text string) string { return strings.ReplaceAll(prose.VisibleJSON(text), "${", `\u0024{`) }
 
 func quote(text string) string { return visible(jsonvalue.String(text)) }
 

@@ -4,18 +4,21 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/gen/internal/prose"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 )
 
-const toolsTemplate = `import type { Awaitable } from "./support-call.js";
+const toolsImports = `import type { Awaitable } from "./support-call.js";
 import type { Tool } from "./support-tool.js";
 import type * as types from "./types.js";
+`
 
+const toolsTemplate = `%s
 /**
  * Implements the tools. A tool without an output schema returns text.
  * To tell the model why a call failed, throw a ToolError.
  */
-export interface Handler<Context = unknown> {
+export interface Handler<%s = unknown> {
 %s}
 
 /**
@@ -55,7 +58,11 @@ func (e emitter) toolsModule() string {
 		fmt.Fprintf(&tools, "  readonly %s: Tool<%s, %s>;\n", propertyKey(tool.Name), args, result)
 		fmt.Fprintf(&mockErrors, "  %s: %s;\n", propertyKey(tool.Name), mockErrorNames(tool))
 	}
-	return fmt.Sprintf(toolsTemplate, &methods, &tools, &mockErrors)
+	imports, context := toolsImports, "Context"
+	if len(e.model.Tools) == 0 { // Nothing may be unused.
+		imports, context = `import type { Tool } from "./support-tool.js";`+"\n", "_Context"
+	}
+	return fmt.Sprintf(toolsTemplate, imports, context, &methods, &tools, &mockErrors)
 }
 
 func (e emitter) signature(tool typemodel.Tool) (args, result string) {
@@ -85,12 +92,9 @@ func (e emitter) toolDeprecation(tool typemodel.Tool) string {
 	if tool.Deprecated == nil {
 		return ""
 	}
-	text := "@deprecated The contract marks this tool for removal"
-	if tool.Deprecated.Sunset != "" {
-		text += " from " + inert(tool.Deprecated.Sunset)
+	successor := ""
+	if named := e.names.tools[tool.Deprecated.ReplacedBy]; named != nil {
+		successor = named.method.Name
 	}
-	if successor := e.names.tools[tool.Deprecated.ReplacedBy]; successor != nil {
-		text += ". Use " + successor.method.Name + " instead"
-	}
-	return text + "."
+	return "@deprecated " + inert(prose.Removal(tool.Deprecated.Sunset, successor))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
@@ -39,7 +38,7 @@ func (e emitter) typesModule() string {
 }
 
 func typeComment(origin typemodel.Origin, doc typemodel.Doc) string {
-	summary := cmp.Or(doc.Description, withFirst(unicode.ToUpper, naming.TypeSeed(origin)))
+	summary := cmp.Or(doc.Description, naming.Summary(origin))
 	return comment("", inert(summary), deprecation(doc))
 }
 

@@ -56,9 +56,11 @@ def test_pydantic_ai() -> None:
         def notify(self, args: trains.NotifyArgs) -> str:
             if "phone" in args:
                 raise trains.ToolError("the line is busy")
+            if args.get("email") == "bug":
+                trains.validate_args("notify", {})
             return f"told {pydantic_ai_adapter.context.get().deps}"
 
-    calls = ["{}", '{"run":1,"self":2,"email":"a"}', "[1]", '{"phone":"1"}', '{"email":"a"}']
+    calls = ["{}", '{"run":1,"self":2,"email":"a"}', "[1]", '{"phone":"1"}', '{"email":"bug"}', '{"email":"a"}']
     heard: list[tuple[str, Any]] = []
 
     def model(messages: list[ModelMessage], info: AgentInfo) -> ModelResponse:
@@ -72,7 +74,11 @@ def test_pydantic_ai() -> None:
     assert heard[1] == ("retried", REFUSAL)
     assert "/run: is unknown" in heard[2][1]
     assert heard[3][0] == "retried"
-    assert heard[4:] == [("failed", "the line is busy"), ("success", "told Ada")]
+    assert heard[4:] == [
+        ("failed", "the line is busy"),
+        ("failed", "notify failed because of an internal error"),
+        ("success", "told Ada"),
+    ]
 
 
 def test_the_newest_protocol_carries_any_result() -> None:

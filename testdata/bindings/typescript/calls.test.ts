@@ -75,7 +75,9 @@ test("a refusal says what to mend", async () => {
   for (const [tool, args, ...want] of refusals) {
     assert.deepEqual(await problems(tool, args), want);
   }
-  assert.match((await problems("refund", "{")).join(), /^- \(top level\): is not valid JSON/);
+  for (const text of ["{", "\ufeff{}"]) {
+    assert.match((await problems("refund", text)).join(), /^- \(top level\): is not valid JSON/);
+  }
   assert.deepEqual(await shop.dispatch(shop.createMock(), "toString", {}), {
     content: 'unknown tool "toString"; the tools are refund, list-orders, greet',
     isError: true,

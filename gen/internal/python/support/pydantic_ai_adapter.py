@@ -29,7 +29,8 @@ def _tool(handler: Handler, spec: Spec[Any, Any]) -> Tool[Any]:
             result = await dispatch(handler, spec.name, args)
         finally:
             context.reset(token)
-        if isinstance(result.cause, ValidationError):
+        # An invalid result has such a cause too, but the model is not told of it, and cannot mend it.
+        if isinstance(result.cause, ValidationError) and result.content == str(result.cause):
             raise ModelRetry(result.content)
         if result.is_error:
             raise ToolFailed(result.content)

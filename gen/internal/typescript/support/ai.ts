@@ -1,6 +1,6 @@
 import { jsonSchema, type Tool } from "ai";
-import { definitions, type Handler, ToolError, type ToolName, type ToolOutput, tools } from "./index.js";
-import { type AdapterOptions, dispatcher } from "./support-adapter.js";
+import { type Handler, ToolError, type ToolName, type ToolOutput } from "./index.js";
+import { type AdapterOptions, dispatcher, listTools } from "./support-adapter.js";
 
 /** What the AI SDK knows of a call, such as its `toolCallId` and `abortSignal`. */
 export type AiContext = Parameters<NonNullable<Tool["execute"]>>[1];
@@ -11,11 +11,11 @@ export type AiTools = { [Name in ToolName]: Tool<unknown, ToolOutput<Name>> };
 /** Returns the `tools` of `generateText`, `streamText` or an agent of Vercel's AI SDK. */
 export function createAiTools(handler: Handler<AiContext>, options: AdapterOptions = {}): AiTools {
   const run = dispatcher(handler, options);
-  const entries = definitions().map(({ name, description = "", inputSchema }) => {
+  const entries = listTools().map(({ definition: { name, description = "", inputSchema }, strict }) => {
     const tool: Tool<unknown, unknown> = {
       description,
       inputSchema: jsonSchema(inputSchema),
-      ...(tools[name as ToolName].strict ? { strict: true } : {}),
+      ...(strict ? { strict } : {}),
       execute: async (args, context) => {
         const result = await run(name, args, context);
         if (result.isError) {

@@ -1,6 +1,6 @@
 import type { FunctionTool, RunContext } from "@openai/agents";
-import { definitions, type Handler, type ToolName, tools } from "./index.js";
-import { type AdapterOptions, dispatcher } from "./support-adapter.js";
+import type { Handler } from "./index.js";
+import { type AdapterOptions, dispatcher, listTools } from "./support-adapter.js";
 
 /** Returns the `tools` of an `Agent` of the OpenAI Agents SDK. */
 export function createAgentTools<Context = unknown>(
@@ -9,12 +9,12 @@ export function createAgentTools<Context = unknown>(
 ): FunctionTool<Context>[] {
   const run = dispatcher(handler, options);
   // The SDK's own tool() would respell names, and rewrite a strict schema once more.
-  return definitions().map(({ name, description = "", inputSchema }) => ({
+  return listTools().map(({ definition: { name, description = "", inputSchema }, strict }) => ({
     type: "function",
     name,
     description,
     parameters: inputSchema as FunctionTool["parameters"],
-    strict: tools[name as ToolName].strict,
+    strict,
     invoke: async (context, input) => (await run(name, input, context)).content,
     needsApproval: async () => false,
     isEnabled: async () => true,

@@ -1,9 +1,15 @@
-import { dispatch, type Handler, type ToolResult } from "./index.js";
+import { specs } from "./contract.js";
+import { dispatch, type Handler, type Tool, type ToolResult } from "./index.js";
 
 /** The options of every adapter. */
 export interface AdapterOptions {
   /** Receives the cause of each internal error. By default it goes to `console.error`. */
   onError?: (cause: Error, tool: string) => void;
+}
+
+/** Returns the tools in the contract's order. */
+export function listTools(): Tool[] {
+  return specs.map((spec) => spec.toTool());
 }
 
 /** Returns `dispatch` for one handler, with its internal errors reported. */

@@ -59,7 +59,7 @@ export async function call(spec: Spec, caller: Caller, args: unknown): Promise<u
 /** Reads empty text as null, which is how some clients send no arguments. */
 function parse(text: string, heading: string): unknown {
   try {
-    return JSON.parse(text.trim() || "null");
+    return JSON.parse(text.trim() === "" ? "null" : text);
   } catch (error) {
     throw new ValidationError(heading, [{ path: [], message: `is not valid JSON: ${(error as Error).message}` }]);
   }
