@@ -93,6 +93,10 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	}
 	tool.Schemas = func() model.Schemas { return s }
 
+	for _, call := range written.ExampleCalls {
+		args := canon.ValueFor(nodeOf(call), s.Args).(map[string]any)
+		tool.ExampleCalls = append(tool.ExampleCalls, model.ExampleCall{Source: nodeOf(call), Args: args})
+	}
 	if mock := nodeOf(written.MockSuccess); mock != nil {
 		tool.MockSuccess = canon.ValueFor(mock, tool.Output()).(map[string]any)
 	}

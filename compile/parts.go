@@ -59,6 +59,8 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 			return isSetting(member)
 		case "annotations":
 			return member.Kind == source.Mapping
+		case "example_calls":
+			return member.Kind == source.List && len(member.Items) == len(tool.ExampleCalls)
 		case "deprecated":
 			return member.Kind == source.Mapping || member.Flag() != nil
 		}

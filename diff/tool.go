@@ -99,6 +99,7 @@ func (d *toolDiff) compare() {
 		rejects := mapPair(d.tools, func(t *model.Tool) bool { return t.RejectsUnknown })
 		d.compareSetting(d.field("unknown_args", rankTool, ""), "unknown_args: reject", rejects)
 		d.compareTriggers()
+		d.compareExampleCalls()
 		d.compareMocks()
 	}
 	if !d.tools.old.Entry().WrittenLike(d.tools.new.Entry()) {
@@ -211,6 +212,14 @@ func (d *toolDiff) compareTriggers() {
 	for _, trigger := range without(d.tools.new.Triggers, d.tools.old.Triggers) {
 		at := d.listed("triggers", rankTriggers, trigger)
 		d.reportMember(addedTrigger, at, memberOf(at, trigger), "trigger was added: %s")
+	}
+}
+
+func (d *toolDiff) compareExampleCalls() {
+	calls := mapPair(d.tools, func(t *model.Tool) []model.ExampleCall { return t.ExampleCalls })
+	if !slices.EqualFunc(calls.old, calls.new, func(a, b model.ExampleCall) bool { return jsonvalue.Equal(a.Args, b.Args) }) {
+		what := presence("example_calls", calls.old != nil, calls.new != nil)
+		d.report(changedField, d.field("example_calls", rankTriggers, ""), what)
 	}
 }
 

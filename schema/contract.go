@@ -49,6 +49,8 @@ type Tool struct {
 	UnknownArgs string `json:"unknown_args,omitempty"`
 	// Requests that should lead to this tool. A {placeholder} names an argument.
 	Triggers []string `json:"triggers,omitempty"`
+	// The arguments of calls that are known to succeed. toolprobe probe sends them, and derives its other calls from them.
+	ExampleCalls []Value `json:"example_calls,omitempty"`
 	// The schema of a successful result, which is an object.
 	OutputSchema Schema `json:"output_schema,omitzero"`
 	// A typical successful result. It must fit output_schema.

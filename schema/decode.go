@@ -81,6 +81,13 @@ func (d *decoder) tool(r record) Tool {
 	tool.ForbiddenArgs = d.texts(r, "forbidden_args")
 	tool.UnknownArgs = r.Get("unknown_args").Str()
 	tool.Triggers = d.texts(r, "triggers")
+	if calls := r.Get("example_calls"); calls.Is(source.List) {
+		for _, call := range calls.Each {
+			if call.Is(source.Mapping) {
+				tool.ExampleCalls = append(tool.ExampleCalls, valueOf(call))
+			}
+		}
+	}
 	tool.OutputSchema.Value = valueOf(d.optional(r, "output_schema", source.Mapping))
 	tool.MockSuccess = valueOf(d.optional(r, "mock_success", source.Mapping))
 	for _, failure := range d.records(r, "mock_errors") {

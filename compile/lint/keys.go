@@ -24,7 +24,7 @@ var (
 )
 
 // laterKeys came after the first release. A key that is close to one was only a warning then, and stays one.
-var laterKeys = []string{"formats", "unknown_args", "instructions"}
+var laterKeys = []string{"formats", "unknown_args", "instructions", "example_calls"}
 
 // namesElsewhere maps what other formats call a field to what a contract does.
 var namesElsewhere = map[string]string{
@@ -116,6 +116,7 @@ func (p *pass) checkToolKeys() {
 	p.checkKeys(tool, top, toolKeys)
 	p.checkKind(tool.Get("title"), top, source.String)
 	p.checkKind(tool.Get("input_schema"), top, source.Mapping)
+	p.checkKind(tool.Get("example_calls"), top, source.List)
 
 	annotations := tool.Get("annotations")
 	p.checkKind(annotations, top, source.Mapping)

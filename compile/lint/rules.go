@@ -31,6 +31,7 @@ var (
 	unresolvedRef            = book.Rule("unresolved-ref")
 	invalidDefault           = book.Rule("invalid-default")
 	invalidExample           = book.Rule("invalid-example")
+	invalidExampleCall       = book.Rule("invalid-example-call")
 	unsatisfiableSchema      = book.Rule("unsatisfiable-schema")
 	mockMismatch             = book.Rule("mock-success-schema-mismatch")
 	duplicateMockError       = book.Rule("duplicate-mock-error")

@@ -135,13 +135,20 @@ type Tool struct {
 	// RejectsUnknown is set when a contract closes the arguments by its setting.
 	RejectsUnknown bool
 
-	Triggers []string
+	Triggers     []string
+	ExampleCalls []ExampleCall
 	// MockSuccess is nil when there is none.
 	MockSuccess map[string]any
 	MockErrors  []MockError
 
 	// Parts are what else the tool holds.
 	Parts []Part
+}
+
+// An ExampleCall is a call that is known to succeed.
+type ExampleCall struct {
+	Source *source.Node
+	Args   map[string]any
 }
 
 // Schemas are the canonical schemas of a tool.

@@ -163,6 +163,7 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 		{"annotations", other.Format.HoldsHints, []string{"annotations", "title"}},
 		{"task support", other.Format.HoldsTasks, []string{"execution", "x-execution"}},
 		{"triggers", other.IsContract(), []string{"triggers"}},
+		{"example calls", other.IsContract(), []string{"example_calls"}},
 		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors"}},
 		{"deprecations", other.Format.HoldsDeprecations, []string{"deprecated"}},
 	} {
