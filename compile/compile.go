@@ -143,7 +143,7 @@ func hasContractKeys(root *source.Node) bool {
 		return true
 	}
 	for _, tool := range root.Get("tools").Each {
-		for _, key := range []string{"args", "required_args", "forbidden_args", "triggers", "mock_success", "mock_errors"} {
+		for _, key := range []string{"args", "required_args", "forbidden_args", "triggers", "mock_success", "mock_errors", "mock_cases"} {
 			if tool.Get(key) != nil {
 				return true
 			}

@@ -97,15 +97,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 		args := canon.ValueFor(nodeOf(call), s.Args).(map[string]any)
 		tool.ExampleCalls = append(tool.ExampleCalls, model.ExampleCall{Source: nodeOf(call), Args: args})
 	}
-	if mock := nodeOf(written.MockSuccess); mock != nil {
-		tool.MockSuccess = canon.ValueFor(mock, tool.Output()).(map[string]any)
-	}
-	for i, failure := range written.MockErrors {
-		response, _ := nodeOf(failure.Response).Value().(map[string]any)
-		tool.MockErrors = append(tool.MockErrors, model.MockError{
-			Source: &tool.Source.Get("mock_errors").Items[i], Name: failure.Name, Response: response, Recovery: failure.ExpectedRecoveryContains,
-		})
-	}
+	compileMocks(tool, written)
 	tool.Parts = toolParts(tool, input)
 }
 

@@ -27,6 +27,9 @@ var (
 	isMockField = among("name response expected_recovery_contains")
 )
 
+// A malformed value under one of these is a fault of the case.
+var isCaseField = among("when times delay_ms result error")
+
 func isSetting(member *source.Node) bool {
 	return (member.Key == "formats" || member.Key == "unknown_args") && slices.Contains(model.Choices(member.Key), member.Str())
 }
@@ -61,6 +64,8 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 			return member.Kind == source.Mapping
 		case "example_calls":
 			return member.Kind == source.List && len(member.Items) == len(tool.ExampleCalls)
+		case "mock_cases":
+			return member.Kind == source.List
 		case "deprecated":
 			return member.Kind == source.Mapping || member.Flag() != nil
 		}
@@ -70,6 +75,9 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 	parts = append(parts, leftover.Members(written.Get("deprecated"), facts.Path{}.Key("deprecated"), isNoticeField)...)
 	for _, mock := range tool.MockErrors {
 		parts = append(parts, leftover.Members(mock.Source, facts.Path{}.Key("mock_errors").Name(mock.Name), isMockField)...)
+	}
+	for i, c := range tool.MockCases {
+		parts = append(parts, leftover.Members(c.Source, facts.Path{}.Key("mock_cases").Index(i), isCaseField)...)
 	}
 	return append(parts, leftover.InSchemas(input, written.Get("output_schema"))...)
 }

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -220,45 +219,5 @@ func (d *toolDiff) compareExampleCalls() {
 	if !slices.EqualFunc(calls.old, calls.new, func(a, b model.ExampleCall) bool { return jsonvalue.Equal(a.Args, b.Args) }) {
 		what := presence("example_calls", calls.old != nil, calls.new != nil)
 		d.report(changedField, d.field("example_calls", rankTriggers, ""), what)
-	}
-}
-
-func (d *toolDiff) compareMocks() {
-	if old, now := d.tools.old.MockSuccess, d.tools.new.MockSuccess; !jsonvalue.Equal(old, now) || (old == nil) != (now == nil) {
-		d.report(changedMock, d.field("mock_success", rankMocks, ""), presence("mock_success", old != nil, now != nil))
-	}
-	mocks := mapPair(d.tools, func(t *model.Tool) map[string]model.MockError {
-		byName := map[string]model.MockError{}
-		for _, mock := range t.MockErrors {
-			byName[mock.Name] = mock
-		}
-		return byName
-	})
-	for _, name := range without(slices.Concat(slices.Collect(maps.Keys(mocks.old)), slices.Collect(maps.Keys(mocks.new))), nil) {
-		d.compareMockError(name, pair[model.MockError]{mocks.old[name], mocks.new[name]})
-	}
-}
-
-func (d *toolDiff) compareMockError(name string, mock pair[model.MockError]) {
-	at := func(r rank, key string) site {
-		spans := mapPair(mock, func(m model.MockError) source.Span { return m.Source.SpanOf(key) })
-		return d.field("mock_errors", r, name).at(spans)
-	}
-	const recoveryKey = "expected_recovery_contains"
-	quoted, recovery := spell.Quote(name), mapPair(mock, model.MockError.RecoveryText)
-	switch {
-	case recovery.old != "" && recovery.new == "":
-		what := say("recovery expectation for "+quoted+" was removed", name)
-		d.report(removedRecovery, at(rankRemovedRecovery, recoveryKey), what).gone()
-	case recovery.old != "" && recovery.old != recovery.new:
-		where := at(rankChangedRecovery, recoveryKey)
-		where.path = where.path.Name(name)
-		c := d.report(changedRecovery, where, vague("recovery expectation for "+quoted+" changed", name))
-		c.detail("from "+spell.Quote(recovery.old)+" to "+spell.Quote(recovery.new)).tie(recovery.old, recovery.new)
-	case mock.new.Source == nil:
-		d.report(removedMockError, at(rankMocks, "name"), say("mock error "+quoted+" was removed", name)).gone()
-	case mock.old.Source == nil || recovery.old != recovery.new || !jsonvalue.Equal(mock.old.Response, mock.new.Response):
-		what := presence(quoted, mock.old.Source != nil, true).after("mock error ")
-		d.report(changedMock, at(rankMocks, "name"), what)
 	}
 }

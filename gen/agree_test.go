@@ -107,12 +107,17 @@ func cornersTrial(target string) trial {
 // A judge returns 1 for each call that reaches the handler, and 0 for each other.
 type judge func(t *testing.T, tr trial, dir string) string
 
-func mockVerdicts(t *testing.T, tr trial) string {
-	server, listener := must(mock.New(tr.contract, mock.Options{})), must(mock.Listen("0"))
+func connectToMock(t *testing.T, contract *compile.Contract) *mcp.ClientSession {
+	server, listener := must(mock.New(contract, mock.Options{})), must(mock.Listen("0"))
 	go func() { _ = server.Serve(t.Context(), listener) }()
 	transport := &mcp.StreamableClientTransport{Endpoint: "http://" + listener.Addr().String()}
 	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil))
-	defer session.Close()
+	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+func mockVerdicts(t *testing.T, tr trial) string {
+	session := connectToMock(t, tr.contract)
 	var verdicts strings.Builder
 	for _, call := range tr.plain {
 		result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: call.Tool, Arguments: json.RawMessage(call.Args)}))
@@ -148,14 +153,18 @@ func runJudge(t *testing.T, tr trial, dir string, bindings []gen.File, others ma
 	return out.String()
 }
 
-func goVerdicts(t *testing.T, tr trial, dir string) string {
+func runGo(t *testing.T, tr trial, dir, program string) string {
 	bindings := must(gen.Go(tr.contract, gen.GoOptions{Package: "tools", Target: tr.target}))
 	_, requirements, _ := strings.Cut(string(must(os.ReadFile("../go.mod"))), "\n")
 	others := map[string]string{
 		"go.mod": "module example.com/agent\n" + requirements, "go.sum": string(must(os.ReadFile("../go.sum"))),
-		"main.go": string(must(os.ReadFile(ownCases + "/echo.go.txt"))),
+		"main.go": program,
 	}
-	replies := runJudge(t, tr, dir, bindings, others, []string{"go", "run", "."})
+	return runJudge(t, tr, dir, bindings, others, []string{"go", "run", "."})
+}
+
+func goVerdicts(t *testing.T, tr trial, dir string) string {
+	replies := runGo(t, tr, dir, string(must(os.ReadFile(ownCases+"/echo.go.txt"))))
 	var verdicts strings.Builder
 	for _, reply := range decodeLines[struct{ Received string }]([]byte(replies)) {
 		verdicts.WriteString(digit(reply.Received != ""))
@@ -178,6 +187,10 @@ for (const call of readFileSync(0, "utf8").trim().split("\n").map((line) => JSON
   await dispatch(mock, call.Tool, call.Args);
   process.stdout.write(String(mock.calls.length));
 }`
+	return runTypeScript(t, tr, dir, script)
+}
+
+func runTypeScript(t *testing.T, tr trial, dir, script string) string {
 	modules := filepath.Join(environment(t, "TOOLPROBE_NODE_PROJECT"), "node_modules")
 	must(0, os.Symlink(modules, filepath.Join(dir, "node_modules")))
 	bindings := must(gen.TypeScript(tr.contract, gen.TypeScriptOptions{Target: tr.target}))
@@ -192,6 +205,10 @@ for call in map(json.loads, sys.stdin.buffer):
     mock = tools.Mock()
     tools.dispatch_sync(mock, call["Tool"], call["Args"])
     print(len(mock.calls), end="")`
+	return runPython(t, tr, dir, script)
+}
+
+func runPython(t *testing.T, tr trial, dir, script string) string {
 	python := environment(t, "TOOLPROBE_PYTHON")
 	bindings := must(gen.Python(tr.contract, gen.PythonOptions{Target: tr.target}))
 	return runJudge(t, tr, dir, bindings, nil, []string{python, "-c", script})

@@ -53,10 +53,12 @@ type Tool struct {
 	ExampleCalls []Value `json:"example_calls,omitempty"`
 	// The schema of a successful result, which is an object.
 	OutputSchema Schema `json:"output_schema,omitzero"`
-	// A typical successful result. It must fit output_schema.
+	// A typical successful result. It must fit output_schema, or be text if the tool has none.
 	MockSuccess Value `json:"mock_success,omitzero"`
 	// The ways in which the tool can fail, and how the agent should recover.
 	MockErrors []MockError `json:"mock_errors,omitempty"`
+	// Other answers of the mock. The first case that fits a call is played; if none does, mock_success is.
+	MockCases []MockCase `json:"mock_cases,omitempty"`
 }
 
 // Annotations are MCP's hints on how a tool behaves. One that is left out has MCP's default.
@@ -89,4 +91,18 @@ type MockError struct {
 	Response Value `json:"response,omitzero"`
 	// Text that the agent's next reply must contain.
 	ExpectedRecoveryContains *string `json:"expected_recovery_contains,omitempty"`
+}
+
+// A MockCase is how the mock answers some calls.
+type MockCase struct {
+	// Values that the call's arguments must have. Keys that are not named may be anything, at any depth.
+	When Value `json:"when,omitzero"`
+	// How many calls the case answers before it is passed over. The default is all.
+	Times *int `json:"times,omitempty"`
+	// How many milliseconds to wait before answering.
+	DelayMS *int `json:"delay_ms,omitempty"`
+	// The result to give in place of mock_success.
+	Result Value `json:"result,omitzero"`
+	// The name of one of mock_errors, to fail with.
+	Error string `json:"error,omitempty"`
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -89,7 +90,11 @@ func (d *decoder) tool(r record) Tool {
 		}
 	}
 	tool.OutputSchema.Value = valueOf(d.optional(r, "output_schema", source.Mapping))
-	tool.MockSuccess = valueOf(d.optional(r, "mock_success", source.Mapping))
+	if success := r.Get("mock_success"); isResult(success) {
+		tool.MockSuccess = valueOf(success)
+	} else if !success.Absent() {
+		d.Addf(success.Pos, "%s must be a mapping or a string, not %s", r.pathOf("mock_success"), success.Kind)
+	}
 	for _, failure := range d.records(r, "mock_errors") {
 		mock := MockError{Name: d.name(failure), Response: valueOf(d.optional(failure, "response", source.Mapping))}
 		if recovery := d.optional(failure, "expected_recovery_contains", source.String); recovery != nil {
@@ -97,7 +102,36 @@ func (d *decoder) tool(r record) Tool {
 		}
 		tool.MockErrors = append(tool.MockErrors, mock)
 	}
+	if cases := r.Get("mock_cases"); cases.Is(source.List) {
+		for _, item := range cases.Each {
+			tool.MockCases = append(tool.MockCases, mockCase(item))
+		}
+	}
 	return tool
+}
+
+func isResult(n *source.Node) bool { return n.Is(source.Mapping) || n.Is(source.String) }
+
+func mockCase(n *source.Node) MockCase {
+	c := MockCase{Times: integer(n.Get("times")), DelayMS: integer(n.Get("delay_ms")), Error: n.Get("error").Str()}
+	if when := n.Get("when"); when.Is(source.Mapping) {
+		c.When = valueOf(when)
+	}
+	if result := n.Get("result"); isResult(result) {
+		c.Result = valueOf(result)
+	}
+	return c
+}
+
+func integer(n *source.Node) *int {
+	if !n.Is(source.Number) {
+		return nil
+	}
+	value, err := strconv.Atoi(n.Text)
+	if err != nil {
+		return nil
+	}
+	return &value
 }
 
 func annotations(n *source.Node) Annotations {

@@ -23,7 +23,7 @@ var layers = []string{
 	"internal/tool/leftover",
 	"internal/tool/openapi",
 	"internal/jsonschema/sample internal/tool/provider internal/tool/calls",
-	"gen/internal/typemodel",
+	"gen/internal/typemodel internal/tool/scene",
 	"gen/internal/naming",
 	"compile gen/internal/golang gen/internal/typescript gen/internal/python",
 	"compile/lint",

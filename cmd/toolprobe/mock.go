@@ -15,8 +15,9 @@ func newMockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mock [FILE]",
 		Short: "Serve a contract as an MCP server, with no back end",
-		Long: `Mock validates each call, and answers with mock_success, or else with a value that
-fits the output schema. It speaks on standard input and output, unless told to listen.`,
+		Long: `Mock validates each call, and answers with the first of mock_cases that fits, with
+mock_success, or else with a value that fits the output schema. It speaks on standard
+input and output, unless told to listen.`,
 		Example: `  toolprobe mock --fail find_train=timeout --record calls.jsonl
   toolprobe mock --listen 3000`,
 		Args: takes(0, 1),
@@ -60,7 +61,7 @@ fits the output schema. It speaks on standard input and output, unless told to l
 		ctx, stop := untilInterrupted(cmd)
 		defer stop()
 		if *listen == "" {
-			return server.ServeStdio(ctx)
+			return server.ServeStdio(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 		}
 		listener, err := mock.Listen(*listen)
 		if err != nil {

@@ -21,16 +21,18 @@ var (
 	annotationKeys  = keysOf(reflect.TypeFor[schema.Annotations]())
 	deprecationKeys = keysOf(reflect.TypeFor[schema.Deprecation]())
 	mockErrorKeys   = keysOf(reflect.TypeFor[schema.MockError]())
+	mockCaseKeys    = keysOf(reflect.TypeFor[schema.MockCase]())
 )
 
 // laterKeys came after the first release. A key that is close to one was only a warning then, and stays one.
-var laterKeys = []string{"formats", "unknown_args", "instructions", "example_calls"}
+var laterKeys = []string{"formats", "unknown_args", "instructions", "example_calls", "mock_cases"}
 
 // namesElsewhere maps what other formats call a field to what a contract does.
 var namesElsewhere = map[string]string{
 	"parameters": "input_schema", "arguments": "args", "params": "args", "properties": "args",
 	"required": "required_args", "forbidden": "forbidden_args", "output": "output_schema", "returns": "output_schema",
 	"definitions": "$defs", "mock": "mock_success", "errors": "mock_errors", "expected_recovery": "expected_recovery_contains",
+	"match": "when", "args": "when", "delay": "delay_ms", "response": "result",
 }
 
 func keysOf(structure reflect.Type) (keys []string) {
@@ -131,6 +133,10 @@ func (p *pass) checkToolKeys() {
 	p.checkDeprecation(tool.Get("deprecated"))
 	for i, mock := range p.tool.MockErrors {
 		p.checkKeys(mock.Source, top.Key("mock_errors").Index(i), mockErrorKeys)
+	}
+	p.checkKind(tool.Get("mock_cases"), top, source.List)
+	for i, c := range p.tool.MockCases {
+		p.checkKeys(c.Source, casePath(i), mockCaseKeys)
 	}
 }
 

@@ -114,9 +114,10 @@ func (p *pass) checkTool() {
 		p.checkSchemaValues(p.outputSide())
 	}
 	if !p.isMalformed(p.tool.Source.Get("output_schema"), source.Mapping) {
-		p.checkMockSuccess()
+		p.checkMockResults()
 	}
 	p.checkMockErrors()
+	p.checkMockCases()
 }
 
 // isMalformed holds for a field that kept a contract from loading. It must not be taken for a missing one as well.

@@ -8,22 +8,37 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/calls"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
 )
 
-func (p *pass) checkMockSuccess() {
-	mock, output := p.tool.MockSuccess, p.tool.Output()
-	if mock == nil || (output == nil && len(mock) == 0) {
+func (p *pass) checkMockResults() {
+	checker := &calls.Checker{DeclaredFields: true, MaxOverruns: maxOverruns}
+	p.checkMockResult(checker, p.tool.MockSuccess, top, p.tool.Source.Get("mock_success"))
+	for i, c := range p.tool.MockCases {
+		p.checkMockResult(checker, c.Result, casePath(i), c.Source.Get("result"))
+	}
+}
+
+// maxOverruns keeps a schema that runs into a limit from doing so for each of many cases.
+const maxOverruns = 3
+
+func (p *pass) checkMockResult(checker *calls.Checker, mock any, holder facts.Path, written *source.Node) {
+	fields, _ := mock.(map[string]any)
+	output := p.tool.Output()
+	if mock == nil || (output == nil && len(fields) == 0) {
 		return
 	}
-	written := p.tool.Source.Get("mock_success")
 	report := func(at source.Span) *fault {
-		return p.reportf(mockMismatch, top.Key("mock_success"), at, "mock_success does not match output_schema")
+		return p.reportf(mockMismatch, holder.Key(written.Key), at, "%s does not match output_schema", written.Key)
 	}
 	if output == nil {
 		report(written.Span()).detail("the tool has no output_schema; add one that declares the mock's fields")
 		return
 	}
-	checker := calls.Checker{DeclaredFields: true}
+	if fields == nil {
+		report(written.Span()).detail("text is for a tool without an output_schema; write a mapping")
+		return
+	}
 	found, err := checker.Result(p.tool, mock)
 	var problems []validate.Problem
 	for _, problem := range found {

@@ -37,6 +37,9 @@ var (
 	duplicateMockError       = book.Rule("duplicate-mock-error")
 	emptyMockErrorResponse   = book.Rule("empty-mock-error-response")
 	missingRecovery          = book.Rule("missing-recovery-expectation")
+	invalidMockCase          = book.Rule("invalid-mock-case")
+	unmatchableMockCase      = book.Rule("unmatchable-mock-case")
+	hiddenMockCase           = book.Rule("hidden-mock-case")
 )
 
 // Rules returns every rule that [Check] applies.

@@ -55,6 +55,7 @@ type toolSpec struct {
 	undo        func(args any) any
 	mockSuccess string
 	mockErrors  []MockError
+	mockCases   []*mockCase
 }
 
 func newToolSpec(t toolSpec) *toolSpec {

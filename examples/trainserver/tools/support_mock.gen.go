@@ -3,11 +3,13 @@
 package tools
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // A MockError is one of the contract's mock_errors.
@@ -27,10 +29,20 @@ type MockCall struct {
 	Args json.RawMessage
 }
 
+// A mockCase is one of the contract's mock_cases.
+type mockCase struct {
+	when *lazySchema
+	// times is 0 for a case that is never used up.
+	times, delayMS int
+	// answer is nil where it is the usual one.
+	answer *Result
+}
+
 type mockState struct {
 	mu       sync.Mutex
 	received []MockCall
 	failures []MockError
+	played   map[*mockCase]int
 }
 
 func mockErrorsOf(specs []*toolSpec) (all []MockError) {
@@ -65,20 +77,52 @@ func mockFailure(t *toolSpec, index int) *ToolError {
 	return &ToolError{string(t.mockErrors[index].Response)}
 }
 
-func playMock[R, A any](m *mockState, t *toolSpec, args A) (answer R, err error) {
+func playMock[R, A any](ctx context.Context, m *mockState, t *toolSpec, args A) (answer R, err error) {
 	data, err := marshalValue(&args)
 	if err != nil {
 		return answer, err
 	}
+	c := m.receive(t, data)
+	if c.delayMS > 0 {
+		timer := time.NewTimer(time.Duration(c.delayMS) * time.Millisecond)
+		defer timer.Stop()
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+			return answer, ctx.Err()
+		}
+	}
+	result := Result{Content: t.mockSuccess}
+	if c.answer != nil {
+		result = *c.answer
+	}
+	if result.IsError {
+		return answer, &ToolError{result.Content}
+	}
+	err = t.readResult(result, &answer)
+	return answer, err
+}
+
+// receive records a call, and chooses how to answer it.
+func (m *mockState) receive(t *toolSpec, data []byte) mockCase {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.received = append(m.received, MockCall{t.Name, data})
 	for i, failure := range m.failures {
 		if failure.Tool == t.Name {
 			m.failures = slices.Delete(m.failures, i, i+1)
-			return answer, &ToolError{string(failure.Response)}
+			return mockCase{answer: &Result{Content: string(failure.Response), IsError: true}}
 		}
 	}
-	err = t.readResult(Result{Content: t.mockSuccess}, &answer)
-	return answer, err
+	if m.played == nil {
+		m.played = map[*mockCase]int{}
+	}
+	doc, err := scanJSON(data)
+	for _, c := range t.mockCases {
+		if err == nil && (c.times == 0 || m.played[c] < c.times) && c.when.accepts(&doc, 0) {
+			m.played[c]++
+			return *c
+		}
+	}
+	return mockCase{}
 }

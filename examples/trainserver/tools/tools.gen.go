@@ -59,9 +59,9 @@ func (c *Client) FindTrain(ctx context.Context, args FindTrainArgs) (FindTrainRe
 	return callTool[FindTrainResult](ctx, c.call, specFindTrain, args)
 }
 
-// A Mock answers each call with the contract's mock_success, or with a value that fits
-// the output schema. Its zero value is ready for concurrent use. Embed it to write only
-// some of the tools.
+// A Mock answers each call with the contract's mock_cases or mock_success, or with a
+// value that fits the output schema. Its zero value is ready for concurrent use. Embed it
+// to write only some of the tools.
 type Mock struct {
 	state mockState
 }
@@ -84,8 +84,8 @@ func (m *Mock) Calls() []MockCall {
 }
 
 // FindTrain mocks find_train.
-func (m *Mock) FindTrain(_ context.Context, args FindTrainArgs) (FindTrainResult, error) {
-	return playMock[FindTrainResult](&m.state, specFindTrain, args)
+func (m *Mock) FindTrain(ctx context.Context, args FindTrainArgs) (FindTrainResult, error) {
+	return playMock[FindTrainResult](ctx, &m.state, specFindTrain, args)
 }
 
 // NewFindTrainTimeoutError returns the mock error timeout of find_train.

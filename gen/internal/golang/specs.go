@@ -12,8 +12,8 @@ import (
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/scene"
 )
 
 func (e *emitter) specName(tool typemodel.Tool) *jen.Statement {
@@ -79,22 +79,53 @@ func (e *emitter) spec(tool typemodel.Tool) []jen.Code {
 		if schema, differs := e.checkable(output); differs {
 			fields = append(fields, entry("output", schema))
 		}
-		if result, ok := sample.Result(tool.Output(), tool.MockSuccess); ok {
-			fields = append(fields, entry("mockSuccess", rawJSON(jsonvalue.String(result))))
-		}
+	}
+	if usual := scene.Usual(tool.Tool); usual != nil {
+		fields = append(fields, entry("mockSuccess", answerText(usual)))
 	}
 	var failures []jen.Code
 	for _, failure := range tool.MockErrors {
 		failures = append(failures, onePerLine("{", "}",
 			entry("Name", jen.Lit(failure.Name)),
-			entry("Response", rawMessage(jsonvalue.String(failure.Response))),
+			entry("Response", jen.Qual("encoding/json", "RawMessage").Call(answerText(scene.Failure(&failure)))),
 			entry("ExpectedRecovery", jen.Lit(failure.RecoveryText())),
 		))
 	}
 	if failures != nil {
 		fields = append(fields, entry("mockErrors", jen.Index().Id("MockError").Add(onePerLine("{", "}", failures...))))
 	}
+	var cases []jen.Code
+	for _, c := range scene.Cases(tool.Tool) {
+		cases = append(cases, e.mockCase(c))
+	}
+	if cases != nil {
+		fields = append(fields, entry("mockCases", jen.Index().Op("*").Id("mockCase").Add(onePerLine("{", "}", cases...))))
+	}
 	return fields
+}
+
+func (e *emitter) mockCase(c scene.Case) jen.Code {
+	when, _ := e.checkable(c.When)
+	fields := []jen.Code{entry("when", when)}
+	if c.Times > 0 {
+		fields = append(fields, entry("times", jen.Lit(c.Times)))
+	}
+	if c.DelayMS > 0 {
+		fields = append(fields, entry("delayMS", jen.Lit(c.DelayMS)))
+	}
+	if c.Answer != nil {
+		answer := jen.Values(entry("Content", answerText(c.Answer)), entry("IsError", jen.Lit(c.Answer.IsError)))
+		fields = append(fields, entry("answer", jen.Op("&").Id("Result").Add(answer)))
+	}
+	return onePerLine("{", "}", fields...)
+}
+
+// answerText escapes nothing inside the JSON, since the model may read it as it stands.
+func answerText(answer *scene.Answer) jen.Code {
+	if answer.IsJSON && strconv.CanBackquote(answer.Text) {
+		return rawJSON(answer.Text)
+	}
+	return jen.Lit(answer.Text)
 }
 
 // checkable returns s in a form that the validator's compiler reads rightly, and whether that took changes.

@@ -112,7 +112,7 @@ func (e *emitter) client(f *jen.File) {
 
 func (e *emitter) mock(f *jen.File) {
 	receiver, state := jen.Id("m").Op("*").Id("Mock"), jen.Id("m").Dot("state")
-	f.Add(comment("A Mock answers each call with the contract's mock_success, or with a value that fits the output schema. Its zero value is ready for concurrent use. Embed it to write only some of the tools.")).
+	f.Add(comment("A Mock answers each call with the contract's mock_cases or mock_success, or with a value that fits the output schema. Its zero value is ready for concurrent use. Embed it to write only some of the tools.")).
 		Type().Id("Mock").Struct(jen.Id("state").Id("mockState")).Line()
 	f.Add(implementsHandler("Mock"))
 	f.Add(comment("MockErrors lists the contract's mock errors, with the recovery that each expects.")).
@@ -124,8 +124,8 @@ func (e *emitter) mock(f *jen.File) {
 		Func().Params(receiver).Id("Calls").Params().Index().Id("MockCall").Block(jen.Return(state.Clone().Dot("calls").Call())).Line()
 	for _, tool := range e.model.Tools {
 		f.Add(introduce(e.names.tools[tool.Name].method.Name + " mocks " + naming.Plain(tool.Name) + ".")).
-			Func().Params(receiver).Add(e.signature(tool, "_")).
-			Block(jen.Return(jen.Id("playMock").Types(e.resultType(tool)).Call(jen.Op("&").Add(state), e.specName(tool), jen.Id("args")))).Line()
+			Func().Params(receiver).Add(e.signature(tool, "ctx")).
+			Block(jen.Return(jen.Id("playMock").Types(e.resultType(tool)).Call(jen.Id("ctx"), jen.Op("&").Add(state), e.specName(tool), jen.Id("args")))).Line()
 	}
 }
 

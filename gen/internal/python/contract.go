@@ -3,13 +3,14 @@ package python
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/scene"
 )
 
 func (e *emitter) specName(tool typemodel.Tool) string {
@@ -48,7 +49,7 @@ func (e *emitter) contractImports() string {
 		when(e.dropsNulls, "from ._nulls import NullTable\n") +
 		when(len(e.patterns) > 0, "from ._patterns import Pattern\n") +
 		when(hasTools, "from ._schema import Schema\n") +
-		"from ._spec import " + when(hasMockErrors, "MockError, ") + "Spec\n"
+		"from ._spec import " + when(e.hasMockCases, "MockCase, ") + when(hasMockErrors, "MockError, ") + "Spec\n"
 }
 
 func (e *emitter) patternTable() (string, error) {
@@ -75,21 +76,29 @@ func (e *emitter) spec(tool typemodel.Tool) []string {
 	}
 	if output := tool.Output(); output != nil {
 		fields = append(fields, "output="+e.schema(output))
-		if result, ok := sample.Result(output, tool.MockSuccess); ok {
-			fields = append(fields, "mock_success="+jsonText(result))
-		}
+	}
+	if usual := scene.Usual(tool.Tool); usual != nil {
+		fields = append(fields, "mock_success="+answerText(usual))
 	}
 	var failures []string
 	for _, failure := range tool.MockErrors {
 		failures = append(failures, onePerLine("MockError(", ")",
 			"tool="+quote(tool.Name),
 			"name="+quote(failure.Name),
-			"response="+jsonText(failure.Response),
+			"response="+answerText(scene.Failure(&failure)),
 			"expected_recovery="+quote(failure.RecoveryText()),
 		))
 	}
 	if failures != nil {
 		fields = append(fields, "mock_errors="+onePerLine("[", "]", failures...))
+	}
+	var cases []string
+	for _, c := range scene.Cases(tool.Tool) {
+		e.hasMockCases = true
+		cases = append(cases, e.mockCase(c))
+	}
+	if cases != nil {
+		fields = append(fields, "mock_cases="+onePerLine("[", "]", cases...))
 	}
 	if tool.Offer.IsStrict {
 		fields = append(fields, "is_strict=True")
@@ -101,11 +110,30 @@ func (e *emitter) spec(tool typemodel.Tool) []string {
 	return fields
 }
 
-func jsonText(value any) string {
-	if _, isText := value.(string); isText { // Its own quotes would run into those of a raw string.
-		return quote(jsonvalue.String(value))
+func (e *emitter) mockCase(c scene.Case) string {
+	fields := []string{"when=" + e.schema(c.When)}
+	if c.Times > 0 {
+		fields = append(fields, "times="+strconv.Itoa(c.Times))
 	}
-	return rawJSON(jsonvalue.String(value))
+	if c.DelayMS > 0 {
+		fields = append(fields, "delay_ms="+strconv.Itoa(c.DelayMS))
+	}
+	if c.Answer != nil {
+		fields = append(fields, "answer="+answerText(c.Answer))
+		if c.Answer.IsError {
+			fields = append(fields, "is_error=True")
+		}
+	}
+	return onePerLine("MockCase(", ")", fields...)
+}
+
+// answerText escapes nothing inside the JSON, since the model may read it as it stands.
+func answerText(answer *scene.Answer) string {
+	isString := strings.HasPrefix(answer.Text, `"`) // Its own quotes would run into those of a raw string.
+	if raw := rawJSON(answer.Text); answer.IsJSON && !isString && strings.Contains(raw, answer.Text) {
+		return raw
+	}
+	return quote(answer.Text)
 }
 
 // schema writes s as support/_run.py expects it, and notes its patterns.
@@ -122,7 +150,8 @@ func (e *emitter) schema(s *canon.Schema) string {
 			}
 		}
 	}
-	return "Schema(" + jsonText(canon.Rewrite(canon.Encode(s, canon.Meaning), withoutFalse)) + matchers + ")"
+	text := jsonvalue.String(canon.Rewrite(canon.Encode(s, canon.Meaning), withoutFalse))
+	return "Schema(" + rawJSON(text) + matchers + ")"
 }
 
 // withoutFalse spells each false among the direct subschemas as {"not": {}}.

@@ -31,6 +31,8 @@ type emitter struct {
 	// patterns and dropsNulls collect what the support modules must cover.
 	patterns   map[string]*pattern.Pattern
 	dropsNulls bool
+	// hasMockCases is set once a spec has one.
+	hasMockCases bool
 }
 
 // Emit returns the files of the package by name. It keeps the identifiers of the previous files.

@@ -28,7 +28,7 @@ const asyncClientClass = `class AsyncClient(BaseAsyncClient):
 `
 
 const mockClass = `class Mock(BaseMock):
-    """A Handler that answers with the contract's mock_success, or with a value that fits the output schema.
+    """A Handler that answers with the contract's mock_cases or mock_success, or with a value that fits.
 
     It records its calls. Subclass it to write only some of the tools.
     """

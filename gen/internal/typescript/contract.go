@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/scene"
 )
 
 // contractModule holds the contract as data.
@@ -42,20 +42,50 @@ func (e emitter) writeToolData(out *strings.Builder, tool typemodel.Tool) {
 		entry("undo", "droppingNulls("+jsonText(tool.Offer.Nulls.JSON())+")")
 	}
 	entry("args", jsonText(jsonvalue.String(checkable(tool.Args()))))
-	if output := tool.Output(); output == nil {
-		entry("mockSuccess", jsonText(`""`))
-	} else {
+	if output := tool.Output(); output != nil {
 		entry("output", jsonText(jsonvalue.String(checkable(output))))
-		if result, ok := sample.Result(output, tool.MockSuccess); ok {
-			entry("mockSuccess", jsonText(jsonvalue.String(result)))
-		}
+	}
+	if usual := scene.Usual(tool.Tool); usual != nil {
+		entry("mockSuccess", answerText(usual))
 	}
 	var failures strings.Builder
 	for _, failure := range tool.MockErrors {
 		fmt.Fprintf(&failures, "  { name: %s, response: %s, expectedRecovery: %s },\n",
-			quote(failure.Name), jsonText(jsonvalue.String(failure.Response)), quote(failure.RecoveryText()))
+			quote(failure.Name), answerText(scene.Failure(&failure)), quote(failure.RecoveryText()))
 	}
 	if failures.Len() > 0 {
 		entry("mockErrors", "[\n"+failures.String()+"]")
 	}
+	var cases strings.Builder
+	for _, c := range scene.Cases(tool.Tool) {
+		cases.WriteString("  { " + strings.Join(mockCaseFields(c), ", ") + " },\n")
+	}
+	if cases.Len() > 0 {
+		entry("mockCases", "[\n"+cases.String()+"]")
+	}
+}
+
+func mockCaseFields(c scene.Case) []string {
+	fields := []string{"when: " + jsonText(jsonvalue.String(checkable(c.When)))}
+	if c.Times > 0 {
+		fields = append(fields, fmt.Sprint("times: ", c.Times))
+	}
+	if c.DelayMS > 0 {
+		fields = append(fields, fmt.Sprint("delayMs: ", c.DelayMS))
+	}
+	switch {
+	case c.Answer == nil:
+		return fields
+	case c.Answer.IsError:
+		return append(fields, "error: "+answerText(c.Answer))
+	}
+	return append(fields, "result: "+answerText(c.Answer))
+}
+
+// answerText escapes nothing inside the JSON, since the model may read it as it stands.
+func answerText(answer *scene.Answer) string {
+	if raw := jsonText(answer.Text); answer.IsJSON && strings.Contains(raw, answer.Text) {
+		return raw
+	}
+	return quote(answer.Text)
 }

@@ -7,17 +7,18 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/internal/base/opaque"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -25,6 +26,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/tool/calls"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
+	"github.com/toolprobe/toolprobe/internal/tool/scene"
 )
 
 // Options adjust a [Server].
@@ -40,6 +42,10 @@ type Options struct {
 type Server struct {
 	server *sdk.Server
 	record io.Writer
+	// onChoice is told when a call has been given its answer, and how long that is held back.
+	onChoice func(delay time.Duration)
+	// stopping ends the wait for late answers, which the SDK would sit out.
+	stopping <-chan struct{}
 
 	mu      sync.Mutex
 	checker calls.Checker
@@ -61,7 +67,7 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 		}
 	}()
 	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}
-	m = &Server{record: opts.Record}
+	m = &Server{record: opts.Record, onChoice: func(time.Duration) {}}
 	options := &sdk.ServerOptions{Capabilities: capabilities, Instructions: contract.Instructions.Str()}
 	m.server = sdk.NewServer(&sdk.Implementation{Name: "toolprobe mock", Version: opts.Version}, options)
 	for _, tool := range contract.Tools {
@@ -70,24 +76,14 @@ func New(compiled *compile.Contract, opts Options) (m *Server, err error) {
 		if contract.SharesComponents() && tool.Output() != nil && !new(shape.Views).Of(tool.Output()).MeantAsObject() {
 			served.OutputSchema = nil
 		}
-		answer := sync.OnceValue(func() *sdk.CallToolResult {
-			result := cannedAnswer(tool, failures[tool.Name])
-			if served.OutputSchema == nil {
-				result.StructuredContent = nil
-			}
-			return result
-		})
-		m.server.AddTool(served, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			if complaint := m.check(tool, request.Params.Arguments); complaint != "" {
-				return textResult(complaint, true), nil
-			}
-			return new(*answer()), nil
-		})
+		m.server.AddTool(served, m.handler(newPlayer(tool, failures[tool.Name]), served.OutputSchema != nil))
 	}
 	m.server.AddReceivingMiddleware(listingExtras(contract.ByName()))
 	if m.record != nil {
 		m.server.AddReceivingMiddleware(m.recording)
 	}
+	// Outside the recording, which replay holds to the whole contract.
+	m.server.AddReceivingMiddleware(suitingVersion)
 	return m, nil
 }
 
@@ -126,50 +122,58 @@ func sdkTool(tool *model.Tool) *sdk.Tool {
 	return served
 }
 
-func textResult(text string, isError bool) *sdk.CallToolResult {
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: isError}
+func (m *Server) handler(p *player, hasOutputSchema bool) sdk.ToolHandler {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		answer, delay := m.choose(p, request.Params.Arguments)
+		m.onChoice(delay)
+		if delay > 0 {
+			select {
+			case <-time.After(delay):
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-m.stopping:
+				return nil, errors.New("the mock is stopping")
+			}
+		}
+		result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: answer.Text}}, IsError: answer.IsError}
+		if hasOutputSchema && !answer.IsError {
+			result.StructuredContent = json.RawMessage(answer.Text)
+		}
+		return result, nil
+	}
 }
 
-func cannedAnswer(tool *model.Tool, failure *model.MockError) *sdk.CallToolResult {
-	if failure != nil {
-		return textResult(jsonvalue.String(failure.Response), true)
-	}
-	if tool.Output() == nil {
-		return textResult("{}", false)
-	}
-	value, ok := sample.Result(tool.Output(), tool.MockSuccess)
-	if !ok {
-		return textResult("the mock found no value that fits this tool's output schema; give it a mock_success", true)
-	}
-	result := textResult(jsonvalue.String(value), false)
-	result.StructuredContent = json.RawMessage(jsonvalue.String(value))
-	return result
-}
-
-// check returns what is wrong with a call, in words that a model can act on, or "".
-func (m *Server) check(tool *model.Tool, arguments json.RawMessage) string {
+func (m *Server) choose(p *player, arguments json.RawMessage) (*scene.Answer, time.Duration) {
 	m.mu.Lock() // Also for the parsing, so that one call's values are in memory at a time.
 	defer m.mu.Unlock()
-	var args any = map[string]any{}
+	args, complaint := m.check(p.tool, arguments)
+	if complaint != "" {
+		return &scene.Answer{Text: complaint, IsError: true}, 0
+	}
+	return p.play(args)
+}
+
+// check returns a call's arguments and what is wrong with them, in words that a model can act on, or "".
+func (m *Server) check(tool *model.Tool, arguments json.RawMessage) (args any, complaint string) {
+	args = map[string]any{}
 	if len(arguments) > 0 && string(arguments) != "null" {
 		parsed, err := source.ParseJSON("arguments", string(arguments))
 		if err != nil {
-			return err.Error()
+			return nil, err.Error()
 		}
 		var budget source.Budget
 		if args = budget.Take(parsed); budget.Passed != "" {
-			return "the arguments could not be checked: " + budget.Passed
+			return nil, "the arguments could not be checked: " + budget.Passed
 		}
 	}
 	problems, err := m.checker.Call(tool, args)
 	if err != nil {
-		return "the arguments could not be checked: " + err.Error()
+		return nil, "the arguments could not be checked: " + err.Error()
 	}
-	text := ""
 	for _, problem := range problems[:min(len(problems), 10)] {
-		text = cmp.Or(text, "invalid arguments for "+tool.Name+":") + "\n- " + problem.String()
+		complaint = cmp.Or(complaint, "invalid arguments for "+tool.Name+":") + "\n- " + problem.String()
 	}
-	return text
+	return args, complaint
 }
 
 // recording writes a call and its answer together, under an id that no other session has.

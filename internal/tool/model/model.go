@@ -137,9 +137,10 @@ type Tool struct {
 
 	Triggers     []string
 	ExampleCalls []ExampleCall
-	// MockSuccess is nil when there is none.
-	MockSuccess map[string]any
+	// MockSuccess is a JSON object or text, or nil when there is none.
+	MockSuccess any
 	MockErrors  []MockError
+	MockCases   []MockCase
 
 	// Parts are what else the tool holds.
 	Parts []Part
@@ -155,23 +156,6 @@ type ExampleCall struct {
 type Schemas struct {
 	Input, Result *canon.Document
 	Args          *canon.Schema
-}
-
-// A MockError is one way in which a tool can fail.
-type MockError struct {
-	Source   *source.Node
-	Name     string
-	Response map[string]any
-	// Recovery is nil when no expectation was written.
-	Recovery *string
-}
-
-// RecoveryText returns the expected text, or "".
-func (m MockError) RecoveryText() string {
-	if m.Recovery == nil {
-		return ""
-	}
-	return *m.Recovery
 }
 
 // ReadOnDemand makes read the source of the tool's schemas.

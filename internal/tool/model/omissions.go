@@ -164,7 +164,7 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 		{"task support", other.Format.HoldsTasks, []string{"execution", "x-execution"}},
 		{"triggers", other.IsContract(), []string{"triggers"}},
 		{"example calls", other.IsContract(), []string{"example_calls"}},
-		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors"}},
+		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors", "mock_cases"}},
 		{"deprecations", other.Format.HoldsDeprecations, []string{"deprecated"}},
 	} {
 		hasField := func(tool *Tool) bool {

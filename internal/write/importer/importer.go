@@ -218,7 +218,7 @@ func (im *importer) addArguments(entry *jsonvalue.Object, root *canon.Schema) {
 
 // warnOfNewFaults tells where the triggers, mocks and bans that stayed no longer fit the schemas.
 func (im *importer) warnOfNewFaults(contract *compile.Contract) {
-	kept := []string{"triggers", "mock_success", "mock_errors", "forbidden_args"}
+	kept := []string{"triggers", "mock_success", "mock_errors", "mock_cases", "forbidden_args"}
 	for _, f := range lint.Check(contract, lint.Options{}) {
 		if f.Severity == diag.SeverityError && slices.Contains(kept, finding.Facts(f).Path.Field()) {
 			im.warnf("%s: %s; mend it, or lint will fail", f.Position, f.Message)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/schema"
 )
 
@@ -101,12 +103,29 @@ func contractSchema() (*jsonschema.Schema, error) {
 	deprecated := tool.Properties.Value("deprecated")
 	deprecated.Ref, deprecated.AnyOf = "", []*jsonschema.Schema{ref("Boolean"), ref("Deprecation")}
 	meta.Definitions["Deprecation"].Properties.Value("sunset").Pattern = `^\d{4}-\d\d-\d\d$`
+	describeMocks(tool, meta.Definitions["MockCase"])
 	relax(meta)
 	for _, object := range meta.Definitions {
 		relax(object)
 	}
 	addSchemaDefinitions(meta.Definitions)
 	return meta, nil
+}
+
+func describeMocks(tool, mockCase *jsonschema.Schema) {
+	for _, result := range []*jsonschema.Schema{tool.Properties.Value("mock_success"), mockCase.Properties.Value("result")} {
+		result.Type, result.AnyOf = "", []*jsonschema.Schema{typed("object"), typed("string")}
+	}
+	tool.Properties.Value("mock_cases").MaxItems = new(uint64(model.MaxMockCases))
+	times, delay := mockCase.Properties.Value("times"), mockCase.Properties.Value("delay_ms")
+	times.Minimum, times.Maximum = "1", jsonvalue.Int(model.MaxMockTimes)
+	delay.Minimum, delay.Maximum = "0", jsonvalue.Int(model.MaxMockDelayMS)
+	mockCase.Properties.Value("error").Pattern = `\S`
+	both := &jsonschema.Schema{Required: []string{"result", "error"}, Properties: jsonschema.NewProperties()}
+	for _, key := range both.Required {
+		both.Properties.Set(key, &jsonschema.Schema{Not: typed("null")})
+	}
+	mockCase.Not = both
 }
 
 // relax allows what the parser does: x- keys, and null for an optional field.

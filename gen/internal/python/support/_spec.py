@@ -60,6 +60,27 @@ class MockError:
         return self.expected_recovery in reply
 
 
+@dataclass(frozen=True, eq=False)
+class MockCase:
+    """One of the contract's mock_cases."""
+
+    when: Schema | None = None
+    times: int | None = None
+    delay_ms: int = 0
+    answer: str | None = None
+    """None where it is the usual one."""
+    is_error: bool = False
+
+    def fits(self, args: object) -> bool:
+        """Tell whether the case is for a call."""
+        try:
+            if self.when is not None:
+                self.when.check(args, "")
+        except ValidationError:
+            return False
+        return True
+
+
 @dataclass(frozen=True)
 class Spec(Generic[ArgsT, ResultT]):
     """One tool."""
@@ -75,6 +96,7 @@ class Spec(Generic[ArgsT, ResultT]):
     """Reverses what was done to the definition for a provider."""
     mock_success: str | None = None
     mock_errors: Sequence[MockError] = ()
+    mock_cases: Sequence[MockCase] = ()
 
     def definition(self) -> Definition:
         """Return a copy that the caller may change."""

@@ -1,7 +1,11 @@
 import { specs } from "./contract.js";
 import { ToolError } from "./support-call.js";
-import type { Spec } from "./support-tool.js";
+import { Checker } from "./support-check.js";
+import type { MockCase, Spec } from "./support-tool.js";
 import type { Client, MockErrorNames, ToolArgs, ToolName } from "./tools.js";
+
+// Every runtime has it, but a project need not have the types of any.
+declare const setTimeout: (callback: () => void, milliseconds: number) => unknown;
 
 /** One of the contract's mock_errors. */
 export interface MockError {
@@ -16,7 +20,7 @@ export interface MockError {
 /** A call that a mock has received. */
 export type MockCall = { [Name in ToolName]: { readonly tool: Name; readonly args: ToolArgs<Name> } }[ToolName];
 
-/** A handler and a client that answers with the contract's mock_success, or with a value that fits. */
+/** A handler and a client that answers with the contract's mock_cases or mock_success, or with a value that fits. */
 export interface Mock extends Client {
   /** The calls so far, in order. */
   readonly calls: readonly MockCall[];
@@ -33,6 +37,7 @@ export const mockErrors: readonly MockError[] = specs.flatMap(({ data }) =>
 export function createMock(): Mock {
   const calls: { tool: string; args: unknown }[] = [];
   const failures: MockError[] = [];
+  const cases = new Map<MockCase, { when: Checker; played: number }>();
 
   const failNext = (tool: string, name: string) => {
     const failure = mockErrors.find((known) => known.tool === tool && known.name === name);
@@ -42,18 +47,41 @@ export function createMock(): Mock {
     failures.push(failure);
   };
 
-  const play = async (spec: Spec, args: unknown): Promise<unknown> => {
-    const { name, mockSuccess } = spec.data;
-    calls.push({ tool: name, args: spec.checkArgs(args) });
-    const failure = failures.find((queued) => queued.tool === name);
+  const choose = (spec: Spec, args: unknown): Partial<MockCase> => {
+    const failure = failures.find((queued) => queued.tool === spec.data.name);
     if (failure) {
       failures.splice(failures.indexOf(failure), 1);
-      throw new ToolError(failure.response);
+      return { error: failure.response };
     }
-    if (mockSuccess === undefined) {
+    for (const mockCase of spec.data.mockCases ?? []) {
+      const state = cases.get(mockCase) ?? { when: new Checker(mockCase.when), played: 0 };
+      cases.set(mockCase, state);
+      if (state.played !== mockCase.times && !state.when.check(args).issues) {
+        state.played++;
+        return mockCase;
+      }
+    }
+    return {};
+  };
+
+  const play = async (spec: Spec, given: unknown): Promise<unknown> => {
+    const { name, output, mockSuccess } = spec.data;
+    const args = spec.checkArgs(given);
+    calls.push({ tool: name, args });
+    const { delayMs, error, result = mockSuccess } = choose(spec, args);
+    if (delayMs) {
+      await new Promise<void>((resolve) => setTimeout(resolve, delayMs));
+    }
+    if (error !== undefined) {
+      throw new ToolError(error);
+    }
+    if (output === undefined) {
+      return result ?? "";
+    }
+    if (result === undefined) {
       throw new Error(`no result of ${name} could be made up; give it a mock_success`);
     }
-    return JSON.parse(mockSuccess);
+    return JSON.parse(result);
   };
 
   const methods = specs.map((spec) => [spec.data.method, (args: unknown) => play(spec, args)]);

@@ -46,8 +46,20 @@ export interface ToolData {
   undo?: (args: Json) => Json;
   args: string;
   output?: string;
+  /** JSON, or the text of a tool without an output schema. */
   mockSuccess?: string;
   mockErrors?: { name: string; response: string; expectedRecovery: string }[];
+  mockCases?: MockCase[];
+}
+
+/** One of the contract's mock_cases. */
+export interface MockCase {
+  /** The schema of the calls that it is for. */
+  when: string;
+  times?: number;
+  delayMs?: number;
+  result?: string;
+  error?: string;
 }
 
 const textSchema = { type: "string" };
