@@ -20,6 +20,8 @@ type gateFlags struct {
 	*reporting
 	cmd      *cobra.Command
 	approval gate.Approval
+	// progressVerb says what is done with the calls that the progress line counts, unless they are read.
+	progressVerb string
 }
 
 func addGate(cmd *cobra.Command) *gateFlags {
@@ -52,7 +54,7 @@ func (g *gateFlags) run(check func(gate.Options) (*report.Report, error)) error 
 	} else if g.approval.Expires != "" || g.approval.Only != nil {
 		return usageError(g.cmd, "--expires and --only go with --accept")
 	}
-	meter := progressMeter{last: time.Now()}
+	meter := progressMeter{verb: cmp.Or(g.progressVerb, "read"), last: time.Now()}
 	if isTerminal(os.Stderr) {
 		opts.Progress = meter.show
 	}
@@ -100,15 +102,16 @@ func now() (time.Time, error) {
 	return time.Unix(seconds, 0).UTC(), nil
 }
 
-// A progressMeter counts the calls of a log on one line of a terminal.
+// A progressMeter counts calls on one line of a terminal.
 type progressMeter struct {
+	verb    string
 	last    time.Time
 	isShown bool
 }
 
 func (m *progressMeter) show(calls int) {
 	if time.Since(m.last) > 200*time.Millisecond {
-		fmt.Fprintf(os.Stderr, "\r%s calls read", spell.Thousands(calls))
+		fmt.Fprintf(os.Stderr, "\r%s calls %s", spell.Thousands(calls), m.verb)
 		m.last, m.isShown = time.Now(), true
 	}
 }

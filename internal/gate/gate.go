@@ -55,7 +55,7 @@ type Options struct {
 	Now time.Time
 	// Accept, when set, approves what fails, in the configuration.
 	Accept *Approval
-	// Progress, when set, is told now and then how many calls of a log were read.
+	// Progress, when set, is told now and then how many calls were read from a log, or sent.
 	Progress func(calls int)
 
 	// config is set once it has been read, which a pipe allows only once.
@@ -250,7 +250,7 @@ func Verify(opts Options, file, server string, offer func() (*compile.Contract, 
 
 // addRefusals comes after the tools were chosen, since a client refuses them all for the fault of one.
 func (c *check) addRefusals(offered *compile.Contract) {
-	c.own = append(c.own, verify.RefusalsIn(c.contract, offered)...)
+	c.own = append(c.own, verify.RefusalsIn(c.contract, verify.Refusals(offered))...)
 }
 
 func modelOf(contract *compile.Contract) *model.Contract { return opaque.Open(*contract) }

@@ -99,7 +99,7 @@ func (im *Imported) Check(command func(prune bool) string) (*report.Report, erro
 		}
 	}
 	outcome.Findings = append(outcome.Findings, im.Faults...)
-	for _, refusal := range verify.RefusalsIn(cmp.Or(im.onDisk, imported), im.list) {
+	for _, refusal := range verify.RefusalsIn(cmp.Or(im.onDisk, imported), verify.Refusals(im.list)) {
 		refusal.Severity = diag.SeverityWarning // An import goes ahead in spite of it.
 		outcome.Findings = append(outcome.Findings, refusal)
 	}

@@ -24,8 +24,22 @@ type Coverage struct {
 	Removed int        `json:"removed,omitempty"`
 	Moved   []Move     `json:"moved,omitempty"`
 	LeftOut []Omission `json:"left_out"`
+	// Probed is nil unless tools were called.
+	Probed []Probed `json:"probed,omitempty"`
 	// Contracts is nil unless the report is about a list of them. The other fields then sum them up.
 	Contracts []Covered `json:"contracts,omitzero"`
+}
+
+// Probed says how far the calls of one tool went.
+type Probed struct {
+	Tool  string `json:"tool"`
+	Calls int    `json:"calls"`
+	// Succeeded counts the valid calls that got a result without isError.
+	Succeeded   int `json:"succeeded"`
+	Constraints int `json:"constraints"`
+	// Covered names each constraint that a call broke alone, and NotIsolated each for which there is no such call.
+	Covered     []string `json:"covered"`
+	NotIsolated []string `json:"not_isolated"`
 }
 
 // Covered is the coverage of one contract among several.
@@ -143,6 +157,8 @@ func (c *Coverage) extent() string {
 	switch {
 	case c.IsNew:
 		return tools + " linted, and none compared, for want of a baseline"
+	case c.Probed != nil:
+		return tools + ", " + c.callsMade()
 	case c.Baseline == nil:
 		return tools
 	}
@@ -164,6 +180,15 @@ func (c *Coverage) extent() string {
 		parts = append(parts, spell.Thousands(moved.Tools)+" moved to "+moved.File+" and compared there")
 	}
 	return strings.Join(parts, ", ")
+}
+
+func (c *Coverage) callsMade() string {
+	var calls, covered, constraints int
+	for _, tool := range c.Probed {
+		calls, covered, constraints = calls+tool.Calls, covered+len(tool.Covered), constraints+tool.Constraints
+	}
+	const format = "%s call(s), %s of %s constraint(s)"
+	return fmt.Sprintf(format, spell.Thousands(calls), spell.Thousands(covered), spell.Thousands(constraints))
 }
 
 func (c *Coverage) omissionLines() (lines []string) {

@@ -99,7 +99,7 @@ func writeItem(out *strings.Builder, e *entry, whole bool) {
 		if len(e.tools()) > 1 {
 			tool = jsonvalue.String(proved.Tool) + ": "
 		}
-		writeFolded(out, witnessLead(proved.Witness), "json", []string{tool + abridged(*proved)})
+		writeFolded(out, witnessLead(*proved), "json", []string{tool + abridged(*proved)})
 	}
 	if shown.Text != nil {
 		writeFenced(out, "diff", textDiff(shown.Text.Before, shown.Text.After))

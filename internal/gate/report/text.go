@@ -151,7 +151,7 @@ func (out textWriter) writePlace(f diag.Finding, words string) {
 
 func (out textWriter) writeWitness(f *diag.Finding, tool string) {
 	if f != nil && f.Witness != nil {
-		out.indent(witnessLead(f.Witness) + ": " + tool + abridged(*f))
+		out.indent(witnessLead(*f) + ": " + tool + abridged(*f))
 	}
 }
 

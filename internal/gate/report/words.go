@@ -53,7 +53,7 @@ func describe(f diag.Finding) string {
 		lines = slices.Insert(lines, 1, "in the contract "+owner)
 	}
 	if f.Witness != nil {
-		lines = append(lines, witnessLead(f.Witness)+": "+abridged(f))
+		lines = append(lines, witnessLead(f)+": "+abridged(f))
 	}
 	lines = append(lines, acceptance(f)...)
 	for i, line := range lines {
@@ -62,8 +62,11 @@ func describe(f diag.Finding) string {
 	return strings.Join(lines, "\n")
 }
 
-func witnessLead(w *diag.Witness) string {
-	if w.Side == diag.SideArgs {
+func witnessLead(f diag.Finding) string {
+	if finding.Facts(f).WasSent {
+		return "this call shows it"
+	}
+	if f.Witness.Side == diag.SideArgs {
 		return "this call used to work"
 	}
 	return "old readers reject this result"

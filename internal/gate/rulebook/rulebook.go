@@ -10,6 +10,7 @@ import (
 	lintrules "github.com/toolprobe/toolprobe/compile/lint/rules"
 	diffrules "github.com/toolprobe/toolprobe/diff/rules"
 	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/internal/live/probe"
 	"github.com/toolprobe/toolprobe/internal/live/replay"
 	"github.com/toolprobe/toolprobe/internal/live/verify"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
@@ -47,6 +48,7 @@ var chapters = sync.OnceValue(func() []chapter {
 		{"lint, diff", []finding.Rule{UncheckedContract}},
 		{"verify", append(verify.Book.Rules(), client.Book.Rules()...)},
 		{"import", importer.Book.Rules()},
+		{"probe", probe.Book.Rules()},
 		{"replay", replay.Book.Rules()},
 	}
 })

@@ -8,6 +8,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // maxFittings bounds how many replacements are tried, since each checks the whole value.
@@ -23,6 +24,8 @@ type Fitter struct {
 	Validator *validate.Validator
 	// IgnoresNames saves the many tries that values suggested by names cost.
 	IgnoresNames bool
+	// IsSent marks a value that a program will act on. The hosts that are made up for it end in ".invalid".
+	IsSent bool
 
 	fittings int
 }
@@ -58,6 +61,9 @@ func (f *Fitter) dress(v any, name string, place *shape.Place, mocks []any, whol
 		if canon.TypeOf(candidate) != canon.TypeOf(v) || candidate == nil || candidate == "" {
 			continue
 		}
+		if f.IsSent && !jsonvalue.Contains(given(fitting[0], mocks), candidate) {
+			candidate = unreachable(candidate)
+		}
 		if f.fittings++; f.Fits(whole(candidate)) {
 			return candidate
 		}
@@ -65,11 +71,17 @@ func (f *Fitter) dress(v any, name string, place *shape.Place, mocks []any, whol
 	return v
 }
 
-func candidates(variant *shape.Variant, mocks []any) []any {
+// given returns the values that the user wrote.
+func given(variant *shape.Variant, mocks []any) []any {
 	found := slices.DeleteFunc(slices.Clone(mocks), func(v any) bool { return canon.TypeOf(v) == canon.Array })
 	for _, part := range variant.Parts {
 		found = append(found, part.Examples()...)
 	}
+	return found
+}
+
+func candidates(variant *shape.Variant, mocks []any) []any {
+	found := given(variant, mocks)
 	for _, part := range variant.Parts {
 		for _, text := range typical(part.Text("format")) {
 			found = append(found, text)

@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/tool/facts"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -40,6 +42,10 @@ const mostFindings = 100
 // An audit notes what clients refuse, and mends what it can, so that the tools are still compared.
 type audit struct {
 	secrets secrets
+	// received counts the server's bytes, since the start or since the latest call of a tool.
+	received atomic.Int64
+	// isDiscreet is set once a message may hold values of a result that are not to be shown.
+	isDiscreet atomic.Bool
 
 	mu     sync.Mutex
 	drafts []finding.Draft
@@ -47,6 +53,8 @@ type audit struct {
 	// asked and answered are the ids of the latest request and reply. They count up from 1.
 	asked, answered int
 }
+
+func (a *audit) isPastLimit() bool { return a.received.Load() > source.MaxBytes }
 
 func (a *audit) count(rule finding.Rule) int {
 	a.mu.Lock()
@@ -74,9 +82,13 @@ func (a *audit) note(rule finding.Rule, path facts.Path, message string, identit
 
 // noteFirst quotes the first message that breaks a rule. Its text identifies nothing, since a log line has the time in it.
 func (a *audit) noteFirst(rule finding.Rule, fault string, message []byte) {
-	if a.count(rule) == 0 {
-		a.note(rule, ofServer(), fault+": "+cmp.Or(a.secrets.excerpt(message), "an empty line"))
+	if a.count(rule) > 0 {
+		return
 	}
+	if !a.isDiscreet.Load() {
+		fault += ": " + cmp.Or(a.secrets.excerpt(message), "an empty line")
+	}
+	a.note(rule, ofServer(), fault)
 }
 
 func ofServer() facts.Path { return facts.Path{}.Key("server") }

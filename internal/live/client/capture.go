@@ -1,4 +1,4 @@
-// Package client asks a live MCP server for its tools, over standard streams or HTTP.
+// Package client asks a live MCP server for its tools, and calls them, over standard streams or HTTP.
 //
 // The official SDK carries the messages. Tool lists are read raw, because its
 // client loses key order, large integers and fields that it does not know.
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -88,51 +87,75 @@ var errTooMuch = fmt.Errorf("the server sent more than the limit of %d MiB", sou
 
 // ListTools fetches a server's tools. It never calls one.
 func ListTools(ctx context.Context, server Server) (Capture, error) {
-	address, err := url.Parse(server.URL)
-	if err == nil && server.URL != "" && server.OAuth != nil && address.User == nil && server.Headers.Get("Authorization") == "" {
-		return listSignedIn(ctx, server, address)
+	c, capture, err := dial(ctx, server)
+	if err != nil {
+		return Capture{}, err
 	}
-	return listOnce(ctx, server)
+	err = c.end(nil)
+	capture.Refusals = c.judge.findings()
+	return capture, err
 }
 
-func listOnce(ctx context.Context, server Server) (Capture, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, server.Timeout, fmt.Errorf("the server did not finish within %v (--timeout)", server.Timeout))
-	defer cancel()
+// dialOnce greets a server and lists its tools. Unless it fails, the caller ends the client.
+func dialOnce(ctx context.Context, server Server) (_ *client, capture Capture, err error) {
 	start := startProcess
 	if server.URL != "" {
 		start = newEndpoint
 	}
-	private := secretsOf(server)
-	seen := &audit{secrets: private, counts: map[finding.Rule]int{}}
+	seen := &audit{secrets: secretsOf(server), counts: map[finding.Rule]int{}}
 	to, err := start(server, seen)
 	if err != nil {
-		return Capture{}, err
+		return nil, capture, err
 	}
-	c := client{link: to, judge: judge{audit: seen}, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
+	c := &client{link: to, judge: judge{audit: seen}, info: map[string]any{"name": "toolprobe", "version": server.ClientVersion}}
 	c.capabilities = capabilities(server.AsPlainClient)
-	var capture Capture
-	if err = c.open(ctx); err == nil {
-		capture.Tools, err = c.listTools(ctx)
+	c.life, c.cancel = context.WithCancelCause(ctx)
+	defer c.limit(server.Timeout, fmt.Errorf("the server did not finish within %v (--timeout)", server.Timeout)).Stop()
+	if err = c.open(c.life); err == nil {
+		capture.Tools, err = c.listTools(c.life)
 	}
-	if errors.Is(ctx.Err(), context.Canceled) && err != nil {
-		err = errors.New("interrupted")
-	} else if ctx.Err() != nil && err != nil {
-		err = fmt.Errorf("%w; the last request was %s", context.Cause(ctx), c.lastMethod)
+	if err != nil {
+		return nil, capture, c.abandon(ctx, err)
 	}
-	err = to.finish(err)
-	capture.Refusals = seen.findings()
-	if err != nil && capture.Refusals != nil { // It may be the cause.
-		err = fmt.Errorf("%w; %s", err, capture.Refusals[0].Message)
-	}
-	if tools, isChanged := private.hideInList(capture.Tools); isChanged {
+	if tools, isChanged := seen.secrets.hideInList(capture.Tools); isChanged {
 		capture.Tools = tools
 		capture.Warnings = append(capture.Warnings, "the server's tools repeat a credential, which is read as "+hidden)
 	}
-	return capture, err
+	return c, capture, nil
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// abandon ends a client that could not list the tools, and says why.
+func (c *client) abandon(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		err = errInterrupted
+	} else if c.life.Err() != nil {
+		err = fmt.Errorf("%w; the last request was %s", context.Cause(c.life), c.lastMethod)
+	}
+	err = c.end(err)
+	if refusals := c.judge.findings(); refusals != nil { // It may be the cause.
+		return fmt.Errorf("%w; %s", err, refusals[0].Message)
+	}
+	return err
+}
+
+// limit ends the client's life after a time, unless the timer is stopped.
+func (c *client) limit(within time.Duration, cause error) *time.Timer {
+	return time.AfterFunc(within, func() { c.cancel(cause) })
+}
+
+// end releases everything, and words a failure, which may be nil.
+func (c *client) end(failure error) error {
+	defer c.cancel(nil)
+	return c.finish(failure)
 }
 
 type client struct {
 	link
+	// life ends when the server has taken too long, or the user interrupts.
+	life               context.Context
+	cancel             context.CancelCauseFunc
 	judge              judge
 	info, capabilities map[string]any
 	conn               sdk.Connection
@@ -205,6 +228,9 @@ func (c *client) call(ctx context.Context, method string, params map[string]any)
 			if err = message.Error; err == nil {
 				return message.Result, nil
 			}
+			if _, isServers := errors.AsType[*jsonrpc.Error](err); isServers {
+				err = replyError{err}
+			}
 		}
 	}
 	return nil, c.failed(err)
@@ -235,7 +261,7 @@ func (c *client) answer(ctx context.Context, request *jsonrpc.Request) error {
 	if result, ok := emptyAnswers[request.Method]; ok {
 		return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Result: json.RawMessage(result)})
 	}
-	return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolprobe only lists tools"}})
+	return c.conn.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolprobe does not serve this request"}})
 }
 
 func (c *client) listTools(ctx context.Context) ([]byte, error) {

@@ -21,10 +21,9 @@ type endpoint struct {
 	headers http.Header
 	*audit
 	// shown is the address in messages.
-	shown    string
-	version  atomic.Pointer[string]
-	received atomic.Int64
-	conns    []sdk.Connection
+	shown   string
+	version atomic.Pointer[string]
+	conns   []sdk.Connection
 	// closing ends the requests that are left when it is time to go.
 	closing context.Context
 	close   context.CancelFunc
@@ -145,7 +144,7 @@ func (e *endpoint) finish(failure error) error {
 	if failure == nil {
 		return nil
 	}
-	if e.received.Load() > source.MaxBytes {
+	if e.isPastLimit() {
 		failure = errTooMuch
 	}
 	worded := errors.New(e.shown + ": " + e.secrets.hide(failure.Error()))

@@ -17,8 +17,6 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 // grace is how long a server gets to leave after each request to do so.
@@ -123,10 +121,9 @@ func (p *process) connect(ctx context.Context) (_ sdk.Connection, err error) {
 
 // relay passes on the lines that are messages. It reads to the end, so that what is found does not depend on timing.
 func (p *process) relay(to io.Writer) error {
-	limited := &io.LimitedReader{R: p.stdout, N: source.MaxBytes}
-	for lines := bufio.NewReader(limited); ; {
+	for lines := bufio.NewReader(meteredBody{p.stdout, &p.received}); ; {
 		line, err := lines.ReadBytes('\n')
-		if limited.N == 0 {
+		if p.isPastLimit() {
 			return errTooMuch
 		}
 		if text := bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark)); len(line) > 0 {

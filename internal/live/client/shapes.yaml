@@ -1,4 +1,4 @@
-# What the official TypeScript client asks of a server's results: InitializeResultSchema and ListToolsResultSchema
+# What the official TypeScript client asks of a server's results: InitializeResultSchema, ListToolsResultSchema and CallToolResultSchema
 # in src/types.ts of @modelcontextprotocol/sdk 1.32. Where it asks for any object, it takes a list too.
 $defs:
   initialize:
@@ -61,3 +61,33 @@ $defs:
       inputSchema: {properties: {properties: *objects, required: *texts}}
       outputSchema: {required: [type], properties: {type: {const: object}, properties: *objects, required: *texts}}
       execution: {type: object, properties: {taskSupport: {enum: [required, optional, forbidden]}}}
+
+  # The result of a call under any version of the protocol.
+  statelessResult:
+    type: object
+    properties:
+      isError: *flag
+      _meta: *object
+      content:
+        type: array
+        items:
+          type: object
+          required: [type]
+          properties: {annotations: *object, _meta: *object}
+          anyOf:
+            - {properties: {type: {const: text}, text: *text}, required: [text]}
+            - {properties: {type: {const: image}, data: *text, mimeType: *text}, required: [data, mimeType]}
+            - {properties: {type: {const: audio}, data: *text, mimeType: *text}, required: [data, mimeType]}
+            - {properties: {type: {const: resource_link}, uri: *text, name: *text}, required: [uri, name]}
+            - required: [resource]
+              properties:
+                type: {const: resource}
+                resource:
+                  type: object
+                  required: [uri]
+                  properties: {uri: *text, mimeType: *text}
+                  anyOf: [{required: [text], properties: {text: *text}}, {required: [blob], properties: {blob: *text}}]
+
+  result:
+    $ref: "#/$defs/statelessResult"
+    properties: {structuredContent: *object}

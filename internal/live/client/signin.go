@@ -18,12 +18,21 @@ type denial struct {
 	answer *statusError
 }
 
-// listSignedIn starts over with a new token each time that the server asks for one, so a person's time is not the server's.
-func listSignedIn(ctx context.Context, server Server, address *url.URL) (Capture, error) {
+// dial is dialOnce, and signs in if the server asks for that and has been given no other credentials.
+func dial(ctx context.Context, server Server) (*client, Capture, error) {
+	address, err := url.Parse(server.URL)
+	if err == nil && server.URL != "" && server.OAuth != nil && address.User == nil && server.Headers.Get("Authorization") == "" {
+		return dialSignedIn(ctx, server, address)
+	}
+	return dialOnce(ctx, server)
+}
+
+// dialSignedIn starts over with a new token each time that the server asks for one, so a person's time is not the server's.
+func dialSignedIn(ctx context.Context, server Server, address *url.URL) (*client, Capture, error) {
 	const mostAttempts = 4 // With a stored token, a refreshed one, a new one, and one with more scopes.
 	session, err := oauth.NewSession(address, *server.OAuth)
 	if err != nil {
-		return Capture{}, err
+		return nil, Capture{}, err
 	}
 	defer session.Close()
 	withToken := func(token string) Server {
@@ -41,28 +50,28 @@ func listSignedIn(ctx context.Context, server Server, address *url.URL) (Capture
 	}
 	failure := func(start string, err error) error {
 		if ctx.Err() != nil {
-			return errors.New("interrupted")
+			return errInterrupted
 		}
 		return errors.New(start + secretsOf(withToken("")).hide(err.Error()))
 	}
 	token, err := session.Stored(ctx)
 	if err != nil {
-		return Capture{}, failure("", err)
+		return nil, Capture{}, failure("", err)
 	}
 	for attempt := 1; ; attempt++ {
-		capture, err := listOnce(ctx, withToken(token))
+		c, capture, err := dialOnce(ctx, withToken(token))
 		denied, isDenied := errors.AsType[denial](err)
 		if !isDenied || attempt == mostAttempts {
-			return capture, err
+			return c, capture, err
 		}
 		if token, err = session.Renew(ctx, denied.answer.status, denied.answer.header); err != nil {
-			return Capture{}, failure(denied.Error()+"; ", err)
+			return nil, Capture{}, failure(denied.Error()+"; ", err)
 		}
 		if token == "" && len(session.Secrets()) == 0 {
-			return Capture{}, fmt.Errorf("%w; give credentials with --header 'Authorization: Bearer ${TOKEN}'", denied)
+			return nil, Capture{}, fmt.Errorf("%w; give credentials with --header 'Authorization: Bearer ${TOKEN}'", denied)
 		}
 		if token == "" {
-			return Capture{}, denied
+			return nil, Capture{}, denied
 		}
 	}
 }

@@ -61,11 +61,11 @@ func Check(contract, offered *compile.Contract, opts diff.Options) (faults, chan
 // Refusals returns what clients hold against the server that offered these tools.
 func Refusals(offered *compile.Contract) []diag.Finding { return opaque.Open(*offered).Refusals }
 
-// RefusalsIn returns them pointing into a contract: at their tool, or else at the list of tools.
-func RefusalsIn(contract, offered *compile.Contract) (placed []diag.Finding) {
+// RefusalsIn returns refusals pointing into a contract: at their tool, or else at the list of tools.
+func RefusalsIn(contract *compile.Contract, refusals []diag.Finding) (placed []diag.Finding) {
 	own := opaque.Open(*contract)
 	tools := own.ByName()
-	for _, f := range Refusals(offered) {
+	for _, f := range refusals {
 		if tool := tools[f.Tool]; tool != nil && f.Tool != "" {
 			f.Before = own.Span(tool.Source.SpanOf("name")).Position
 		}

@@ -25,6 +25,8 @@ type Facts struct {
 	Qualifier string
 	// Witness is the witness for people: whole, or cut anywhere but at the part in question.
 	Witness string
+	// WasSent is set when the witness is a call that a live server was given.
+	WasSent bool
 	Edit    Edit
 }
 

@@ -1,0 +1,249 @@
+// Package plan derives calls from a tool's arguments: valid ones that cover the schema, and invalid ones
+// that each break one constraint.
+//
+// It builds no value itself. A walk lists the parts of a call (site.go), and wishes for each of them are
+// written as schemas (wishes.go, constraints.go). The engine finds a whole call for each wish, whose part is
+// then grafted onto a base, so that the two differ in as little as possible (build.go). To break a constraint,
+// a call must fit a copy of the schema that lacks it (loosen.go), and miss the schema itself.
+//
+// The validator confirms every call, and none has an invented address that could lead anywhere (addresses.go).
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/sample"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/subset"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/tool/facts"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// A Call is the arguments of one call, as an object.
+type Call struct {
+	Args any
+	// Breaks is nil for a valid call.
+	Breaks *Constraint
+}
+
+// A Plan holds what is to be tried on one tool, for one goroutine at a time. Calls are built when they are asked for.
+type Plan struct {
+	Constraints []*Constraint
+	// Base is the valid call that the others start from. Where it is nil, Obstacle says why.
+	Base     any
+	Obstacle string
+	// IsCut is set when the arguments have more than [MaxSites] parts.
+	IsCut bool
+	// Unbuilt counts the valid calls that may exist and could not be built, of those asked for so far.
+	Unbuilt int
+
+	args     *canon.Schema
+	root     *shape.Place
+	examples []any
+	sites    []*site
+	aims     []*aim
+
+	views      shape.Views
+	solver     subset.Solver
+	validator  validate.Validator
+	textWishes []wish
+	known      map[constraintKey]bool
+	ranks      map[rankKey]int
+	given      map[string]bool
+}
+
+// New plans the calls of a tool.
+func New(tool *model.Tool) *Plan {
+	p := &Plan{
+		args: canon.All(ofType(canon.Object), tool.Args()), views: shape.Views{SplitsOnTags: true}, textWishes: textWishes(),
+		known: map[constraintKey]bool{}, ranks: map[rankKey]int{}, given: map[string]bool{},
+	}
+	p.root = p.views.Of(p.args)
+	for _, s := range p.args.Reachable() {
+		p.noteGiven(slices.Concat(s.Examples(), s.Enum, jsonvalue.Strings(s.Required)))
+		for _, property := range s.Properties {
+			p.given[property.Name] = true
+		}
+	}
+	for _, example := range tool.ExampleCalls {
+		if p.fits(example.Args, p.args) {
+			p.examples = append(p.examples, example.Args)
+		}
+	}
+	p.noteGiven(p.examples)
+	p.sites = p.walk(&site{place: p.root, path: facts.OfTool(tool.Name).Key("args")})
+	for _, s := range p.sites {
+		for _, v := range s.place.Variants() {
+			p.addValid(s, v)
+		}
+		p.addInvalid(s)
+	}
+	// Each part has its turn before any has a second one, so a cap on calls leaves none out.
+	slices.SortStableFunc(p.aims, func(a, b *aim) int { return cmp.Compare(a.rank, b.rank) })
+	if len(p.examples) > 0 {
+		p.Base = p.examples[0]
+	} else if p.Base, p.Obstacle = p.find(p.args); p.Obstacle == impliedObstacle {
+		p.Obstacle = "its schema allows no call"
+	}
+	return p
+}
+
+// Starts yields valid calls that may serve as a base, the most promising first.
+func (p *Plan) Starts() iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		for _, args := range append(slices.Clip(p.examples), p.Base) {
+			if !yield(Call{Args: args}) {
+				return
+			}
+		}
+		_ = yield(Call{Args: p.Filled(p.Base)}) && p.vary(p.Base, isValid, yield)
+	}
+}
+
+func isValid(a *aim) bool { return a.breaks == nil }
+
+// Calls yields the calls that cover the schema, as changes of base. The same call may come more than once.
+func (p *Plan) Calls(base any) iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		full := p.Filled(base)
+		for _, args := range append(slices.Clip(p.examples), base, full) {
+			if !yield(Call{Args: args}) {
+				return
+			}
+		}
+		_ = p.vary(base, func(*aim) bool { return true }, yield) && p.vary(full, isValid, yield) && p.pair(base, yield)
+	}
+}
+
+func (p *Plan) vary(base any, isWanted func(*aim) bool, yield func(Call) bool) bool {
+	for _, a := range p.aims {
+		if isWanted(a) && p.build(a) && !yield(Call{Args: p.from(base, a), Breaks: a.breaks}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Filled returns base with as many optional parts as go together. It does not follow recursion, which grows too fast.
+func (p *Plan) Filled(base any) any {
+	for _, a := range p.aims {
+		if a.rank > 0 {
+			break
+		}
+		if _, isThere := At(base, a.tokens); isThere || !isValid(a) || a.site.isRepeat() || !p.build(a) {
+			continue
+		}
+		if larger := p.from(base, a); includes(larger, base) {
+			base = larger
+		}
+	}
+	return base
+}
+
+// includes reports whether a call has all parts of another.
+func includes(larger, smaller any) bool {
+	hasAll := true
+	EachPart(smaller, func(tokens []string, part any) {
+		other, isThere := At(larger, tokens)
+		isHolder := canon.TypeOf(part).Has(canon.Object | canon.Array)
+		hasAll = hasAll && isThere && (isHolder || jsonvalue.Equal(part, other))
+	})
+	return hasAll
+}
+
+// MaxPairs bounds the pairs of listed values that are tried together.
+const MaxPairs = 100
+
+// pair yields the listed values of each two parts together, since a fault may need both.
+func (p *Plan) pair(base any, yield func(Call) bool) bool {
+	choices := slices.DeleteFunc(slices.Clone(p.aims), func(a *aim) bool { return !a.isChoice || a.args == nil })
+	pairs := 0
+	for i, second := range choices[:min(len(choices), MaxPairs)] {
+		for _, first := range choices[:i] {
+			if slices.Equal(first.tokens, second.tokens) {
+				continue
+			}
+			args := p.from(p.from(base, first), second)
+			if !p.fits(args, first.goal) {
+				continue
+			}
+			if pairs++; pairs > MaxPairs {
+				return true
+			}
+			if !yield(Call{Args: args}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Allows reports whether a call may be sent: it is valid, or breaks its constraint alone, and invents no address.
+func (p *Plan) Allows(call Call) bool {
+	if call.Breaks == nil {
+		return p.maySend(call.Args, p.args)
+	}
+	return p.maySend(call.Args, call.Breaks.alone)
+}
+
+// Shrink returns the smallest call of the same kind for which holds is true. Its values are those of like where they can be.
+func (p *Plan) Shrink(call Call, like any, holds func(Call) bool) Call {
+	fits := func(args any) bool {
+		smaller := Call{Args: args, Breaks: call.Breaks}
+		return p.Allows(smaller) && holds(smaller)
+	}
+	fitter := sample.Fitter{Fits: fits}
+	args := fitter.Trim(call.Args, nil)
+	EachPart(args, func(tokens []string, part any) {
+		usual, isKnown := At(like, tokens)
+		_, isThere := At(args, tokens)
+		if isKnown && isThere && !canon.TypeOf(usual).Has(canon.Object|canon.Array) && !jsonvalue.Equal(part, usual) {
+			if plainer := sample.With(args, tokens, usual); fits(plainer) {
+				args = plainer
+			}
+		}
+	})
+	return Call{Args: args, Breaks: call.Breaks}
+}
+
+// An Optional is a property that a call may leave out.
+type Optional struct {
+	Tokens []string
+	Path   facts.Path
+}
+
+// Optionals lists them, the shallowest first.
+func (p *Plan) Optionals() (optionals []Optional) {
+	for _, a := range p.aims {
+		if a.isOmission {
+			optionals = append(optionals, Optional{a.tokens, a.site.path.Name(a.tokens[len(a.tokens)-1])})
+		}
+	}
+	slices.SortStableFunc(optionals, func(a, b Optional) int { return len(a.Tokens) - len(b.Tokens) })
+	return optionals
+}
+
+// Locate returns the path in the contract of a part of a call, and the schema that is written there, or nil.
+// Both are those of the nearest part around it that the contract speaks of.
+func (p *Plan) Locate(tokens []string) (facts.Path, *canon.Schema) {
+	nearest := p.sites[0]
+	for _, s := range p.sites {
+		if len(s.tokens) > len(nearest.tokens) && len(s.tokens) <= len(tokens) && slices.Equal(s.tokens, tokens[:len(s.tokens)]) {
+			nearest = s
+		}
+	}
+	for _, schema := range slices.Concat(nearest.place.Sure, nearest.place.Conditional) {
+		if schema.Source != nil {
+			return nearest.path, schema
+		}
+	}
+	return nearest.path, nil
+}
+
+// InOrder returns a call ready for output, with its keys in the order of the contract.
+func (p *Plan) InOrder(args any) any { return p.root.InOrder(args, &p.validator) }

@@ -1,0 +1,202 @@
+package plan
+
+import (
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+)
+
+// These bound the characters, and the items or keys, of a part that is built to meet or pass a bound.
+const longestText, mostItems = 2_000_000, 10_000
+
+func ofType(types canon.Types) *canon.Schema { return &canon.Schema{Types: types} }
+
+func exactly(value any) *canon.Schema { return &canon.Schema{Enum: []any{value}} }
+
+func limited(types canon.Types, bound canon.Bound, value json.Number) *canon.Schema {
+	return &canon.Schema{Types: types, Limits: []canon.Limit{{Bound: bound, Value: value}}}
+}
+
+func mustParse(source string) *pattern.Pattern {
+	parsed, err := pattern.Parse(source)
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
+func plus(n json.Number, step *big.Rat) json.Number {
+	return jsonvalue.FromRat(new(big.Rat).Add(jsonvalue.Rat(n), step))
+}
+
+var sizeBounds = map[canon.Types][2]canon.Bound{
+	canon.String: {canon.MinLength, canon.MaxLength},
+	canon.Array:  {canon.MinItems, canon.MaxItems},
+	canon.Object: {canon.MinProperties, canon.MaxProperties},
+}
+
+// measuring returns a schema for a number of this value, or for a text, a list or an object of this size.
+func measuring(types canon.Types, n json.Number) *canon.Schema {
+	if types == canon.Number {
+		return exactly(n)
+	}
+	if isTooLarge(types, n) || jsonvalue.Rat(n).Sign() < 0 {
+		return canon.Nothing()
+	}
+	return canon.All(limited(types, sizeBounds[types][0], n), limited(types, sizeBounds[types][1], n))
+}
+
+func isTooLarge(types canon.Types, size json.Number) bool {
+	most := big.NewRat(mostItems, 1)
+	if types == canon.String {
+		most = big.NewRat(longestText, 1)
+	}
+	return jsonvalue.Rat(size).Cmp(most) > 0
+}
+
+// outwards is 1 for an upper bound, -1 for a lower one, and 0 for one that is no end of a range of values or sizes.
+func outwards(bound canon.Bound) int64 {
+	switch bound {
+	case canon.Maximum, canon.ExclusiveMaximum, canon.MaxLength, canon.MaxItems, canon.MaxProperties:
+		return 1
+	case canon.Minimum, canon.ExclusiveMinimum, canon.MinLength, canon.MinItems, canon.MinProperties:
+		return -1
+	}
+	return 0
+}
+
+func isExclusive(bound canon.Bound) bool {
+	return bound == canon.ExclusiveMinimum || bound == canon.ExclusiveMaximum
+}
+
+// A wish holds schemas for one part of a call. The first that some call can meet is taken.
+type wish []*canon.Schema
+
+// addValid adds an aim for each kind of value that a variant allows.
+func (p *Plan) addValid(s *site, v *shape.Variant) {
+	add := func(tokens []string, w wish) *aim {
+		a := &aim{site: s, variant: v, tokens: tokens, wish: w}
+		p.add(a)
+		return a
+	}
+	if values, isFinite := v.Values(); isFinite {
+		for _, value := range values {
+			add(s.tokens, wish{exactly(value)}).isChoice = true
+		}
+		return
+	}
+	for _, types := range canon.JSONTypes() {
+		if types &= v.Types; types == canon.Boolean {
+			add(s.tokens, wish{exactly(true)}).isChoice = true
+			add(s.tokens, wish{exactly(false)}).isChoice = true
+		} else if types != 0 {
+			add(s.tokens, wish{ofType(types)}).isChoice = types == canon.Null
+		}
+	}
+	for _, w := range slices.Concat(keywordWishes(v), p.typeWishes(v)) {
+		add(s.tokens, w)
+	}
+	for _, name := range v.Names() {
+		if v.Types.Has(canon.Object) && !v.Requires(name) {
+			lacking := &canon.Schema{Types: canon.Object, Not: canon.Having(name, canon.Anything())}
+			add(append(slices.Clip(s.tokens), name), wish{lacking}).isOmission = true
+		}
+	}
+}
+
+// keywordWishes asks for each example, each bound, and both outcomes of each condition.
+func keywordWishes(v *shape.Variant) (wishes []wish) {
+	for _, part := range v.Everywhere() {
+		for _, limit := range part.Limits {
+			types, out := limit.Bound.Governs(), outwards(limit.Bound)
+			switch {
+			case out == 0 || !v.Types.Has(types):
+			case isExclusive(limit.Bound):
+				near, next := plus(limit.Value, big.NewRat(-out, 1000)), plus(limit.Value, big.NewRat(-out, 1))
+				wishes = append(wishes, wish{exactly(near), exactly(next)})
+			default:
+				wishes = append(wishes, wish{measuring(types, limit.Value), lastMultiple(v, limit)})
+			}
+		}
+		for _, example := range part.Examples() {
+			wishes = append(wishes, wish{exactly(example)})
+		}
+		if part.If != nil {
+			wishes = append(wishes, wish{part.If}, wish{canon.Not(part.If)})
+		}
+	}
+	return wishes
+}
+
+// lastMultiple asks for a number within one step of a bound that is not itself allowed.
+func lastMultiple(v *shape.Variant, limit canon.Limit) *canon.Schema {
+	if limit.Bound.Governs() != canon.Number {
+		return canon.Nothing()
+	}
+	step := big.NewRat(1, 1)
+	if multiple, part := v.Limit(canon.MultipleOf); part != nil {
+		step = jsonvalue.Rat(multiple)
+	}
+	if limit.Bound == canon.Minimum {
+		return limited(canon.Number, canon.ExclusiveMaximum, plus(limit.Value, step))
+	}
+	return limited(canon.Number, canon.ExclusiveMinimum, plus(limit.Value, new(big.Rat).Neg(step)))
+}
+
+// typeWishes asks for the values of each type that programs tend to forget.
+func (p *Plan) typeWishes(v *shape.Variant) (wishes []wish) {
+	if v.Types == canon.AnyType && !slices.ContainsFunc(v.Everywhere(), (*canon.Schema).Constrains) {
+		return nil
+	}
+	if v.Types.Has(canon.String) {
+		wishes = append(wishes, p.textWishes...)
+	}
+	if v.Types.Has(canon.Number) {
+		wishes = append(wishes,
+			wish{exactly(json.Number("0"))},
+			wish{limited(canon.Number, canon.ExclusiveMaximum, "0")},
+			wish{limited(canon.Number, canon.Minimum, "2")},
+			wish{ofType(canon.Fraction)},
+			wish{limited(canon.Number, canon.Minimum, "2147483648")}, // It fits in no 32 bits.
+		)
+	}
+	if v.Types.Has(canon.Array) {
+		unique := &canon.Schema{UniqueItems: true}
+		wishes = append(wishes,
+			wish{measuring(canon.Array, "0")},
+			wish{measuring(canon.Array, "1")},
+			wish{canon.All(measuring(canon.Array, "2"), unique)},
+			wish{canon.All(ofType(canon.Array), canon.Not(unique))},
+			wish{canon.All(measuring(canon.Array, "12"), unique), measuring(canon.Array, "12")},
+		)
+	}
+	if v.Types.Has(canon.Object) {
+		wishes = append(wishes, wish{measuring(canon.Object, "0")})
+	}
+	if v.Types.Has(canon.Object) && !v.DeclaresAny() {
+		wishes = append(wishes, wish{measuring(canon.Object, "2"), measuring(canon.Object, "1")})
+	}
+	return wishes
+}
+
+func textWishes() []wish {
+	matching := func(source string) *canon.Schema {
+		return &canon.Schema{Types: canon.String, Pattern: mustParse(source)}
+	}
+	return []wish{
+		{exactly("")},
+		{exactly("Zürich 東京"), matching("é"), matching(`[^\x00-\x7f]`)},
+		{exactly("🌱"), matching("🌱")},
+		{exactly(`it's "a\b" 5%`), matching(`["'\\]`)},
+		{exactly("a\nb\tc"), matching(`\n`)},
+		{exactly(" "), matching(" ")},
+		{exactly("0")},
+		{exactly(strings.Repeat("a", 5000))},
+	}
+}

@@ -1,0 +1,256 @@
+package probe
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/toolprobe/toolprobe/internal/live/client"
+	"github.com/toolprobe/toolprobe/internal/live/probe/plan"
+	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
+	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/internal/tool/calls"
+	"github.com/toolprobe/toolprobe/internal/tool/finding"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
+)
+
+// Each hang costs the whole timeout, and each crash a start of the server.
+const mostHangs, mostCrashes = 15, 100
+
+// A run is the probing of one tool.
+type run struct {
+	Options
+	contract *model.Contract
+	tool     *model.Tool
+	plan     *plan.Plan
+	session  *client.Session
+	call     func(args any) (client.Answer, error)
+	checker  calls.Checker
+
+	// base is the call that the others start from, and full is the same with its optional parts.
+	base, full any
+	// outcomes keeps a call from being sent twice. successes are the valid ones that got a result.
+	outcomes  map[string]*outcome
+	successes []any
+	// previous is the last call of this run that the server answered.
+	previous *plan.Call
+
+	drafts map[string]*finding.Draft
+	order  []*finding.Draft
+	// causes and isFatal hold what is known to crash or hang the server, in valid calls and in invalid ones.
+	causes  [][]difference
+	isFatal map[*plan.Constraint]bool
+
+	result                         Result
+	hangs, crashes, spared, unread int
+	// stop says why no more calls are made, and failure is set when none can be.
+	stop    string
+	failure error
+}
+
+func keyOf(call plan.Call) string { return jsonvalue.String(call.Args) }
+
+func (opts Options) calls(p *plan.Plan, base any) iter.Seq[plan.Call] {
+	return func(yield func(plan.Call) bool) {
+		for _, calls := range []iter.Seq[plan.Call]{p.Calls(base), p.Random(base, opts.Random, opts.Seed)} {
+			for call := range calls {
+				if !yield(call) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (opts Options) pastCap() string {
+	return "the calls after the first " + spell.Thousands(opts.MaxCalls) + " (--max-calls)"
+}
+
+func gaps(p *plan.Plan) (leftOut []string) {
+	if p.Base == nil {
+		leftOut = append(leftOut, "all calls, for want of a valid one ("+p.Obstacle+"; add one to example_calls)")
+	}
+	if p.IsCut {
+		leftOut = append(leftOut, "the parts of a call after the first "+spell.Thousands(plan.MaxSites))
+	}
+	if p.Unbuilt > 0 {
+		leftOut = append(leftOut, spell.Thousands(p.Unbuilt)+" valid call(s) that pass a limit of the engine, or need a real address")
+	}
+	return leftOut
+}
+
+func (r *run) probe() {
+	tried := r.chooseBase()
+	for _, call := range tried {
+		r.examine(call)
+	}
+	if r.send(plan.Call{Args: r.base}).isFatal() {
+		r.halt("the invalid calls, since no valid one was answered")
+	}
+	for call := range r.calls(r.plan, r.base) {
+		if r.stop != "" {
+			return
+		}
+		if r.outcomes[keyOf(call)] == nil && r.repeatsFatal(call) {
+			r.spared++
+			continue
+		}
+		r.examine(call)
+	}
+	r.findNeeded()
+}
+
+// chooseBase sends valid calls until one succeeds without a fault, and returns them all.
+func (r *run) chooseBase() (tried []plan.Call) {
+	best := plan.Call{Args: r.plan.Base}
+	for call := range r.plan.Starts() {
+		tried = append(tried, call)
+		if r.send(call).worth() > r.send(best).worth() {
+			best = call
+		}
+		if r.send(best).worth() == flawless || r.stop != "" {
+			break
+		}
+	}
+	if worth := r.send(best).worth(); keyOf(best) != keyOf(tried[0]) {
+		best = r.plan.Shrink(best, r.plan.Base, func(smaller plan.Call) bool {
+			tried = append(tried, smaller)
+			return r.send(smaller).worth() >= worth
+		})
+	}
+	r.base, r.full = best.Args, r.plan.Filled(best.Args)
+	return tried
+}
+
+func (r *run) halt(leftOut string) {
+	if r.stop == "" {
+		r.stop = leftOut
+	}
+}
+
+// send returns the outcome of a call, which is empty once the run has stopped.
+func (r *run) send(call plan.Call) *outcome {
+	if known := r.outcomes[keyOf(call)]; known != nil {
+		return known
+	}
+	previous, isFresh := r.previous, r.session.IsFresh()
+	o := r.sendAgain(call)
+	if o.isFatal() && !isFresh {
+		o = r.confirm(call, previous, o)
+	}
+	if !o.wasSent {
+		return o
+	}
+	r.outcomes[keyOf(call)] = o
+	switch {
+	case o.isSuccess && call.Breaks == nil:
+		r.successes = append(r.successes, call.Args)
+	case o.has(serverHang):
+		r.hangs++
+	case o.has(serverCrash):
+		r.crashes++
+	}
+	if r.hangs == mostHangs {
+		r.halt("the calls after " + spell.Thousands(mostHangs) + " hangs")
+	} else if r.crashes == mostCrashes {
+		r.halt("the calls after " + spell.Thousands(mostCrashes) + " crashes")
+	}
+	return o
+}
+
+// sendAgain asks the server even if it has had the call before.
+func (r *run) sendAgain(call plan.Call) *outcome {
+	if r.result.Calls == r.MaxCalls {
+		r.halt(r.pastCap())
+	}
+	if r.stop != "" {
+		return &outcome{}
+	}
+	answer, err := r.call(r.plan.InOrder(call.Args))
+	if err != nil {
+		r.failure = err
+		r.halt("the calls after the server was lost")
+		return &outcome{}
+	}
+	if r.result.Calls++; r.Progress != nil {
+		r.Progress()
+	}
+	o := r.judge(call, answer)
+	if r.previous = &call; o.isFatal() {
+		r.previous = nil
+	}
+	return o
+}
+
+// confirm repeats a crash or a hang on a server that has just started, since an earlier call may be to blame.
+func (r *run) confirm(call plan.Call, previous *plan.Call, first *outcome) *outcome {
+	again := r.sendAgain(call)
+	if again.isFatal() {
+		return again
+	}
+	f := first.faults[0]
+	f.path, f.identity = r.argsPath(), []string{"after earlier calls"}
+	if r.count(f) {
+		return again
+	}
+	if previous != nil && r.sendAgain(*previous).isAnswered() && r.sendAgain(call).has(f.rule) {
+		f.details = slices.Insert(f.details, 0, "it answers the call below, and then fails on the next: "+r.brief(call))
+		r.record(f, previous)
+		return again
+	}
+	f.details = slices.Insert(f.details, 0, "it could not be repeated, so it may take earlier calls; the last was "+r.brief(call))
+	r.record(f, nil)
+	return again
+}
+
+// findNeeded looks for the optional arguments without which no call has succeeded.
+func (r *run) findNeeded() {
+	for _, optional := range r.plan.Optionals() {
+		with := r.smallestSuccessWith(optional.Tokens)
+		if with.Args == nil {
+			continue
+		}
+		lacks := func(call plan.Call) plan.Call { return plan.Call{Args: plan.Without(call.Args, optional.Tokens)} }
+		// The call must succeed once more, or the refusal may be of a name that is taken by now.
+		if r.plan.Allows(lacks(with)) && r.sendAgain(lacks(with)).isRefusal && r.sendAgain(with).isSuccess {
+			r.recordNeeded(optional, with, lacks(with))
+		}
+	}
+}
+
+// smallestSuccessWith returns no call if one has succeeded that could have had the property, and did not.
+func (r *run) smallestSuccessWith(tokens []string) (smallest plan.Call) {
+	for _, args := range r.successes {
+		holder, _ := plan.At(args, tokens[:len(tokens)-1])
+		if _, isObject := holder.(map[string]any); !isObject {
+			continue
+		}
+		if _, isThere := plan.At(args, tokens); !isThere {
+			return plan.Call{}
+		}
+		if call := (plan.Call{Args: args}); smallest.Args == nil || len(keyOf(call)) < len(keyOf(smallest)) {
+			smallest = call
+		}
+	}
+	return smallest
+}
+
+func (r *run) conclude() Result {
+	for _, d := range r.order {
+		if d.Count > 1 {
+			d.Details = append(d.Details, spell.Thousands(d.Count)+" calls showed it")
+		}
+		r.result.Findings = append(r.result.Findings, finding.New(d))
+	}
+	r.result.LeftOut = gaps(r.plan)
+	if r.stop != "" {
+		r.result.LeftOut = append(r.result.LeftOut, r.stop)
+	}
+	if r.spared > 0 {
+		r.result.LeftOut = append(r.result.LeftOut, spell.Thousands(r.spared)+" call(s) that would repeat a crash or a hang")
+	}
+	if r.unread > 0 {
+		r.result.LeftOut = append(r.result.LeftOut, spell.Thousands(r.unread)+" result(s) that are past a limit or ask for input")
+	}
+	r.result.Succeeded = len(r.successes)
+	return r.result
+}
