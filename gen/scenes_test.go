@@ -42,6 +42,8 @@ var scene = []struct{ tool, args, want string }{
 	{"book", `{"any":true}`, `{"code":"usual"}`},
 	{"book", `{"any":"1"}`, `{"code":"usual"}`},
 	{"book", `{"any":{"$ref":"#"}}`, `{"code":"data"}`},
+	{"book", `{"pay":{"voucher":"v","pin":"1"}}`, `{"code":"pin"}`},
+	{"book", `{"pay":{"cash":1,"voucher":"v","pin":"1"}}`, `{"code":"pin"}`},
 	{"read", `{"path":"empty"}`, ``},
 	{"read", `{"path":"json"}`, `{"a": 1}`},
 	{"read", `{}`, " `a` \"\"\" ${b} \\n\n\u2028😀\""},
@@ -114,4 +116,53 @@ for call in map(json.loads, sys.stdin.buffer):
     result = tools.dispatch_sync(mock, call["Tool"], call["Args"])
     print(json.dumps({"content": result.content, "isError": result.is_error}))`
 	return decodeLines[reply]([]byte(runPython(t, tr, t.TempDir(), script)))
+}
+
+// Each program plays a queued failure, which uses up no case, gives up on the late answer, and gets the next one.
+func TestMocksAnswerLate(t *testing.T) {
+	t.Parallel()
+	const goProgram = `package main
+import ("context"; "fmt"; "example.com/agent/tools")
+func main() {
+	var mock tools.Mock
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	mock.FailNext("stall", "down")
+	for range 3 {
+		answer, err := mock.Stall(ctx, tools.StallArgs{})
+		if err == context.Canceled { answer = "late" } else if err != nil { answer = err.Error() }
+		fmt.Println(answer)
+	}
+}`
+	const typeScriptProgram = `import { setTimeout } from "node:timers/promises";
+import { createMock, dispatch } from "./out/index.js";
+const mock = createMock();
+mock.failNext("stall", "down");
+for (let i = 0; i < 3; i++) {
+  console.log((await Promise.race([dispatch(mock, "stall", {}), setTimeout(20, { content: "late" })])).content);
+}
+process.stdout.write("", () => process.exit());`
+	const pythonProgram = `import asyncio, tools
+async def main():
+    mock = tools.Mock()
+    mock.fail_next("stall", "down")
+    print((await tools.dispatch(mock, "stall")).content)
+    try:
+        await asyncio.wait_for(mock.stall({}), 0.02)
+    except asyncio.TimeoutError:
+        print("late")
+    print((await tools.dispatch(mock, "stall")).content)
+asyncio.run(main())`
+	tr := trial{contract: must(compile.File(ownCases + "/agree/scenes.yaml"))}
+	for name, language := range map[string]struct {
+		run     func(t *testing.T, tr trial, dir, program string) string
+		program string
+	}{"go": {runGo, goProgram}, "ts": {runTypeScript, typeScriptProgram}, "python": {runPython, pythonProgram}} {
+		t.Run(name, func(t *testing.T) {
+			const want = "{\"error\":\"down\"}\nlate\ndone\n"
+			if got := language.run(t, tr, t.TempDir(), language.program); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
 }

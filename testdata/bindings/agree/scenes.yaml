@@ -12,6 +12,10 @@ tools:
       card: {properties: {kind: string, digits: string}}
       tags: {additionalProperties: string, type: object}
       any: {}
+      pay:
+        anyOf:
+          - {type: object, properties: {cash: integer}}
+          - {type: object, properties: {voucher: string, pin: string}, required: [voucher]}
     output_schema: {properties: {code: string, paid: boolean}, required: [code]}
     mock_success: {code: usual}
     mock_errors:
@@ -33,6 +37,7 @@ tools:
       - {when: {tags: {constructor: a}}, result: {code: constructor}}
       - {when: {any: 1}, result: {code: one}}
       - {when: {any: {$ref: "#"}}, result: {code: data}}
+      - {when: {pay: {pin: "1"}}, result: {code: pin}}
   - name: read
     description: Read a file.
     args: {path: string}
@@ -42,3 +47,9 @@ tools:
       - {times: 1, error: locked}
       - {when: {path: empty}, result: ""}
       - {when: {path: json}, result: '{"a": 1}', delay_ms: 1}
+  - name: stall
+    description: Take an hour, once.
+    args: {id: string}
+    mock_success: done
+    mock_errors: [{name: down, response: {error: down}, expected_recovery_contains: later}]
+    mock_cases: [{times: 1, delay_ms: 3600000}]
