@@ -31,11 +31,15 @@ var (
 	unresolvedRef            = book.Rule("unresolved-ref")
 	invalidDefault           = book.Rule("invalid-default")
 	invalidExample           = book.Rule("invalid-example")
+	invalidExampleCall       = book.Rule("invalid-example-call")
 	unsatisfiableSchema      = book.Rule("unsatisfiable-schema")
 	mockMismatch             = book.Rule("mock-success-schema-mismatch")
 	duplicateMockError       = book.Rule("duplicate-mock-error")
 	emptyMockErrorResponse   = book.Rule("empty-mock-error-response")
 	missingRecovery          = book.Rule("missing-recovery-expectation")
+	invalidMockCase          = book.Rule("invalid-mock-case")
+	unmatchableMockCase      = book.Rule("unmatchable-mock-case")
+	hiddenMockCase           = book.Rule("hidden-mock-case")
 )
 
 // Rules returns every rule that [Check] applies.

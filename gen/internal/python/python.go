@@ -30,6 +30,8 @@ type emitter struct {
 	names names
 	// patterns collects those of the schemas written so far.
 	patterns map[string]*pattern.Pattern
+	// hasMockCases is set once a spec has one.
+	hasMockCases bool
 }
 
 // Emit returns the files of the package by name. It keeps the identifiers of the previous files.

@@ -135,36 +135,27 @@ type Tool struct {
 	// RejectsUnknown is set when a contract closes the arguments by its setting.
 	RejectsUnknown bool
 
-	Triggers []string
-	// MockSuccess is nil when there is none.
-	MockSuccess map[string]any
+	Triggers     []string
+	ExampleCalls []ExampleCall
+	// MockSuccess is a JSON object or text, or nil when there is none.
+	MockSuccess any
 	MockErrors  []MockError
+	MockCases   []MockCase
 
 	// Parts are what else the tool holds.
 	Parts []Part
+}
+
+// An ExampleCall is a call that is known to succeed.
+type ExampleCall struct {
+	Source *source.Node
+	Args   map[string]any
 }
 
 // Schemas are the canonical schemas of a tool.
 type Schemas struct {
 	Input, Result *canon.Document
 	Args          *canon.Schema
-}
-
-// A MockError is one way in which a tool can fail.
-type MockError struct {
-	Source   *source.Node
-	Name     string
-	Response map[string]any
-	// Recovery is nil when no expectation was written.
-	Recovery *string
-}
-
-// RecoveryText returns the expected text, or "".
-func (m MockError) RecoveryText() string {
-	if m.Recovery == nil {
-		return ""
-	}
-	return *m.Recovery
 }
 
 // ReadOnDemand makes read the source of the tool's schemas.

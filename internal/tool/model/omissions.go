@@ -163,7 +163,8 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 		{"annotations", other.Format.HoldsHints, []string{"annotations", "title"}},
 		{"task support", other.Format.HoldsTasks, []string{"execution", "x-execution"}},
 		{"triggers", other.IsContract(), []string{"triggers"}},
-		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors"}},
+		{"example calls", other.IsContract(), []string{"example_calls"}},
+		{"mocks", other.IsContract(), []string{"mock_success", "mock_errors", "mock_cases"}},
 		{"deprecations", other.Format.HoldsDeprecations, []string{"deprecated"}},
 	} {
 		hasField := func(tool *Tool) bool {
