@@ -124,9 +124,10 @@ func (d *toolDiff) areAlike(schemas pair[*canon.Schema]) bool {
 	return d.isAcrossKinds() && canon.EqualBesides(contract, served, model.SteersGo)
 }
 
-// holdsOnlyObjects is true of a contract's outputs, and of what is exported or served from a description.
+// holdsOnlyObjects is true of a contract's outputs, an older protocol's, and what is exported or served from a description.
 func (d *toolDiff) holdsOnlyObjects() bool {
-	return d.contracts.new.IsContract() || (d.contracts.old.SharesComponents() && !d.contracts.new.SharesComponents())
+	old, now := d.contracts.old, d.contracts.new
+	return now.IsContract() || now.MayHideOutputs || (old.SharesComponents() && !now.SharesComponents())
 }
 
 func (d *toolDiff) compareOutput() {

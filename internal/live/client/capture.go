@@ -62,6 +62,8 @@ type Capture struct {
 	Warnings []string
 	// Refusals are what clients hold against the server's messages. They have no position.
 	Refusals []diag.Finding
+	// ShookHands is set when the protocol is one in which an output must be an object.
+	ShookHands bool
 }
 
 // Contract compiles the tools, and keeps the refusals with them.
@@ -69,6 +71,7 @@ func (c Capture) Contract() (*compile.Contract, error) {
 	contract, err := compile.Bytes("the server's list", c.Tools)
 	if err == nil {
 		opaque.Open(*contract).Refusals = c.Refusals
+		opaque.Open(*contract).MayHideOutputs = c.ShookHands
 	}
 	return contract, err
 }
@@ -113,6 +116,7 @@ func dialOnce(ctx context.Context, server Server) (_ *client, capture Capture, e
 	defer c.limit(server.Timeout, fmt.Errorf("the server did not finish within %v (--timeout)", server.Timeout)).Stop()
 	if err = c.open(c.life); err == nil {
 		capture.Tools, err = c.listTools(c.life)
+		capture.ShookHands = c.meta == nil
 	}
 	if err != nil {
 		return nil, capture, c.abandon(ctx, err)

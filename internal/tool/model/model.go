@@ -44,6 +44,8 @@ type Contract struct {
 	annotating     *Contract
 	// Refusals are what clients hold against the live server that the tools came from.
 	Refusals []diag.Finding
+	// MayHideOutputs is set for a live server whose protocol version has no place for an output that is no object.
+	MayHideOutputs bool
 	// Review, when set, returns a finding as the user's configuration has it.
 	// Its severity is empty if it is turned off.
 	Review func(diag.Finding) (diag.Finding, error)

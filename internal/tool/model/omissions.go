@@ -154,6 +154,9 @@ func (c *Contract) OmissionsBeside(other *Contract) (omissions []Omission) {
 	if c.Instructions.Str() != "" && other.Instructions == nil && c.IsContract() != other.IsContract() {
 		omissions = append(omissions, Omission{What: "instructions (not in " + other.File + ")"})
 	}
+	if other.MayHideOutputs && c.hasOutputHiddenIn(other) {
+		omissions = append(omissions, Omission{What: "output schemas that are no objects (not in the server's protocol version)"})
+	}
 	for _, field := range []struct {
 		name   string
 		isHeld bool
@@ -186,4 +189,13 @@ func (c *Contract) ComparableWith(later *Contract) *Contract {
 	rest, listed := *c, later.ByName()
 	rest.Tools = slices.DeleteFunc(slices.Clone(c.Tools), func(tool *Tool) bool { return listed[tool.Name] == nil })
 	return &rest
+}
+
+func (c *Contract) hasOutputHiddenIn(offered *Contract) bool {
+	served := offered.ByName()
+	listsOutput := func(tool *Tool) bool { return tool.Definition != nil && !tool.Definition.Output.Absent() }
+	return slices.ContainsFunc(c.Tools, func(tool *Tool) bool {
+		now := served[tool.Name]
+		return now != nil && !listsOutput(now) && listsOutput(tool) && tool.Output().Types != canon.Object
+	})
 }
