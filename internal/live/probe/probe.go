@@ -3,6 +3,7 @@
 // A tool's run first looks for a valid call that succeeds, since a refusal proves little where every call is
 // refused, and derives the others from that one (run.go). Each answer is judged (judge.go), and each fault is
 // shrunk to the smallest call that still shows it, by which equal faults are merged (findings.go).
+// Calls that would only repeat a crash or a hang are spared (causes.go).
 package probe
 
 import (

@@ -28,16 +28,16 @@ type run struct {
 
 	// base is the call that the others start from, and full is the same with its optional parts.
 	base, full any
-	// outcomes keeps a call from being sent twice. successes are the valid ones that got a result.
-	outcomes  map[string]*outcome
-	successes []any
+	// outcomes keeps a call from being sent twice. Of the valid ones, answered got any answer, and successes a result.
+	outcomes            map[string]*outcome
+	answered, successes []any
 	// previous is the last call of this run that the server answered.
 	previous *plan.Call
 
 	drafts map[string]*finding.Draft
 	order  []*finding.Draft
 	// causes and isFatal hold what is known to crash or hang the server, in valid calls and in invalid ones.
-	causes  [][]difference
+	causes  []cause
 	isFatal map[*plan.Constraint]bool
 
 	result                         Result
@@ -112,10 +112,10 @@ func (r *run) chooseBase() (tried []plan.Call) {
 		}
 	}
 	if worth := r.send(best).worth(); keyOf(best) != keyOf(tried[0]) {
-		best = r.plan.Shrink(best, r.plan.Base, func(smaller plan.Call) bool {
+		best = r.plan.Shrink(best, func(smaller plan.Call) bool {
 			tried = append(tried, smaller)
 			return r.send(smaller).worth() >= worth
-		})
+		}, r.plan.Base)
 	}
 	r.base, r.full = best.Args, r.plan.Filled(best.Args)
 	return tried
@@ -141,6 +141,9 @@ func (r *run) send(call plan.Call) *outcome {
 		return o
 	}
 	r.outcomes[keyOf(call)] = o
+	if o.isAnswered() && call.Breaks == nil {
+		r.answered = append(r.answered, call.Args)
+	}
 	switch {
 	case o.isSuccess && call.Breaks == nil:
 		r.successes = append(r.successes, call.Args)
@@ -227,7 +230,9 @@ func (r *run) smallestSuccessWith(tokens []string) (smallest plan.Call) {
 		if _, isThere := plan.At(args, tokens); !isThere {
 			return plan.Call{}
 		}
-		if call := (plan.Call{Args: args}); smallest.Args == nil || len(keyOf(call)) < len(keyOf(smallest)) {
+		// An odd value may succeed by accident, as when a count of -1 keeps a file from being read.
+		call := plan.Call{Args: args}
+		if r.plan.IsUsual(args) && (smallest.Args == nil || len(keyOf(call)) < len(keyOf(smallest))) {
 			smallest = call
 		}
 	}

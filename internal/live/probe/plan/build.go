@@ -22,6 +22,8 @@ type aim struct {
 	rank int
 	// isChoice marks one of a few values, and isOmission an optional property that is left out.
 	isChoice, isOmission bool
+	// outwards is 1 for a value at an upper bound, and -1 for one at a lower bound.
+	outwards int64
 
 	isTried bool
 	// args is the smallest call that meets goal, or nil.
@@ -112,7 +114,7 @@ func (p *Plan) find(goal *canon.Schema) (args any, obstacle string) {
 			Validator: &p.validator, Mocks: p.examples, IsSent: true,
 			Fits: func(v any) bool { return p.solver.Fits(v, goal) },
 		}
-		args = fitter.Dress(found.Value, p.root)
+		args = fitter.Dress(fitter.Trim(found.Value, p.root), p.root)
 		if demand := p.invented(args); demand != nil {
 			goal = canon.All(goal, demand)
 			continue

@@ -191,21 +191,23 @@ func allowOverlap(s *canon.Schema) {
 	}
 }
 
-// pastLimit asks for the nearest value that a bound rules out.
+// pastLimit asks for the nearest value that a bound rules out, and for zero, which programs take for no value at all.
 func pastLimit(limit canon.Limit) []wish {
 	types, out := limit.Bound.Governs(), outwards(limit.Bound)
 	next := measuring(types, plus(limit.Value, big.NewRat(out, 1)))
+	zero := wish{measuring(types, "0")}
 	switch {
 	case out == 0:
 		return []wish{anyhow}
 	case isExclusive(limit.Bound):
-		return []wish{{exactly(limit.Value)}, {next, canon.Anything()}}
+		return []wish{{exactly(limit.Value)}, {next, canon.Anything()}, zero}
 	case types == canon.Number:
-		return []wish{{next, canon.Anything()}, {exactly(plus(limit.Value, big.NewRat(out, 2)))}}
+		near, far := plus(limit.Value, big.NewRat(out, 2)), plus(limit.Value, big.NewRat(1000*out, 1))
+		return []wish{{next, canon.Anything()}, {exactly(near)}, {exactly(far)}, zero}
 	case isTooLarge(types, plus(limit.Value, big.NewRat(out, 1))):
 		return []wish{nil}
 	}
-	return []wish{{next, canon.Anything()}}
+	return []wish{{next, canon.Anything()}, zero}
 }
 
 func pastEnum(values []any) []wish {
@@ -233,7 +235,7 @@ func (p *Plan) nearMisses(v *shape.Variant) []wish {
 	if !isText {
 		return wishes
 	}
-	for _, miss := range []string{text + "_", "_" + text, otherCase(text)} {
+	for _, miss := range []string{text + "_", "_" + text, otherCase(text), ""} {
 		wishes = append(wishes, wish{exactly(miss)})
 	}
 	return wishes

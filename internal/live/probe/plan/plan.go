@@ -45,6 +45,7 @@ type Plan struct {
 	args     *canon.Schema
 	root     *shape.Place
 	examples []any
+	usual    []any
 	sites    []*site
 	aims     []*aim
 
@@ -101,7 +102,13 @@ func (p *Plan) Starts() iter.Seq[Call] {
 				return
 			}
 		}
-		_ = yield(Call{Args: p.Filled(p.Base)}) && p.vary(p.Base, isValid, yield)
+		// Where more parts do not help, one that is there already is likely to be the trouble.
+		isInBase := func(a *aim) bool {
+			_, isThere := At(p.Base, a.tokens)
+			return isValid(a) && isThere
+		}
+		isNew := func(a *aim) bool { return isValid(a) && !isInBase(a) }
+		_ = yield(Call{Args: p.Filled(p.Base)}) && p.vary(p.Base, isInBase, yield) && p.vary(p.Base, isNew, yield)
 	}
 }
 
@@ -116,7 +123,8 @@ func (p *Plan) Calls(base any) iter.Seq[Call] {
 				return
 			}
 		}
-		_ = p.vary(base, func(*aim) bool { return true }, yield) && p.vary(full, isValid, yield) && p.pair(base, yield)
+		_ = p.vary(base, func(*aim) bool { return true }, yield) && p.vary(full, isValid, yield) &&
+			yield(p.atBounds(full, -1)) && yield(p.atBounds(full, 1)) && p.pair(base, yield)
 	}
 }
 
@@ -145,6 +153,14 @@ func (p *Plan) Filled(base any) any {
 	return base
 }
 
+// IsUsual reports whether a call has only the values of an example call, or the typical ones.
+func (p *Plan) IsUsual(args any) bool {
+	if p.usual == nil {
+		p.usual = append(slices.Clip(p.examples), p.Filled(p.Base))
+	}
+	return slices.ContainsFunc(p.usual, func(usual any) bool { return includes(usual, args) })
+}
+
 // includes reports whether a call has all parts of another.
 func includes(larger, smaller any) bool {
 	hasAll := true
@@ -156,33 +172,6 @@ func includes(larger, smaller any) bool {
 	return hasAll
 }
 
-// MaxPairs bounds the pairs of listed values that are tried together.
-const MaxPairs = 100
-
-// pair yields the listed values of each two parts together, since a fault may need both.
-func (p *Plan) pair(base any, yield func(Call) bool) bool {
-	choices := slices.DeleteFunc(slices.Clone(p.aims), func(a *aim) bool { return !a.isChoice || a.args == nil })
-	pairs := 0
-	for i, second := range choices[:min(len(choices), MaxPairs)] {
-		for _, first := range choices[:i] {
-			if slices.Equal(first.tokens, second.tokens) {
-				continue
-			}
-			args := p.from(p.from(base, first), second)
-			if !p.fits(args, first.goal) {
-				continue
-			}
-			if pairs++; pairs > MaxPairs {
-				return true
-			}
-			if !yield(Call{Args: args}) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // Allows reports whether a call may be sent: it is valid, or breaks its constraint alone, and invents no address.
 func (p *Plan) Allows(call Call) bool {
 	if call.Breaks == nil {
@@ -191,23 +180,30 @@ func (p *Plan) Allows(call Call) bool {
 	return p.maySend(call.Args, call.Breaks.alone)
 }
 
-// Shrink returns the smallest call of the same kind for which holds is true. Its values are those of like where they can be.
-func (p *Plan) Shrink(call Call, like any, holds func(Call) bool) Call {
+// Shrink returns the smallest call of the same kind for which holds is true. Its parts are those of likes where they can be.
+func (p *Plan) Shrink(call Call, holds func(Call) bool, likes ...any) Call {
 	fits := func(args any) bool {
 		smaller := Call{Args: args, Breaks: call.Breaks}
 		return p.Allows(smaller) && holds(smaller)
 	}
 	fitter := sample.Fitter{Fits: fits}
 	args := fitter.Trim(call.Args, nil)
-	EachPart(args, func(tokens []string, part any) {
-		usual, isKnown := At(like, tokens)
-		_, isThere := At(args, tokens)
-		if isKnown && isThere && !canon.TypeOf(usual).Has(canon.Object|canon.Array) && !jsonvalue.Equal(part, usual) {
-			if plainer := sample.With(args, tokens, usual); fits(plainer) {
-				args = plainer
+	trimmed := args
+	for i, like := range likes {
+		EachPart(args, func(tokens []string, _ any) {
+			part, isThere := At(args, tokens)
+			usual, isKnown := At(like, tokens)
+			// A later one only lends leaves, where the first has none.
+			_, isInFirst := At(likes[0], tokens)
+			isLent := i == 0 || (!isInFirst && !canon.TypeOf(usual).Has(canon.Object|canon.Array))
+			if isThere && isKnown && isLent && !jsonvalue.Equal(part, usual) && fits(sample.With(args, tokens, usual)) {
+				args = sample.With(args, tokens, usual)
 			}
-		}
-	})
+		})
+	}
+	if !jsonvalue.Equal(args, trimmed) {
+		args = fitter.Trim(args, nil)
+	}
 	return Call{Args: args, Breaks: call.Breaks}
 }
 

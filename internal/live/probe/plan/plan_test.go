@@ -95,7 +95,7 @@ func TestValidCallsCoverTheSchema(t *testing.T) {
 	p := planOf(schematest.Read(t, varied))
 	calls := slices.Collect(p.Calls(p.Base))
 	for want, tokens := range map[string][]string{
-		"12": {"day"}, "99": {"day"}, "false": {"back"}, "true": {"back"}, "{}": {"notes"},
+		"12": {"day"}, "99": {"day"}, `"example"`: {"pay", "extra"}, "false": {"back"}, "true": {"back"}, "{}": {"notes"},
 		`"cash"`: {"pay", "by"}, `"Zürich 東京"`: {"pay", "pin"}, "5": {"tree", "sub", "sub", "n"},
 	} {
 		if !slices.ContainsFunc(calls, func(call Call) bool {

@@ -99,6 +99,13 @@ func (p *Plan) addValid(s *site, v *shape.Variant) {
 			add(s.tokens, wish{ofType(types)}).isChoice = types == canon.Null
 		}
 	}
+	for _, part := range v.Everywhere() {
+		for _, limit := range part.Limits {
+			if out := outwards(limit.Bound); out != 0 && v.Types.Has(limit.Bound.Governs()) {
+				add(s.tokens, atLimit(v, limit)).outwards = out
+			}
+		}
+	}
 	for _, w := range slices.Concat(keywordWishes(v), p.typeWishes(v)) {
 		add(s.tokens, w)
 	}
@@ -110,20 +117,9 @@ func (p *Plan) addValid(s *site, v *shape.Variant) {
 	}
 }
 
-// keywordWishes asks for each example, each bound, and both outcomes of each condition.
+// keywordWishes asks for each example, and both outcomes of each condition.
 func keywordWishes(v *shape.Variant) (wishes []wish) {
 	for _, part := range v.Everywhere() {
-		for _, limit := range part.Limits {
-			types, out := limit.Bound.Governs(), outwards(limit.Bound)
-			switch {
-			case out == 0 || !v.Types.Has(types):
-			case isExclusive(limit.Bound):
-				near, next := plus(limit.Value, big.NewRat(-out, 1000)), plus(limit.Value, big.NewRat(-out, 1))
-				wishes = append(wishes, wish{exactly(near), exactly(next)})
-			default:
-				wishes = append(wishes, wish{measuring(types, limit.Value), lastMultiple(v, limit)})
-			}
-		}
 		for _, example := range part.Examples() {
 			wishes = append(wishes, wish{exactly(example)})
 		}
@@ -134,19 +130,21 @@ func keywordWishes(v *shape.Variant) (wishes []wish) {
 	return wishes
 }
 
-// lastMultiple asks for a number within one step of a bound that is not itself allowed.
-func lastMultiple(v *shape.Variant, limit canon.Limit) *canon.Schema {
-	if limit.Bound.Governs() != canon.Number {
-		return canon.Nothing()
+// atLimit asks for the last value that a bound allows.
+func atLimit(v *shape.Variant, limit canon.Limit) wish {
+	if types := limit.Bound.Governs(); types != canon.Number {
+		return wish{measuring(types, limit.Value)}
 	}
-	step := big.NewRat(1, 1)
+	step, out := big.NewRat(1, 1), outwards(limit.Bound)
 	if multiple, part := v.Limit(canon.MultipleOf); part != nil {
 		step = jsonvalue.Rat(multiple)
 	}
-	if limit.Bound == canon.Minimum {
-		return limited(canon.Number, canon.ExclusiveMaximum, plus(limit.Value, step))
+	opposite := canon.Minimum
+	if out < 0 {
+		opposite = canon.Maximum
 	}
-	return limited(canon.Number, canon.ExclusiveMinimum, plus(limit.Value, new(big.Rat).Neg(step)))
+	withinStep := limited(canon.Number, opposite, plus(limit.Value, new(big.Rat).Mul(step, big.NewRat(-out, 1))))
+	return wish{exactly(limit.Value), exactly(plus(limit.Value, big.NewRat(-out, 1000))), withinStep}
 }
 
 // typeWishes asks for the values of each type that programs tend to forget.
@@ -163,7 +161,10 @@ func (p *Plan) typeWishes(v *shape.Variant) (wishes []wish) {
 			wish{limited(canon.Number, canon.ExclusiveMaximum, "0")},
 			wish{limited(canon.Number, canon.Minimum, "2")},
 			wish{ofType(canon.Fraction)},
-			wish{limited(canon.Number, canon.Minimum, "2147483648")}, // It fits in no 32 bits.
+			// These fit in no 32 bits, and the last in no float.
+			wish{limited(canon.Number, canon.Minimum, "2147483648")},
+			wish{limited(canon.Number, canon.Maximum, "-2147483649")},
+			wish{exactly(json.Number("9007199254740993"))},
 		)
 	}
 	if v.Types.Has(canon.Array) {
@@ -179,8 +180,12 @@ func (p *Plan) typeWishes(v *shape.Variant) (wishes []wish) {
 	if v.Types.Has(canon.Object) {
 		wishes = append(wishes, wish{measuring(canon.Object, "0")})
 	}
+	if v.Types.Has(canon.Object) && v.DeclaresAny() && v.SilentOnOtherKeys() {
+		wishes = append(wishes, wish{canon.Having("extra", ofType(canon.String))})
+	}
 	if v.Types.Has(canon.Object) && !v.DeclaresAny() {
 		wishes = append(wishes, wish{measuring(canon.Object, "2"), measuring(canon.Object, "1")})
+		wishes = append(wishes, wish{canon.Having("clé 東京", canon.Anything())})
 	}
 	return wishes
 }
@@ -196,6 +201,8 @@ func textWishes() []wish {
 		{exactly(`it's "a\b" 5%`), matching(`["'\\]`)},
 		{exactly("a\nb\tc"), matching(`\n`)},
 		{exactly(" "), matching(" ")},
+		{exactly(" a ")},
+		{exactly("a\x00b")},
 		{exactly("0")},
 		{exactly(strings.Repeat("a", 5000))},
 	}
