@@ -134,8 +134,12 @@ func Probe(ctx context.Context, opts Options, what Probing, name string, resolve
 	if lost != nil && c.own == nil {
 		return nil, lost
 	}
+	if coverage.Tools == 0 {
+		return nil, errors.New("no call could be made; left out: " + coverage.LeftOut[len(coverage.LeftOut)-1].What)
+	}
 	c.own = append(c.own, verify.RefusalsIn(c.contract, session.Close())...)
-	outcome, err := opts.conclude(&report.Report{Title: "ToolProbe probe of " + name, Coverage: coverage, Hints: unproven(coverage)}, c)
+	outcome := &report.Report{Title: "ToolProbe probe of " + name, Coverage: coverage, Hints: unproven(coverage)}
+	outcome, err = opts.conclude(outcome, c)
 	return outcome, errors.Join(err, lost)
 }
 

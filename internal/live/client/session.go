@@ -46,6 +46,8 @@ type Answer struct {
 	Result map[string]any
 	// Flaws are what clients hold against the form of the result.
 	Flaws []validate.Problem
+	// HoldsOnlyObjects is set under the protocol versions whose structuredContent is always an object.
+	HoldsOnlyObjects bool
 	// Code is that of a JSON-RPC error.
 	Code int64
 	// Cause says how the server crashed. Words are the server's own, and may hold its data. Neither has a secret.
@@ -186,5 +188,5 @@ func (c *client) read(result json.RawMessage) Answer {
 	}
 	flaws, _ := c.judge.validator.Problems(shapes()[shape], value) // These shapes are too plain to pass a limit.
 	members, _ := value.(map[string]any)
-	return Answer{Result: members, Flaws: flaws}
+	return Answer{Result: members, Flaws: flaws, HoldsOnlyObjects: c.meta == nil}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
 	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/live/probe/plan"
@@ -151,7 +152,7 @@ func (r *run) judgeResult(o *outcome, call plan.Call, answer client.Answer) {
 		return
 	}
 	for _, flaw := range answer.Flaws {
-		name := slices.DeleteFunc(slices.Clone(flaw.Path), func(token string) bool { return strings.Trim(token, "0123456789") == "" })
+		name := slices.DeleteFunc(slices.Clone(flaw.Path), isIndex)
 		o.faults = append(o.faults, fault{
 			rule: malformedResult, path: r.toolPath(), identity: append(name, flaw.Keyword), details: r.quoteValue(flaw),
 			message: "clients refuse the result: " + flaw.WithoutValue(),
@@ -171,9 +172,11 @@ func (r *run) judgeResult(o *outcome, call plan.Call, answer client.Answer) {
 	case call.Breaks != nil: // The contract promises nothing of its result.
 		o.faults = append(o.faults, r.acceptance(call))
 	case r.tool.Output() != nil:
-		o.faults = append(o.faults, r.judgeOutput(answer.Result)...)
+		o.faults = append(o.faults, r.judgeOutput(answer)...)
 	}
 }
+
+func isIndex(token string) bool { return strings.Trim(token, "0123456789") == "" }
 
 func (r *run) acceptance(call plan.Call) fault {
 	problems, _ := r.checker.Call(r.tool, call.Args) // The validator has finished this check before.
@@ -183,10 +186,14 @@ func (r *run) acceptance(call plan.Call) fault {
 	return r.ofCall(acceptedInvalid, call, "the server runs")
 }
 
-func (r *run) judgeOutput(result map[string]any) (faults []fault) {
+func (r *run) judgeOutput(answer client.Answer) (faults []fault) {
 	const mostProblems = 20
 	output := r.toolPath().Key("output_schema")
-	structured, isThere := result["structuredContent"]
+	structured, isThere := answer.Result["structuredContent"]
+	if !isThere && answer.HoldsOnlyObjects && !new(shape.Views).Of(r.tool.Output()).MeantAsObject() {
+		r.unread++
+		return nil
+	}
 	if !isThere {
 		const message = "the result has no structuredContent, though the tool has an output schema"
 		return []fault{{rule: unstructured, path: output, span: r.outputSpan(nil), message: message}}

@@ -73,7 +73,8 @@ func gaps(p *plan.Plan) (leftOut []string) {
 		leftOut = append(leftOut, "the parts of a call after the first "+spell.Thousands(plan.MaxSites))
 	}
 	if p.Unbuilt > 0 {
-		leftOut = append(leftOut, spell.Thousands(p.Unbuilt)+" valid call(s) that pass a limit of the engine, or need a real address")
+		const what = " valid call(s) that pass a limit of the engine, or need a real address"
+		leftOut = append(leftOut, spell.Thousands(p.Unbuilt)+what)
 	}
 	return leftOut
 }
@@ -190,6 +191,10 @@ func (r *run) confirm(call plan.Call, previous *plan.Call, first *outcome) *outc
 	if again.isFatal() {
 		return again
 	}
+	if !again.wasSent {
+		first.faults[0].details = append(first.faults[0].details, "no more calls could be made, to repeat or shrink it")
+		return first
+	}
 	f := first.faults[0]
 	f.path, f.identity = r.argsPath(), []string{"after earlier calls"}
 	if r.count(f) {
@@ -200,7 +205,8 @@ func (r *run) confirm(call plan.Call, previous *plan.Call, first *outcome) *outc
 		r.record(f, previous)
 		return again
 	}
-	f.details = slices.Insert(f.details, 0, "it could not be repeated, so it may take earlier calls; the last was "+r.brief(call))
+	const doubt = "it could not be repeated, so it may take earlier calls; the last was "
+	f.details = slices.Insert(f.details, 0, doubt+r.brief(call))
 	r.record(f, nil)
 	return again
 }
@@ -254,7 +260,8 @@ func (r *run) conclude() Result {
 		r.result.LeftOut = append(r.result.LeftOut, spell.Thousands(r.spared)+" call(s) that would repeat a crash or a hang")
 	}
 	if r.unread > 0 {
-		r.result.LeftOut = append(r.result.LeftOut, spell.Thousands(r.unread)+" result(s) that are past a limit or ask for input")
+		const what = " result(s) that are past a limit, ask for input, or are no object under a protocol that needs one"
+		r.result.LeftOut = append(r.result.LeftOut, spell.Thousands(r.unread)+what)
 	}
 	r.result.Succeeded = len(r.successes)
 	return r.result

@@ -89,7 +89,8 @@ func (p *Plan) addType(s *site, all []*canon.Schema, typed *canon.Schema) {
 	if allowed == canon.AnyType { // It holds only under a condition.
 		allowed = typed.Types
 	}
-	c := &Constraint{site: s, Keyword: "type", parts: all, drop: func(part *canon.Schema) { dropType(part, canon.AnyType&^allowed) }}
+	drop := func(part *canon.Schema) { dropType(part, canon.AnyType&^allowed) }
+	c := &Constraint{site: s, Keyword: "type", parts: all, drop: drop}
 	var wishes []wish
 	for _, value := range []any{"example", nil, json.Number("1"), json.Number("1.5"), true, []any{}, map[string]any{}} {
 		if types := canon.TypeOf(value); !allowed.Has(types) {
@@ -157,7 +158,7 @@ func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
 }
 
-// dropType keeps a branch from taking the values of the others, which would drop their constraints too.
+// dropType adds only the types that no branch has. A branch that took the values of the others would drop their constraints too.
 func dropType(s *canon.Schema, strange canon.Types) {
 	if s.Types != 0 {
 		s.Types |= strange

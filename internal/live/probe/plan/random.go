@@ -69,7 +69,8 @@ func randomNumber(v *shape.Variant, random *rand.Rand) *big.Rat {
 		}
 		return nil
 	}
-	low, high, width := end(canon.Minimum, canon.ExclusiveMinimum), end(canon.Maximum, canon.ExclusiveMaximum), big.NewRat(1000, 1)
+	low, high := end(canon.Minimum, canon.ExclusiveMinimum), end(canon.Maximum, canon.ExclusiveMaximum)
+	width := big.NewRat(1000, 1)
 	switch {
 	case low != nil && high != nil:
 		width.Sub(high, low)

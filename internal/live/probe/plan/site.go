@@ -130,7 +130,8 @@ func (p *Plan) children(s *site, v *shape.Variant) (children []*site) {
 
 // otherKeys makes up a key for each pattern of an object, and one for its other keys if it speaks of them.
 func (p *Plan) otherKeys(v *shape.Variant) (keys []string) {
-	allowed := []*canon.Schema{ofType(canon.String), canon.Not(&canon.Schema{Enum: jsonvalue.Strings(slices.Concat(v.Keys(), v.Forbidden(), []string{""}))})}
+	taken := jsonvalue.Strings(slices.Concat(v.Keys(), v.Forbidden(), []string{""}))
+	allowed := []*canon.Schema{ofType(canon.String), canon.Not(&canon.Schema{Enum: taken})}
 	var kinds, unmatched []*canon.Schema
 	for _, part := range v.Everywhere() {
 		if part.PropertyNames != nil {
