@@ -9,6 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
+	"github.com/toolprobe/toolprobe/gen/internal/prose"
 	"github.com/toolprobe/toolprobe/gen/internal/schemaprep"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -121,7 +122,7 @@ func (e *emitter) mockCase(c scene.Case) jen.Code {
 
 // answerText escapes nothing inside the JSON, since the model may read it as it stands.
 func answerText(answer *scene.Answer) jen.Code {
-	if answer.IsJSON && strconv.CanBackquote(answer.Text) {
+	if answer.IsJSON && strconv.CanBackquote(answer.Text) && prose.VisibleJSON(answer.Text) == answer.Text {
 		return rawJSON(answer.Text)
 	}
 	return jen.Lit(answer.Text)
