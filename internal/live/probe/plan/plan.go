@@ -139,15 +139,17 @@ func (p *Plan) vary(base any, isWanted func(*aim) bool, yield func(Call) bool) b
 
 // Filled returns base with as many optional parts as go together. It does not follow recursion, which grows too fast.
 func (p *Plan) Filled(base any) any {
+	const mostAdded = 100 // Each change of this call costs as much as the call is large.
+	added := 0
 	for _, a := range p.aims {
-		if a.rank > 0 {
+		if a.rank > 0 || added == mostAdded {
 			break
 		}
 		if _, isThere := At(base, a.tokens); isThere || !isValid(a) || a.site.isRepeat() || !p.build(a) {
 			continue
 		}
 		if larger := p.from(base, a); includes(larger, base) {
-			base = larger
+			base, added = larger, added+1
 		}
 	}
 	return base
