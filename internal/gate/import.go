@@ -82,24 +82,20 @@ func (im *Imported) coverage() *report.Coverage {
 // Check says whether the file lags behind the list, and how. command gives the import that would mend it.
 func (im *Imported) Check(command func(prune bool) string) (*report.Report, error) {
 	outcome := &report.Report{Title: "ToolProbe import check", FailOn: diag.SeverityError, Coverage: im.coverage()}
-	var err error
-	imported := im.onDisk
 	if !bytes.Equal(im.existing, im.Contract) {
-		if imported, err = compile.NewLoader().Bytes(im.file, im.Contract); err != nil {
-			return nil, err
-		}
-		outcome.Findings = importer.Stale(im.onDisk, imported, command(im.prune))
+		outcome.Findings = importer.Stale(im.onDisk, im.Compiled, command(im.prune))
 		if outcome.Findings == nil {
-			outcome.Findings = importer.Reworded(im.onDisk, imported, command(im.prune))
+			outcome.Findings = importer.Reworded(im.onDisk, im.Compiled, command(im.prune))
 		}
 	}
 	if outcome.Findings == nil && !im.prune {
+		var err error
 		if outcome.Findings, err = im.unpruned(command(true)); err != nil {
 			return nil, err
 		}
 	}
 	outcome.Findings = append(outcome.Findings, im.Faults...)
-	for _, refusal := range verify.RefusalsIn(cmp.Or(im.onDisk, imported), verify.Refusals(im.list)) {
+	for _, refusal := range verify.RefusalsIn(cmp.Or(im.onDisk, im.Compiled), verify.Refusals(im.list)) {
 		refusal.Severity = diag.SeverityWarning // An import goes ahead in spite of it.
 		outcome.Findings = append(outcome.Findings, refusal)
 	}
@@ -112,9 +108,5 @@ func (im *Imported) unpruned(command string) ([]diag.Finding, error) {
 	if err != nil || bytes.Equal(result.Contract, im.Contract) {
 		return nil, err
 	}
-	pruned, err := compile.NewLoader().Bytes(im.file, result.Contract)
-	if err != nil {
-		return nil, err
-	}
-	return importer.Unpruned(im.onDisk, pruned, command), nil
+	return importer.Unpruned(im.onDisk, result.Compiled, command), nil
 }

@@ -126,11 +126,7 @@ func withoutImportNoise(contract, offered *compile.Contract, changes []diag.Find
 	if err != nil {
 		return changes
 	}
-	normalised, err := compile.Bytes("imported.yaml", imported.Contract)
-	if err != nil {
-		return changes
-	}
-	remaining := diff.Compare(contract, normalised, diff.Options{})
+	remaining := diff.Compare(contract, imported.Compiled, diff.Options{})
 	return slices.DeleteFunc(changes, func(f diag.Finding) bool {
 		isSame := func(other diag.Finding) bool {
 			isOnSameSide := other.Tool == f.Tool && finding.Facts(other).Path.Field() == finding.Facts(f).Path.Field()

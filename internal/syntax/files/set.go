@@ -3,6 +3,7 @@ package files
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,7 +117,7 @@ func (s *Set) add(resolved string) (*File, error) {
 	s.bytes, s.values = s.bytes+len(file.Text), s.values+file.values
 	const format = "with %s, its files together have more %s than the limit of %s"
 	if s.bytes > source.MaxBytes {
-		s.pastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "text", "64 MiB")
+		s.pastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "text", fmt.Sprintf("%d MiB", source.MaxBytes>>20))
 	} else if s.values > source.MaxValues {
 		s.pastLimit = source.Errorf(s.Own.Name, source.Pos{}, format, file.Name, "values", spell.Thousands(source.MaxValues))
 	}

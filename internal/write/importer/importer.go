@@ -28,6 +28,8 @@ import (
 // A Result is a contract, with what its reader should know.
 type Result struct {
 	Contract []byte
+	// Compiled is Contract as it loads.
+	Compiled *compile.Contract
 	Warnings []string
 	// LeftOut names the parts of the list's tools that a contract cannot hold.
 	LeftOut []string
@@ -88,7 +90,7 @@ func Import(list *compile.Contract, file string, existing []byte, opts Options) 
 	if err = im.verify(compiled); err == nil && isUpdate {
 		im.warnOfNewFaults(compiled)
 	}
-	return Result{text, im.warnings, im.leftOut}, err
+	return Result{text, compiled, im.warnings, im.leftOut}, err
 }
 
 func wouldNotLoad(cause error) error {
