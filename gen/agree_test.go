@@ -3,7 +3,6 @@ package gen_test
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -18,7 +17,6 @@ import (
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/schematest"
 	"github.com/toolprobe/toolprobe/internal/live/mock"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // A trial is calls of one contract. The mock gets plain, and the bindings sent.
@@ -32,7 +30,7 @@ type trial struct {
 func TestLanguagesAgree(t *testing.T) {
 	t.Parallel()
 	for name, trial := range map[string]trial{
-		"random": randomTrial(), "corners": cornersTrial(""), "strict": cornersTrial("openai-strict"),
+		"random": randomTrial(t), "corners": cornersTrial(""), "strict": cornersTrial("openai-strict"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			want := mockVerdicts(t, trial)
@@ -56,20 +54,9 @@ func TestLanguagesAgree(t *testing.T) {
 	}
 }
 
-func randomTrial() (tr trial) {
-	var tools []string
-	universe := schematest.Values()
-	for seed := range schematest.Rounds(60) {
-		g := schematest.NewGenerator(seed)
-		inner := strings.ReplaceAll(jsonvalue.String(g.Schema()), `"#"`, `"#/properties/x"`)
-		tools = append(tools, fmt.Sprintf(`{"name":"t%d","inputSchema":{"type":"object","properties":{"x":%s}}}`, seed, inner))
-		for range 20 {
-			args := map[string]any{"x": universe[g.IntN(len(universe))]}
-			tr.plain = append(tr.plain, labelledCall{Tool: fmt.Sprint("t", seed), Args: jsonvalue.String(args)})
-		}
-	}
-	tr.contract, tr.sent = must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]"))), tr.plain
-	return tr
+func randomTrial(t *testing.T) trial {
+	tools, calls := randomCalls(t, 60, 20)
+	return trial{contract: listOf(tools), plain: calls, sent: calls}
 }
 
 // cornerValues have NULL where a strict call has a null, and a plain one nothing.
@@ -138,14 +125,12 @@ func runJudge(t *testing.T, tr trial, dir string, bindings []gen.File, others ma
 		files[filepath.Join(dir, name)] = []byte(content)
 	}
 	must(0, atomicfile.Apply(files, nil))
-	var calls, out bytes.Buffer
-	for _, call := range tr.sent {
-		must(0, json.NewEncoder(&calls).Encode(call))
-	}
+	var out bytes.Buffer
+	calls := linesOf(tr.sent)
 	for _, words := range commands {
 		out.Reset()
 		cmd := exec.Command(words[0], words[1:]...)
-		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, bytes.NewReader(calls.Bytes()), &out, &out
+		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, bytes.NewReader(calls), &out, &out
 		if err := cmd.Run(); err != nil {
 			t.Fatalf("%s: %v\n%s", words[0], err, &out)
 		}

@@ -153,24 +153,39 @@ func TestLabelledCalls(t *testing.T) {
 	checkCalls(t, must(compile.File(filepath.Join(dir, file))), must(os.ReadFile(filepath.Join(dir, "values.jsonl"))))
 }
 
-func TestRandomSchemas(t *testing.T) {
-	t.Parallel()
-	var tools []string
-	var calls []byte
+// randomCalls returns a tool for each seed, and calls of each that our validator has labelled.
+func randomCalls(t *testing.T, seeds, callsEach int) (tools []string, calls []labelledCall) {
 	universe := schematest.Values()
-	for seed := range schematest.Rounds(40) {
+	for seed := range schematest.Rounds(seeds) {
 		g := schematest.NewGenerator(seed)
 		inner := strings.ReplaceAll(jsonvalue.String(g.Schema()), `"#"`, `"#/properties/x"`)
 		text := `{"type":"object","properties":{"x":` + inner + `}}`
 		tools = append(tools, fmt.Sprintf(`{"name":"t%d","inputSchema":%s}`, seed, text))
 		s := schematest.Read(t, text)
-		for range 30 {
+		for range callsEach {
 			args := map[string]any{"x": universe[g.IntN(len(universe))]}
-			call := labelledCall{fmt.Sprint("t", seed), jsonvalue.String(args), must(new(validate.Validator).Accepts(s, args))}
-			calls = append(append(calls, must(json.Marshal(call))...), '\n')
+			isValid := must(new(validate.Validator).Accepts(s, args))
+			calls = append(calls, labelledCall{fmt.Sprint("t", seed), jsonvalue.String(args), isValid})
 		}
 	}
-	checkCalls(t, must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]"))), calls)
+	return tools, calls
+}
+
+func listOf(tools []string) *compile.Contract {
+	return must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]")))
+}
+
+func linesOf(calls []labelledCall) (lines []byte) {
+	for _, call := range calls {
+		lines = append(append(lines, must(json.Marshal(call))...), '\n')
+	}
+	return lines
+}
+
+func TestRandomSchemas(t *testing.T) {
+	t.Parallel()
+	tools, calls := randomCalls(t, 40, 30)
+	checkCalls(t, listOf(tools), linesOf(calls))
 }
 
 // The texts are labelled as Node's RegExp does.

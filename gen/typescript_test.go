@@ -2,7 +2,6 @@ package gen_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,9 +13,6 @@ import (
 	"github.com/toolprobe/toolprobe/compile"
 	"github.com/toolprobe/toolprobe/gen"
 	"github.com/toolprobe/toolprobe/internal/base/atomicfile"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/schematest"
-	"github.com/toolprobe/toolprobe/internal/jsonschema/validate"
-	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 func typeScriptOf(tools string, previous []gen.File) (files []gen.File, code string) {
@@ -60,34 +56,18 @@ func TestTypeScriptOnRandomSchemas(t *testing.T) {
 	if project == "" {
 		t.Skip("needs $TOOLPROBE_NODE_PROJECT; see .ci/typescript")
 	}
-	var tools []string
-	var calls []labelledCall
-	var lines bytes.Buffer
-	universe := schematest.Values()
-	for seed := range schematest.Rounds(300) {
-		g := schematest.NewGenerator(seed)
-		inner := strings.ReplaceAll(jsonvalue.String(g.Schema()), `"#"`, `"#/properties/x"`)
-		text := `{"type":"object","properties":{"x":` + inner + `}}`
-		tools = append(tools, fmt.Sprintf(`{"name":"t%d","inputSchema":%s}`, seed, text))
-		s := schematest.Read(t, text)
-		for range 60 {
-			args := map[string]any{"x": universe[g.IntN(len(universe))]}
-			call := labelledCall{fmt.Sprint("t", seed), jsonvalue.String(args), must(new(validate.Validator).Accepts(s, args))}
-			calls = append(calls, call)
-			must(0, json.NewEncoder(&lines).Encode(call))
-		}
-	}
+	tools, calls := randomCalls(t, 300, 60)
+	lines := linesOf(calls)
 	dir := t.TempDir()
 	files := map[string][]byte{dir + "/judge.js": []byte(judgeScript), dir + "/package.json": []byte(`{"type":"module"}`)}
-	contract := must(compile.Bytes("tools.json", []byte("["+strings.Join(tools, ",")+"]")))
-	for _, file := range must(gen.TypeScript(contract, gen.TypeScriptOptions{})) {
+	for _, file := range must(gen.TypeScript(listOf(tools), gen.TypeScriptOptions{})) {
 		files[filepath.Join(dir, file.Path)] = file.Content
 	}
 	must(0, atomicfile.Apply(files, nil))
 	must(0, os.Symlink(filepath.Join(project, "node_modules"), filepath.Join(dir, "node_modules")))
 	node := func(args ...string) string {
 		cmd := exec.Command("node", args...)
-		cmd.Dir, cmd.Stdin = dir, bytes.NewReader(lines.Bytes())
+		cmd.Dir, cmd.Stdin = dir, bytes.NewReader(lines)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", args[0], err, out)
