@@ -133,6 +133,7 @@ func passedOver(damaged int) []report.Omission {
 type logReader interface {
 	Read(file string, log io.Reader) error
 	Calls() int
+	FirstDamage() error
 }
 
 // readLogs fails when there is no call at all, which is more likely a wrong file than a clean one.
@@ -142,12 +143,15 @@ func (opts Options) readLogs(files []string, reader logReader) error {
 			return err
 		}
 	}
-	if reader.Calls() == 0 {
-		const expected = "JSON, JSON Lines or server-sent events from MCP, a provider, an agent framework or a tracer, " +
-			"as plain text or as gzip in a file named *.gz"
-		return fmt.Errorf("%s: no tool call found; expected %s", strings.Join(files, ", "), expected)
+	if reader.Calls() > 0 {
+		return nil
 	}
-	return nil
+	const expected = "JSON, JSON Lines or server-sent events from MCP, a provider, an agent framework or a tracer, " +
+		"as plain text or as gzip in a file named *.gz"
+	if damage := reader.FirstDamage(); damage != nil {
+		return fmt.Errorf("%w; no tool call found; expected %s", damage, expected)
+	}
+	return fmt.Errorf("%s: no tool call found; expected %s", strings.Join(files, ", "), expected)
 }
 
 func (opts Options) readLog(file string, reader logReader) error {

@@ -72,6 +72,7 @@ type reader struct {
 	mayRestart bool
 	// undecodable is that of the record being followed.
 	undecodable bool
+	firstDamage error
 }
 
 func newReader(l listener, prefixes []string, contracts ...*model.Contract) reader {
@@ -82,6 +83,9 @@ func newReader(l listener, prefixes []string, contracts ...*model.Contract) read
 
 // Calls returns how many distinct calls were read.
 func (r *reader) Calls() int { return r.callsBy[checked] + r.callsBy[refused] + r.callsBy[unchecked] }
+
+// FirstDamage returns the place and the cause of the first part that could not be read, or nil.
+func (r *reader) FirstDamage() error { return r.firstDamage }
 
 // Read follows one log to its end. Parsing runs beside the checks.
 func (r *reader) Read(file string, log io.Reader) (err error) {
@@ -138,19 +142,26 @@ func (r *reader) follow(file string, p parsed) {
 	r.undecodable = p.undecodable
 	switch start := (diag.Position{File: file, Line: p.line, Column: 1}); {
 	case p.damaged && p.limit != "":
-		r.damage(start, "limit", "a record was passed over: "+p.limit)
+		r.passOver(start, "limit", "a record was passed over: "+p.limit)
 	case p.limit != "":
-		r.damage(start, "value limit", "a call's arguments or result were passed over: "+p.limit)
+		r.passOver(start, "value limit", "a call's arguments or result were passed over: "+p.limit)
 	case p.damaged:
-		r.damage(start, "syntax", "a line is not valid JSON, so it was passed over")
+		r.passOver(start, "syntax", "a line is not valid JSON, so it was passed over")
 	case p.undecodable:
-		r.damage(start, "encoding", "a part of a record does not decode, so it was passed over; save the log as UTF-8")
+		r.passOver(start, "encoding", "a part of a record does not decode, so it was passed over; save the log as UTF-8")
 	}
 	r.mayRestart = r.mayRestart || p.opensList
 	for i := range p.events {
 		e := &p.events[i]
 		r.followEvent(diag.Position{File: file, Line: e.Line, Column: 1}, e)
 	}
+}
+
+func (r *reader) passOver(at diag.Position, kind, message string) {
+	if r.firstDamage == nil {
+		r.firstDamage = &diag.Error{Position: at, Cause: message}
+	}
+	r.damage(at, kind, message)
 }
 
 func (r *reader) followEvent(at diag.Position, e *traffic.Event) {
