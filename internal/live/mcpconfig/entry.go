@@ -1,6 +1,7 @@
 package mcpconfig
 
 import (
+	"errors"
 	"net/url"
 	"os"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
+	"github.com/toolprobe/toolprobe/schema/diag"
 )
 
 type reader struct {
@@ -107,6 +109,10 @@ func (r *reader) readEnvFile(field *source.Node) {
 		return
 	}
 	text, err := source.Text(path, data)
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		r.faults.Addf(field.Pos, "'envFile' cannot be read: %s", fault.Cause) // The path may hold a variable's value.
+		return
+	}
 	// The library would fill in each $NAME, and so spoil a password. No variable can hold a zero byte.
 	variables, syntaxErr := godotenv.Unmarshal(strings.ReplaceAll(text, "$", "\x00"))
 	if _, hasNameless := variables[""]; err != nil || syntaxErr != nil || hasNameless {

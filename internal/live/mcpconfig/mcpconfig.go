@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -86,6 +87,12 @@ func parse(file string) (*source.Node, error) {
 	root, err := source.ParseJSON(file, text)
 	if err == nil {
 		return root, nil
+	}
+	switch start := strings.TrimSpace(text); {
+	case start == "":
+		return nil, source.Errorf(file, source.Pos{}, "the file is empty")
+	case strings.HasPrefix(start, "```"):
+		return nil, source.Errorf(file, source.Pos{}, "the file starts with a Markdown code fence; remove the lines with ```")
 	}
 	// Both parsers quote what they cannot read, so only the place is kept.
 	if fault, ok := errors.AsType[*diag.Error](err); ok && len(text) > maxCommentedBytes {
