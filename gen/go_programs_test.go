@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,10 +54,12 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+var peerRounds = flag.String("rounds", "40", "how often BenchmarkPeers times each job")
+
 // BenchmarkPeers prints the benchmarks of generated code, which only a module of its own can run.
 func BenchmarkPeers(b *testing.B) {
 	dir := programModule(b, ownCases+"/go/speed.txtar")
 	for b.Loop() {
-		must(os.Stdout.Write(goCommand(b, dir, nil, "test", "-run=^$", "-bench=.", "-benchtime=40x", ".")))
+		must(os.Stdout.Write(goCommand(b, dir, nil, "test", "-run=^$", "-bench=.", "-benchtime="+*peerRounds+"x", ".")))
 	}
 }

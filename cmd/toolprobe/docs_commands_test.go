@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ var (
 	yamlLead      = regexp.MustCompile(`^ *(- |\w+: )`)
 	shellComment  = regexp.MustCompile(` +# .*`)
 	realServer    = regexp.MustCompile(` -- (node|python) `)
+	installLine   = regexp.MustCompile(`^(npm|pip) install `)
 	reportLine    = regexp.MustCompile(`(?m)^(ERROR|WARN|INFO|OK:|  covered:) `)
 	placeholder   = regexp.MustCompile(`\[?\b[A-Z]+\b(\.\.\.)?\]?`)
 )
@@ -51,6 +53,11 @@ func TestManualCommands(t *testing.T) {
 			}
 			for _, line := range commandsInProse(page) {
 				base.runAll(t, assumedBy(line), []string{line})
+			}
+			for _, line := range codeSpans(page) {
+				if installLine.MatchString(line) {
+					checkInCI(t, line)
+				}
 			}
 			if *update && updated != page && !t.Failed() {
 				must(t, os.WriteFile(filepath.Join(repoRoot, path), []byte(updated), 0o666))
@@ -145,13 +152,17 @@ func ownCommands(t *testing.T, block string) (own []string) {
 
 func checkInCI(t *testing.T, line string) {
 	t.Helper()
-	scripts, _ := filepath.Glob(filepath.Join(repoRoot, ".ci/*"))
-	for _, script := range scripts {
-		if text, _ := os.ReadFile(script); strings.Contains(string(text), line+"\n") {
-			return
-		}
+	if !isInCI(line + "\n") {
+		t.Errorf("no script in .ci runs: %s", line)
 	}
-	t.Errorf("no script in .ci runs: %s", line)
+}
+
+func isInCI(words string) bool {
+	scripts, _ := filepath.Glob(filepath.Join(repoRoot, ".ci/*"))
+	return slices.ContainsFunc(scripts, func(script string) bool {
+		text, _ := os.ReadFile(script)
+		return strings.Contains(string(text), words)
+	})
 }
 
 func embeddedCommands(t *testing.T, block string) (lines []string) {
@@ -166,8 +177,7 @@ func embeddedCommands(t *testing.T, block string) (lines []string) {
 }
 
 func commandsInProse(page string) (lines []string) {
-	for _, span := range codeSpan.FindAllString(fencedBlock.ReplaceAllString(page, ""), -1) {
-		line := strings.Trim(span, "`")
+	for _, line := range codeSpans(page) {
 		if !strings.HasPrefix(line, "toolprobe ") {
 			continue
 		}

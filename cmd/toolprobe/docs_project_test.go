@@ -130,6 +130,16 @@ func (p project) run(t *testing.T, line string) (output string, status int) {
 	return string(out), cmd.ProcessState.ExitCode()
 }
 
+// mustRun is for a line that names no server, and must succeed.
+func (p project) mustRun(t *testing.T, line string) (output string) {
+	t.Helper()
+	out, err := p.shell(t.Context(), line).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", line, err, out)
+	}
+	return string(out)
+}
+
 // listen runs a mock, on a free port in place of the one that it is given, until the test ends.
 func (p project) listen(t *testing.T, line string) *url.URL {
 	t.Helper()

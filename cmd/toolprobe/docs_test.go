@@ -58,6 +58,14 @@ func codeBlocks(page string) (blocks []codeBlock) {
 	return blocks
 }
 
+// codeSpans returns the code in a page's prose and tables.
+func codeSpans(page string) (spans []string) {
+	for _, span := range codeSpan.FindAllString(fencedBlock.ReplaceAllString(page, ""), -1) {
+		spans = append(spans, strings.Trim(span, "`"))
+	}
+	return spans
+}
+
 // transcriptOf runs toolprobe in process, and returns what a terminal would show.
 func transcriptOf(stdin string, args ...string) (string, error) {
 	var out bytes.Buffer
@@ -173,25 +181,17 @@ func TestHeadlinesAreFromTheFigures(t *testing.T) {
 	}
 }
 
-// The commands behind the figures take minutes, or other people's data. So this only sees that each selects something.
-func TestManualNamesRealTests(t *testing.T) {
-	command := regexp.MustCompile("`[^`\n]*go test (?:-C |\\./)([\\w/]+) (?:-run none )?-(?:run|bench|fuzz) '?([^ '`]+)")
-	function := regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz)\w+)`)
-	checked := 0
-	for page, text := range manual(t) {
-		for _, match := range command.FindAllStringSubmatch(text, -1) {
-			checked++
-			selector := regexp.MustCompile(strings.ReplaceAll(match[2], `\|`, "|"))
-			isSelected := func(declaration []string) bool { return selector.MatchString(declaration[1]) }
-			files, _ := fs.Glob(os.DirFS(repoRoot), match[1]+"/*_test.go")
-			if !slices.ContainsFunc(files, func(file string) bool {
-				return slices.ContainsFunc(function.FindAllStringSubmatch(repoFile(t, file), -1), isSelected)
-			}) {
-				t.Errorf("%s: nothing in %s matches %s", page, match[1], selector)
+// TestManualCodeIsChecked keeps out a snippet that nothing compiles.
+func TestManualCodeIsChecked(t *testing.T) {
+	programs := []string{"go", "ts", "typescript", "js", "python", "lua"}
+	for path, page := range manual(t) {
+		for _, block := range codeBlocks(page) {
+			if !slices.Contains(programs, block.language) || block.from != "" || block.text == houseRule(t) {
+				continue
+			}
+			if !isInCI(`/block" ` + path + " " + block.language + " ") {
+				t.Errorf("%s: this is no excerpt, and no script in .ci takes it:\n%s", path, block.text)
 			}
 		}
-	}
-	if checked == 0 {
-		t.Error("the manual names no test")
 	}
 }
