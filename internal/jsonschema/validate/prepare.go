@@ -53,6 +53,7 @@ func (c *Validator) prepare(s *canon.Schema) *jsonschema.Schema {
 	}
 	out.Ref, out.Not = c.prepare(s.Ref), c.prepare(s.Not)
 	out.AllOf, out.AnyOf, out.OneOf = c.prepareAll(s.AllOf), c.prepareBranches(s.AnyOf), c.prepareBranches(s.OneOf)
+	c.indexUnions(out, s)
 	out.If, out.Then, out.Else = c.prepare(s.If), c.prepare(s.Then), c.prepare(s.Else)
 	for _, item := range s.PrefixItems {
 		out.PrefixItems = append(out.PrefixItems, c.preparePart(item))

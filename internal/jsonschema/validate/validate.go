@@ -39,6 +39,8 @@ type Validator struct {
 	// isLarge is that of the value being validated, and faults counts its faulty entries.
 	isLarge bool
 	faults  map[*faultLimiter]int
+	// explains is set when the failure is to be read, and not only the verdict.
+	explains bool
 	// depth counts the properties and items around the schema that is being prepared.
 	depth int
 	// checked and explained hold, for one validation, the parts that were validated on their own.
@@ -51,6 +53,7 @@ type limitReached struct{ error }
 
 // Accepts reports whether v fits s. It fails when a limit stops the check.
 func (c *Validator) Accepts(s *canon.Schema, v any) (bool, error) {
+	c.explains = false
 	failure, err := c.run(s, v)
 	return failure == nil && err == nil, err
 }
@@ -58,6 +61,7 @@ func (c *Validator) Accepts(s *canon.Schema, v any) (bool, error) {
 // Problems says why v does not fit s, sorted by place; there are none if it does.
 // It fails when a limit stops the check.
 func (c *Validator) Problems(s *canon.Schema, v any) ([]Problem, error) {
+	c.explains = true
 	failure, err := c.run(s, v)
 	if failure == nil {
 		return nil, err

@@ -1,0 +1,150 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+)
+
+// A wideUnion is an extension keyword for an anyOf or a oneOf, most of whose branches a tag rules out.
+// The library words a failure for each of them, which a verdict does not need.
+type wideUnion struct {
+	*Validator
+	whole *jsonschema.Schema
+	tag   string
+	// byText holds the branches that list each text for the tag, and unlisted those that list none.
+	byText   map[string][]*jsonschema.Schema
+	unlisted []*jsonschema.Schema
+	// optional are the branches that list texts and do not require the tag.
+	optional []*jsonschema.Schema
+}
+
+// indexUnions moves the wide unions of out, which was prepared from s, into such keywords.
+func (c *Validator) indexUnions(out *jsonschema.Schema, s *canon.Schema) {
+	if union := c.index(out.Location, s.AnyOf, out.AnyOf); union != nil {
+		union.whole.AnyOf, out.AnyOf = out.AnyOf, nil
+		extend(out, "anyOf", union)
+	}
+	if union := c.index(out.Location, s.OneOf, out.OneOf); union != nil {
+		union.whole.OneOf, out.OneOf = out.OneOf, nil
+		extend(out, "oneOf", union)
+	}
+}
+
+// index returns nil for a union that is narrow, or has no tag.
+func (c *Validator) index(location string, branches []*canon.Schema, prepared []*jsonschema.Schema) *wideUnion {
+	const wideFrom = 8
+	if len(branches) < wideFrom {
+		return nil
+	}
+	parts := make([][]*canon.Schema, len(branches))
+	for i, branch := range branches {
+		parts[i] = appendSure(nil, branch)
+	}
+	tag, isTagged := bestTag(parts)
+	if !isTagged {
+		return nil
+	}
+	union := &wideUnion{Validator: c, whole: unlimited(location), tag: tag, byText: map[string][]*jsonschema.Schema{}}
+	requiresTag := func(part *canon.Schema) bool { return slices.Contains(part.Required, tag) }
+	for i, branch := range prepared {
+		texts := textsUnder(parts[i], tag)
+		for _, text := range texts {
+			union.byText[text] = append(union.byText[text], branch)
+		}
+		if texts == nil {
+			union.unlisted = append(union.unlisted, branch)
+		} else if !slices.ContainsFunc(parts[i], requiresTag) {
+			union.optional = append(union.optional, branch)
+		}
+	}
+	return union
+}
+
+// appendSure adds s and what it takes in through references and allOf, or as many of those as a usual branch has.
+func appendSure(parts []*canon.Schema, s *canon.Schema) []*canon.Schema {
+	const mostParts = 16
+	if s == nil || len(parts) == mostParts {
+		return parts
+	}
+	parts = appendSure(append(parts, s), s.Ref)
+	for _, part := range s.AllOf {
+		parts = appendSure(parts, part)
+	}
+	return parts
+}
+
+// bestTag returns the property whose lists differ in the most branches, going by their first texts.
+func bestTag(branches [][]*canon.Schema) (tag string, isTagged bool) {
+	seen, counts := map[[2]string]bool{}, map[string]int{}
+	for _, part := range slices.Concat(branches...) {
+		for _, p := range part.Properties {
+			listed := listOf(p.Schema)
+			if len(listed) == 0 {
+				continue
+			}
+			if first, isText := listed[0].(string); isText && !seen[[2]string{p.Name, first}] {
+				seen[[2]string{p.Name, first}] = true
+				counts[p.Name]++
+			}
+			if counts[p.Name] > counts[tag] {
+				tag = p.Name
+			}
+		}
+	}
+	return tag, counts[tag] > 1
+}
+
+func listOf(s *canon.Schema) []any {
+	for s != nil && s.IsOnlyRef() {
+		s = s.Ref
+	}
+	if s == nil {
+		return nil
+	}
+	return s.Enum
+}
+
+// textsUnder returns the shortest list that parts have for a property, or nil unless that is one of texts.
+func textsUnder(parts []*canon.Schema, name string) (texts []string) {
+	var shortest []any
+	for _, part := range parts {
+		if listed := listOf(part.Property(name)); listed != nil && (shortest == nil || len(listed) < len(shortest)) {
+			shortest = listed
+		}
+	}
+	for _, value := range shortest {
+		text, isText := value.(string)
+		if !isText {
+			return nil
+		}
+		texts = append(texts, text)
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+func (u *wideUnion) Validate(ctx jsonschema.ValidationContext, v any) error {
+	object, isObject := v.(map[string]any)
+	if !isObject || u.explains {
+		return ctx.Validate(u.whole, "", v, "")
+	}
+	var listed []*jsonschema.Schema
+	if given, isGiven := object[u.tag]; !isGiven {
+		listed = u.optional
+	} else if text, isText := given.(string); isText {
+		listed = u.byText[text]
+	}
+	fitting := 0
+	for _, branch := range slices.Concat(listed, u.unlisted) {
+		if ctx.Validate(branch, "", v, "") == nil {
+			fitting++
+		}
+	}
+	if fitting == 0 || (fitting > 1 && u.whole.OneOf != nil) {
+		return ctx.Error("union", "the wrong number of branches fit")
+	}
+	return nil
+}
