@@ -56,6 +56,21 @@ func (a *aim) overlaps(b *aim) bool {
 	return slices.Equal(a.tokens[:shared], b.tokens[:shared])
 }
 
+// excludes reports whether two aims overlap, or lie in branches of one union that a tag tells apart.
+func (a *aim) excludes(b *aim) bool {
+	if a.overlaps(b) {
+		return true
+	}
+	for ours := a.site; ours.parent != nil; ours = ours.parent {
+		for theirs := b.site; theirs.parent != nil; theirs = theirs.parent {
+			if ours.parent == theirs.parent {
+				return ours.within != theirs.within && ours.within.IsDisjoint(theirs.within)
+			}
+		}
+	}
+	return false
+}
+
 // A pairing holds the choices that have been in one call, in both orders.
 type pairing map[[2]*aim]bool
 
@@ -73,7 +88,7 @@ func (p *Plan) pair(base any, yield func(Call) bool) bool {
 	choices, met, sent := p.choices(base), pairing{}, 0
 	for i, second := range choices {
 		for _, first := range choices[:i] {
-			if first.overlaps(second) || met[[2]*aim{first, second}] {
+			if first.excludes(second) || met[[2]*aim{first, second}] {
 				continue
 			}
 			if sent == mostPairs+mostPacked || p.runsOut() {
@@ -105,7 +120,7 @@ func (met pairing) pack(together, choices []*aim) []*aim {
 	gains := map[*aim]int{}
 	open := slices.Clone(choices)
 	for i := 0; ; i++ {
-		open = slices.DeleteFunc(open, together[i].overlaps)
+		open = slices.DeleteFunc(open, together[i].excludes)
 		for _, a := range open {
 			if !met[[2]*aim{together[i], a}] {
 				gains[a]++

@@ -31,6 +31,8 @@ type Constraint struct {
 	site *site
 	// variant is nil for a constraint of all variants.
 	variant *shape.Variant
+	// isShared is set for one that further variants have, of its site or of one around it.
+	isShared bool
 	// drop takes the keyword out of a copy of each of parts, or of every schema at the site if that is nil.
 	parts []*canon.Schema
 	drop  func(*canon.Schema)
@@ -63,10 +65,11 @@ func (p *Plan) addConstraint(c *Constraint, part *canon.Schema, name string, wis
 		tokens, c.Path = append(slices.Clip(tokens), name), c.Path.Name(name)
 	}
 	key := constraintKey{jsonvalue.String(jsonvalue.Strings(tokens)), c.Keyword, part}
-	if p.known[key] {
+	if first := p.known[key]; first != nil {
+		first.isShared = true
 		return
 	}
-	p.known[key], p.Constraints, c.untried = true, append(p.Constraints, c), len(wishes)
+	p.known[key], p.Constraints, c.untried = c, append(p.Constraints, c), len(wishes)
 	for _, w := range wishes {
 		p.add(&aim{site: c.site, tokens: tokens, wish: w, variant: c.variant, breaks: c})
 	}
@@ -118,7 +121,7 @@ func (p *Plan) addAllMissing(s *site, v *shape.Variant, own []*Constraint) {
 	}
 	c := &Constraint{
 		Path: s.path, Keyword: "required", Span: required[0].Span, Joins: required,
-		site: s, parts: v.Everywhere(), drop: func(part *canon.Schema) { part.Required = nil },
+		site: s, variant: v, parts: v.Everywhere(), drop: func(part *canon.Schema) { part.Required = nil },
 	}
 	// Its rank puts it after the calls that lack one of them.
 	p.aims = append(p.aims, &aim{

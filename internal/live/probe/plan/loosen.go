@@ -12,12 +12,17 @@ type loosening struct {
 	*Constraint
 	// inAnyItem drops it in the items beside those on the way too.
 	inAnyItem bool
-	copies    map[step]*canon.Schema
+	// taken holds the only branches that are copied, of the unions that have one.
+	taken  map[int][]*canon.Schema
+	copies map[step]*canon.Schema
 }
 
 // breaking returns a schema for the values that miss s by the constraint alone. s is as for loosen.
 func (p *Plan) breaking(l loosening, s *canon.Schema, depth int) *canon.Schema {
 	l.copies = map[step]*canon.Schema{}
+	if !l.inAnyItem {
+		l.taken = p.branchesTo(l.Constraint)
+	}
 	loosened := l.loosen(s, depth)
 	for _, copied := range l.copies {
 		p.steps += stepsPerCopy * (1 + len(copied.Properties))
@@ -37,9 +42,9 @@ func (l loosening) loosen(s *canon.Schema, depth int) *canon.Schema {
 	}
 	isChanged, tokens := false, l.site.tokens
 	var covering []*canon.Schema
-	spread := s
+	spread := narrowed(s, l.taken[depth])
 	if depth < len(tokens) {
-		spread = spreadTo(s, tokens[depth])
+		spread = spreadTo(spread, tokens[depth])
 		covering = spread.Naming(tokens[depth])
 	}
 	copied := spread.WithChildren(func(edge canon.Edge, child *canon.Schema) *canon.Schema {

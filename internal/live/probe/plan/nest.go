@@ -38,8 +38,11 @@ const deepest = 8
 
 // cycleStart returns the nearest site around s that is judged by the same definition, or nil.
 func (s *site) cycleStart() *site {
-	own := canon.InPlace(s.place.Sure...)
-	isShared := func(part *canon.Schema) bool { return hasParts(part) && slices.Contains(own, part) }
+	own := slices.DeleteFunc(canon.InPlace(s.place.Sure...), func(part *canon.Schema) bool { return !hasParts(part) })
+	if len(own) == 0 {
+		return nil
+	}
+	isShared := func(part *canon.Schema) bool { return slices.Contains(own, part) }
 	for around := s.parent; around != nil; around = around.parent {
 		if slices.ContainsFunc(canon.InPlace(around.place.Sure...), isShared) {
 			return around

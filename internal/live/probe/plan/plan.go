@@ -4,8 +4,8 @@
 // It builds no value itself. A walk lists the parts of a call (site.go), and wishes for each of them are
 // written as schemas (wishes.go, constraints.go). The engine finds a value for the part alone (nearby.go), or a
 // whole call where that does not do. The part is then grafted onto a base, so that the two differ in as little
-// as possible (build.go). To break a constraint, a call must fit a copy of the schema that lacks it (loosen.go),
-// and miss the schema itself. Further calls put those parts together (combine.go, relate.go, nest.go),
+// as possible (build.go). To break a constraint, a call must fit a copy of the schema that lacks it (loosen.go,
+// narrow.go), and miss the schema itself. Further calls put those parts together (combine.go, relate.go, nest.go),
 // or write a call in another way (forms.go). All of that work is counted, and ends at a limit (steps.go).
 //
 // The validator confirms every call, and none has an invented address that could lead anywhere (addresses.go).
@@ -60,7 +60,8 @@ type Plan struct {
 	solver     subset.Solver
 	validator  validate.Validator
 	textWishes []wish
-	known      map[constraintKey]bool
+	known      map[constraintKey]*Constraint
+	apart      map[*shape.Variant]bool
 	ranks      map[rankKey]int
 	given      map[string]bool
 	holders    map[holderKey]any
@@ -74,8 +75,8 @@ type Plan struct {
 func New(tool *model.Tool, maxCalls int) *Plan {
 	p := &Plan{
 		args: canon.All(ofType(canon.Object), tool.Args()), views: shape.Views{SplitsOnTags: true}, textWishes: textWishes(),
-		known: map[constraintKey]bool{}, ranks: map[rankKey]int{}, given: map[string]bool{},
-		holders: map[holderKey]any{}, MaxSteps: stepsFor(maxCalls),
+		known: map[constraintKey]*Constraint{}, ranks: map[rankKey]int{}, given: map[string]bool{},
+		holders: map[holderKey]any{}, apart: map[*shape.Variant]bool{}, MaxSteps: stepsFor(maxCalls),
 	}
 	p.validator.Work = &p.checks
 	p.root = p.views.Of(p.args)

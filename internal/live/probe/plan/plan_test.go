@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -284,5 +285,62 @@ func TestTheShortcutsForAddressesAgreeWithTheirPatterns(t *testing.T) {
 		if isAddressLike(text) != addressLike().MatchString(text) || leadsNowhere(text) != nowhere().MatchString(text) {
 			t.Errorf("they differ on %q", text)
 		}
+	}
+}
+
+// taggedUnion is a call with one argument of so many branches.
+func taggedUnion(branches int) string {
+	var listed []string
+	for i := range branches {
+		listed = append(listed, fmt.Sprintf(`{"type": "object", "additionalProperties": false, "required": ["kind", "text%d"],
+			"properties": {"kind": {"const": "k%[1]d"}, "text%[1]d": {"type": "string"}, "n": {"type": "integer", "minimum": 1}}}`, i))
+	}
+	return `{"type": "object", "required": ["action"], "properties": {"action": {"oneOf": [` + strings.Join(listed, ",") + `]}}}`
+}
+
+func TestAWideUnionIsCoveredWithinTheSteps(t *testing.T) {
+	const branches = 40
+	args := schematest.Read(t, taggedUnion(branches))
+	p := planOf(args)
+	p.MaxSteps = branches * 200_000
+	var validator validate.Validator
+	for call := range p.Calls(p.Base) {
+		if accepted, err := validator.Accepts(args, call.Args); err != nil || accepted != (call.Breaks == nil) {
+			t.Fatalf("%s breaks %v, and is accepted: %t (%v)", jsonvalue.String(call.Args), call.Breaks, accepted, err)
+		}
+	}
+	minimums := 0
+	for _, c := range p.Constraints {
+		if c.Keyword == "minimum" && c.IsIsolated {
+			minimums++
+		}
+	}
+	if p.IsSpent || minimums != branches {
+		t.Errorf("%d branches had their minimum broken; the steps ran out: %t", minimums, p.IsSpent)
+	}
+}
+
+func TestASharedConstraintIsBrokenInAnyBranchThatLetsIt(t *testing.T) {
+	text := strings.Replace(taggedUnion(wideFrom), `"oneOf"`, `"properties": {"n": {"maximum": 9}}, "oneOf"`, 1)
+	p := planOf(schematest.Read(t, strings.Replace(text, `"minimum": 1`, `"enum": [1]`, 1)))
+	if !slices.ContainsFunc(slices.Collect(p.Calls(p.Base)), func(call Call) bool {
+		return call.Breaks != nil && call.Breaks.Keyword == "maximum"
+	}) {
+		t.Error("no call breaks the maximum, which only the first branch implies")
+	}
+}
+
+func BenchmarkTaggedUnion(b *testing.B) {
+	for _, branches := range []int{5, 50, 500} {
+		b.Run(strconv.Itoa(branches), func(b *testing.B) {
+			args := schematest.Read(b, taggedUnion(branches))
+			for b.Loop() {
+				p, calls := planOf(args), 0
+				for range p.Calls(p.Base) {
+					calls++
+				}
+				b.ReportMetric(float64(calls), "calls")
+			}
+		})
 	}
 }
