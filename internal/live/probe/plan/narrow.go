@@ -7,11 +7,8 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
 
-// To copy a wide union for each constraint in it would cost the square of its width. Where a tag tells
-// the constraint's branch from the others, no call that breaks it takes one of those, and the copy leaves them out.
-
-// wideFrom is the number of branches from which that is worth asking.
-const wideFrom = 8
+// Where a tag tells a constraint's branch from the others, no call that breaks it takes one of those, and
+// the loosened copy leaves them out. To copy a whole union for each constraint would cost the square of its width.
 
 // branchesTo returns the branches on the way to a constraint that are so told apart, by their depth in a call.
 func (p *Plan) branchesTo(c *Constraint) map[int][]*canon.Schema {
@@ -27,9 +24,9 @@ func (p *Plan) branchesTo(c *Constraint) map[int][]*canon.Schema {
 	return taken
 }
 
-// standsApart reports whether v is one of many variants, and a required tag tells it from each other.
+// standsApart reports whether v is one of several variants, and a required tag tells it from each other.
 func (p *Plan) standsApart(v *shape.Variant, all []*shape.Variant) bool {
-	if len(all) < wideFrom || v.Types != canon.Object {
+	if len(all) == 1 || v.Types != canon.Object {
 		return false
 	}
 	if _, isKnown := p.apart[v]; !isKnown {

@@ -320,8 +320,21 @@ func TestAWideUnionIsCoveredWithinTheSteps(t *testing.T) {
 	}
 }
 
+func TestEachClosedBranchIsSentAnotherKey(t *testing.T) {
+	p, tags := planOf(schematest.Read(t, taggedUnion(3))), map[any]bool{}
+	for call := range p.Calls(p.Base) {
+		if call.Breaks != nil && call.Breaks.Keyword == "false" {
+			tag, _ := At(call.Args, []string{"action", "kind"})
+			tags[tag] = true
+		}
+	}
+	if len(tags) != 3 {
+		t.Errorf("only these were: %v", tags)
+	}
+}
+
 func TestASharedConstraintIsBrokenInAnyBranchThatLetsIt(t *testing.T) {
-	text := strings.Replace(taggedUnion(wideFrom), `"oneOf"`, `"properties": {"n": {"maximum": 9}}, "oneOf"`, 1)
+	text := strings.Replace(taggedUnion(2), `"oneOf"`, `"properties": {"n": {"maximum": 9}}, "oneOf"`, 1)
 	p := planOf(schematest.Read(t, strings.Replace(text, `"minimum": 1`, `"enum": [1]`, 1)))
 	if !slices.ContainsFunc(slices.Collect(p.Calls(p.Base)), func(call Call) bool {
 		return call.Breaks != nil && call.Breaks.Keyword == "maximum"
