@@ -109,12 +109,15 @@ func TestPositions(t *testing.T) {
 	const flow = `tools: [{name: go, description: "🚆 é 中", args: {"🚆": string, to: string}, requierd_args: [to], triggers: ["🚆 {to}"]}]`
 	const plain = "contract: v1\n" + flow + "\n"
 	variants := map[string]string{
-		"emoji":          plain,
-		"CRLF":           replaced(plain, "\n", "\r\n"),
-		"BOM":            "\ufeff" + flow + "\r\ncontract: v1\r\n",
-		"line separator": replaced(plain, "é", "é\u2028 \u0085 "),
+		"emoji":                plain,
+		"CRLF":                 replaced(plain, "\n", "\r\n"),
+		"BOM":                  "\ufeff" + flow + "\r\ncontract: v1\r\n",
+		"line separator":       replaced(plain, "é", "é\u2028 \u0085 "),
+		"CR":                   replaced(plain, "\n", "\r"),
+		"flow YAML":            "{contract: v1, # \u2028\r" + replaced(flow, "é", "é\u2028 \u0085 ") + "}",
+		"JSON after a comment": "# \u2029\n{\"contract\": \"v1\",\r" + flow + "}",
 		"JSON": "\ufeff{\"contract\": \"v1\",\r\n" + `"tools": [{"name": "go", "description": "🚆 ` + "\u2028" +
-			`", "args": {"to": "string"}, "requierd_args": ["to"], "triggers": ["\ud83d\ude86 {to}"]}]}`,
+			`",` + "\r" + `"args": {"to": "string"}, "requierd_args": ["to"], "triggers": ["\ud83d\ude86 {to}"]}]}`,
 	}
 	for name, content := range variants {
 		for _, encoding := range []protocol.PositionEncodingKind{utf8Units, utf16Units} {

@@ -263,8 +263,17 @@ func (e *editor) await(name string, want ...string) (diagnostics []protocol.Diag
 	return diagnostics
 }
 
+// linesOf cuts after each of the protocol's three line endings.
+func linesOf(content string) (lines []string) {
+	start := 0
+	for _, ending := range regexp.MustCompile(`\r\n|\r|\n`).FindAllStringIndex(content, -1) {
+		lines, start = append(lines, content[start:ending[1]]), ending[1]
+	}
+	return append(lines, content[start:])
+}
+
 func (e *editor) offset(content string, p protocol.Position) int {
-	lines := strings.SplitAfter(content, "\n")
+	lines := linesOf(content)
 	if int(p.Line) >= len(lines) {
 		return len(content)
 	}
@@ -290,7 +299,7 @@ func (e *editor) at(name, around string) protocol.TextDocumentPositionParams {
 	if !found {
 		e.Fatalf("%s lacks %q", name, left+right)
 	}
-	lines := strings.Split(before+left, "\n")
+	lines := linesOf(before + left)
 	column := len(lines[len(lines)-1])
 	if e.encoding == utf16Units {
 		column = len(utf16.Encode([]rune(lines[len(lines)-1])))

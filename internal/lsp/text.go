@@ -18,8 +18,8 @@ const byteOrderMark = "\ufeff"
 // It turns the spans of findings, and an editor's ranges, into byte offsets.
 type text struct {
 	content string
-	// editorLines and parserLines are where lines start. The two disagree on what ends one.
-	editorLines, parserLines func() []int
+	// lines are where lines start.
+	lines func() []int
 	// milestones keep a file of one long line from being counted again for each region in it.
 	milestones func() []distance
 }
@@ -76,33 +76,25 @@ func (e extent) touches(other extent) bool { return e.start <= other.end && othe
 
 func newText(content string) *text {
 	return &text{
-		content:     content,
-		milestones:  sync.OnceValue(func() []distance { return milestonesOf(content) }),
-		editorLines: sync.OnceValue(func() []int { return lineStarts(content, 0, "\r\n") }),
-		parserLines: sync.OnceValue(func() []int {
-			body := strings.TrimLeft(content, byteOrderMark)
-			ends := "\r\n\u0085\u2028\u2029"
-			if first := strings.TrimSpace(body); strings.HasPrefix(first, "{") || strings.HasPrefix(first, "[") {
-				ends = "\n" // It is JSON.
-			}
-			return lineStarts(content, len(content)-len(body), ends)
-		}),
+		content:    content,
+		milestones: sync.OnceValue(func() []distance { return milestonesOf(content) }),
+		lines:      sync.OnceValue(func() []int { return lineStarts(content) }),
 	}
 }
 
-func lineStarts(content string, first int, ends string) []int {
-	starts := []int{first}
-	for i, r := range content {
-		isEnd := (r < ' ' || r >= utf8.RuneSelf) && strings.ContainsRune(ends, r)
-		if isEnd && !strings.HasPrefix(content[i:], "\r\n") {
-			starts = append(starts, i+utf8.RuneLen(r))
+func lineStarts(content string) []int {
+	starts := []int{0}
+	for i, b := range []byte(content) {
+		if b == '\n' || (b == '\r' && !strings.HasPrefix(content[i:], "\r\n")) {
+			starts = append(starts, i+1)
 		}
 	}
 	return starts
 }
 
 // advance returns the offset that is so many units into a line, or else the end of that line.
-func (t *text) advance(starts []int, line, count int, in unit) int {
+func (t *text) advance(line, count int, in unit) int {
+	starts := t.lines()
 	if line >= len(starts) {
 		return len(t.content)
 	}
@@ -113,9 +105,13 @@ func (t *text) advance(starts []int, line, count int, in unit) int {
 	return min(end, t.reach(t.reach(starts[line], inBytes)[in]+count, in)[inBytes])
 }
 
-// at takes a line and a column as findings count them.
+// at takes a line and a column as findings count them, which give a byte-order mark no column.
 func (t *text) at(line, column int) int {
-	return t.advance(t.parserLines(), max(line-1, 0), max(column-1, 0), inCodePoints)
+	if line <= 1 {
+		marks := len(t.content) - len(strings.TrimLeft(t.content, byteOrderMark))
+		column = max(column, 1) + marks/len(byteOrderMark)
+	}
+	return t.advance(max(line-1, 0), max(column-1, 0), inCodePoints)
 }
 
 func (t *text) extentOf(span diag.Span) extent {
@@ -141,11 +137,11 @@ func (t *text) lineAround(offset int) extent {
 }
 
 func (t *text) offsetOf(p protocol.Position, in unit) int {
-	return t.advance(t.editorLines(), int(p.Line), int(p.Character), in)
+	return t.advance(int(p.Line), int(p.Character), in)
 }
 
 func (t *text) positionOf(offset int, in unit) protocol.Position {
-	starts := t.editorLines()
+	starts := t.lines()
 	line := sort.SearchInts(starts, offset+1) - 1
 	column := t.reach(offset, inBytes)[in] - t.reach(starts[line], inBytes)[in]
 	return protocol.Position{Line: uint32(line), Character: uint32(column)}

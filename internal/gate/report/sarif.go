@@ -47,7 +47,8 @@ func writeSARIF(w io.Writer, r *Report) error {
 		"runs": []any{object{
 			"tool":        object{"driver": object{"name": "toolprobe", "version": r.Version, "rules": rules}},
 			"invocations": []any{invocation},
-			"columnKind":  "unicodeCodePoints", "results": results,
+			"columnKind":  "unicodeCodePoints", "newlineSequences": []any{"\r\n", "\n", "\r"},
+			"results": results,
 		}},
 	}))
 	return err

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -227,7 +228,7 @@ func (out textWriter) sourceLine(at diag.Position) string {
 		return ""
 	}
 	if out.lines[at.File] == nil {
-		out.lines[at.File] = strings.Split(out.Texts[at.File], "\n")
+		out.lines[at.File] = slices.Collect(source.EachLine(out.Texts[at.File]))
 	}
 	if at.Line < 1 || at.Line > len(out.lines[at.File]) {
 		return ""
@@ -253,7 +254,7 @@ func (r *Report) counts(withInfos bool) string {
 // excerpt returns the part of a line around a column, and the blanks that lead up to it.
 func excerpt(line string, column int) (code, indent string) {
 	const reach = 60
-	runes := []rune(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", " "))
+	runes := []rune(strings.ReplaceAll(line, "\t", " "))
 	at := min(max(column-1, 0), len(runes))
 	before, after := OneLine(string(runes[max(at-reach, 0):at])), OneLine(string(runes[at:min(at+reach, len(runes))]))
 	for _, r := range before {

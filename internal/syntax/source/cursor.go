@@ -21,7 +21,7 @@ func newCursor(text string) cursor {
 	return cursor{rest: strings.TrimPrefix(text, "\ufeff"), pos: Pos{1, 1}}
 }
 
-// step passes from one character up to the given number, and counts lines as the library does.
+// step passes from one character up to the given number.
 func (c *cursor) step(most int) {
 	ascii := 0
 	for _, b := range []byte(c.rest[:min(most, len(c.rest))]) {
@@ -41,7 +41,7 @@ func (c *cursor) step(most int) {
 	case '\r':
 		c.rest = strings.TrimPrefix(c.rest, "\n")
 		fallthrough
-	case '\n', '\u0085', '\u2028', '\u2029':
+	case '\n':
 		c.pos = Pos{c.pos.Line + 1, 1}
 	default:
 		c.pos.Column++
@@ -129,7 +129,7 @@ func skipProperties(text string) string {
 		if !strings.HasPrefix(text, "&") && !strings.HasPrefix(text, "!") {
 			break
 		}
-		end := strings.IndexAny(text, " \t\r\n\u0085\u2028\u2029")
+		end := strings.IndexAny(text, " \t\r\n"+oldBreaks)
 		if end < 0 {
 			break
 		}

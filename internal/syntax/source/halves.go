@@ -17,10 +17,10 @@ const splitFrom = 128 << 10
 // error, or an alias across the cut, is left for a reading of the whole.
 func loadInHalves(text string) *yaml.Node {
 	// These give a half another meaning, or other line numbers, than it has in the whole.
-	unsafe := []string{"%TAG", "\n---", "\n...", "\u0085", "\u2028", "\u2029"}
+	unsafe := []string{"%TAG", "\n---", "\n..."}
 	_, list, found := strings.Cut(text, "\ntools:")
 	if !found || slices.ContainsFunc(unsafe, func(mark string) bool { return strings.Contains(text, mark) }) ||
-		strings.Count(text, "\r") != strings.Count(text, "\r\n") {
+		hasOldBreak(text) || strings.Count(text, "\r") != strings.Count(text, "\r\n") {
 		return nil
 	}
 	beforeDash, _, _ := strings.Cut(list, "- ")

@@ -94,7 +94,11 @@ func (p *jsonParser) skipSpace() byte {
 			for strings.HasPrefix(text[i+1:], "    ") { // Half of an indented file is this.
 				i += 4
 			}
-		case ' ', '\t', '\r':
+		case '\r':
+			if !strings.HasPrefix(text[i:], "\r\n") {
+				p.line, p.lineStart = p.line+1, i+1
+			}
+		case ' ', '\t':
 		default:
 			p.offset = i
 			return c

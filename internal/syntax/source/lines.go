@@ -9,8 +9,7 @@ import (
 
 // Lines turns the positions of a parsed text into its offsets, and back. It is safe for concurrent use.
 type Lines struct {
-	Text string
-	// IsJSON tells how lines end: JSON has only "\n", and YAML has five ways.
+	Text   string
 	IsJSON bool
 	// marks stand at even distances, so that a file of one long line is as quick as any.
 	marks []mark
@@ -40,9 +39,6 @@ func (l *Lines) next(at mark) mark {
 		return mark{at.offset + 1, Pos{at.pos.Line, at.pos.Column + 1}}
 	}
 	c := cursor{rest: l.Text[at.offset:], pos: at.pos}
-	if r, size := utf8.DecodeRuneInString(c.rest); l.IsJSON && r != '\n' {
-		return mark{at.offset + size, Pos{at.pos.Line, at.pos.Column + 1}}
-	}
 	c.step(1)
 	return mark{len(l.Text) - len(c.rest), c.pos}
 }

@@ -7,6 +7,7 @@ import (
 )
 
 // Pos is a line and a column, both from 1. The zero Pos is no place.
+// In every format, lines end as they do for an editor: at "\n", "\r\n" and "\r".
 type Pos struct{ Line, Column int32 }
 
 // In places p in a file.

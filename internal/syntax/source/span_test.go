@@ -17,12 +17,9 @@ import (
 // A page is a text by line and column.
 type page [][]rune
 
-var (
-	yamlBreak = regexp.MustCompile("\r\n|[\r\n\u0085\u2028\u2029]")
-	jsonBreak = regexp.MustCompile("\n")
-)
+var lineBreak = regexp.MustCompile("\r\n|[\r\n]")
 
-func pageOf(text string, lineBreak *regexp.Regexp) page {
+func pageOf(text string) page {
 	var lines page
 	for _, line := range lineBreak.Split(text, -1) {
 		lines = append(lines, []rune(line))
@@ -66,14 +63,15 @@ var spanCases = map[string]string{
 	"a: &x k\n*x : v\n":                         `a·&x k·*x·v`,
 	"a: &x {k: 1}\nb: {<<: *x, c: 2}\n":         `a·&x {k: 1}·k·1·b·{<<: *x, c: 2}·k·1·c·2`,
 	"&x k: 1\nb: [*x, c]\n":                     `&x k·1·b·[*x, c]·c`,
-	"a: 'x\u2028 y'\nb: c\n":                    `a·b·c`,
+	"a: 'x\u2028 y'\nb: c\n":                    "a·'x\u2028 y'·b·c",
+	"# \u0085\n[\"\u2029\", é]\n":               "[\"\u2029\", é]·\"\u2029\"·é",
 	"--- {a: b}\n":                              `{a: b}·a·b`,
 }
 
 func TestSpansCoverWhatIsWritten(t *testing.T) {
 	for clean, want := range spanCases {
-		for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
-			got := strings.Join(pageOf(text, yamlBreak).marks(parse(t, text)), "·")
+		for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
+			got := strings.Join(pageOf(text).marks(parse(t, text)), "·")
 			if got != want {
 				t.Errorf("%q\n got %s\nwant %s", text, got, want)
 			}
@@ -87,8 +85,20 @@ func TestPlaceRunsFromKeyToValueOnOneLine(t *testing.T) {
 	for want, n := range map[string]*source.Node{
 		"a: &x [1, 2]": root.Get("a"), "b": root.Get("b"), "c: 3": root.Get("b").Step("0"), "d": root.Get("d"),
 	} {
-		if got := pageOf(text, yamlBreak).under(n.Span()); got != want {
+		if got := pageOf(text).under(n.Span()); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestErrorsCountLinesAsEditorsDo(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: '\u2028\u0085'\nb: [1\nc: 2\n": "f:3:2: invalid YAML: did not find expected ',' or ']' (while parsing a flow sequence from line 2)",
+		"a: '\u2028'\rb:\r\tc: 1\r":        "f:3:1: invalid YAML: the line is indented with a tab",
+		"a: 1\rb: \xff":                    "f:2:4: byte 0xFF",
+	} {
+		if _, err := source.Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
 }
@@ -152,11 +162,7 @@ func checkSpansOf(t *testing.T, text string) (checked int) {
 		return 0
 	}
 	text, _ = source.Text("f", []byte(text))
-	lineBreak := yamlBreak
-	if _, err := source.ParseJSON("f", text); err == nil && (root.Is(source.List) || root.Is(source.Mapping)) {
-		lineBreak = jsonBreak
-	}
-	checked = checkSpans(t, pageOf(strings.TrimPrefix(text, "\ufeff"), lineBreak), root)
+	checked = checkSpans(t, pageOf(strings.TrimPrefix(text, "\ufeff")), root)
 	if t.Failed() {
 		t.Fatalf("in %q", text)
 	}

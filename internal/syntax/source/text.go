@@ -125,6 +125,7 @@ func (k keepingDamage) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, e
 
 // endOf returns the position just past text.
 func endOf(text string) Pos {
-	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
-	return Pos{int32(strings.Count(text, "\n") + 1), int32(utf8.RuneCountInString(lastLine) + 1)}
+	c := newCursor(text)
+	c.passTo("")
+	return c.pos
 }

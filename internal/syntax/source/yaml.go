@@ -78,13 +78,15 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 		return nil, err
 	}
 	var content *yaml.Node
+	lines := libraryLinesOf(text)
 	for {
 		var document yaml.Node
 		if err := loader.Load(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, yamlError(file, text, err)
+			return nil, yamlError(file, text, lines, err)
 		}
+		lines.renumber(&document)
 		switch {
 		case len(document.Content) == 0 || isBlank(document.Content[0]):
 		case content != nil:
@@ -116,7 +118,7 @@ func posOf(n *yaml.Node) Pos {
 	return Pos{int32(n.Line), int32(n.Column)}
 }
 
-func yamlError(file, text string, err error) error {
+func yamlError(file, text string, lines libraryLines, err error) error {
 	if conflict := regexp.MustCompile(`(?m)^<{7} `).FindStringIndex(text); conflict != nil {
 		return Errorf(file, endOf(text[:conflict[0]]), "the file holds an unresolved merge conflict")
 	}
@@ -124,7 +126,7 @@ func yamlError(file, text string, err error) error {
 	if !ok {
 		return Errorf(file, Pos{}, "invalid YAML: %v", err)
 	}
-	at := Pos{int32(load.Mark.Line), int32(max(load.Mark.Column, 1))}
+	at := lines.pos(load.Mark.Line, max(load.Mark.Column, 1))
 	if at.Line == 0 {
 		at = endOf(text[:min(load.Mark.Index, len(text))])
 	}
@@ -140,13 +142,14 @@ func yamlError(file, text string, err error) error {
 	case strings.Contains(text, ":\u00a0"):
 		return Errorf(file, endOf(text[:strings.Index(text, ":\u00a0")+1]), "invalid YAML: a no-break space follows the colon; use a plain space")
 	case load.ContextMsg != "" && load.ContextMark.Line > 0:
-		return Errorf(file, at, "invalid YAML: %s (%s from line %d)", load.Message, load.ContextMsg, load.ContextMark.Line)
+		from := lines.pos(load.ContextMark.Line, 1)
+		return Errorf(file, at, "invalid YAML: %s (%s from line %d)", load.Message, load.ContextMsg, from.Line)
 	}
 	return Errorf(file, at, "invalid YAML: %s", load.Message)
 }
 
 func indentedWithTab(text string, line int) bool {
-	for content := range strings.Lines(text) {
+	for content := range EachLine(text) {
 		if line--; line == 0 {
 			return strings.HasPrefix(strings.TrimLeft(content, " "), "\t")
 		}
