@@ -98,7 +98,11 @@ func (v *view) contractsOf(ctx context.Context, path string) []string {
 
 // contractsSharing returns the contracts that might mention the same names as a file.
 func (v *view) contractsSharing(ctx context.Context, path string) []string {
-	contracts := slices.Concat(v.contractsOf(ctx, path), v.contractsAround(ctx, path))
+	contracts := v.contractsAround(ctx, path)
+	// Its owners are among those. To find them takes loading each, which matters only if it may stand for itself.
+	if isPlainlyContract(path, v.text(path)) || v.options.HoldsTools(v.nameOf(path)) {
+		contracts = append(contracts, v.contractsOf(ctx, path)...)
+	}
 	slices.Sort(contracts)
 	return slices.Compact(contracts)
 }

@@ -20,7 +20,7 @@ type version struct {
 	*judge
 	// digest stands for all that its requests share. Cassettes store it, so the recipe may not change.
 	digest string
-	// manifest says what its requests are made of.
+	// manifest says what its requests are made of, where there is a cassette to keep that.
 	manifest manifest
 }
 
@@ -38,7 +38,9 @@ func newVersion(contract *model.Contract, groups []group, opts Options) (*versio
 	if v.judge, err = newJudge(contract, written, opts.IsStrict); err != nil {
 		return nil, err
 	}
-	v.manifest, err = v.manifestOf(contract, groups, opts)
+	if opts.Cassette != "" {
+		v.manifest, err = v.manifestOf(contract, groups, opts)
+	}
 	return v, err
 }
 

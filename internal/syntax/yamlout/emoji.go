@@ -18,6 +18,7 @@ var (
 	masked    = regexp.MustCompile(mask + `[0-9a-f]{6}`)
 )
 
+// withMasks copies even a tree that needs none, since the library changes tags and styles as it writes.
 func withMasks(n *yaml.Node) *yaml.Node {
 	copied := *n
 	copied.Value = needsMask.ReplaceAllStringFunc(n.Value, func(character string) string {
