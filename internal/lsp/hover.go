@@ -134,9 +134,6 @@ func expanded(root *canon.Schema) *canon.Schema {
 }
 
 func fenced(language, code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += fence
-	}
+	fence := report.Fence(code, 3)
 	return fence + language + "\n" + code + "\n" + fence
 }

@@ -99,15 +99,12 @@ func follow(n *source.Node, tokens []string) (passed []*source.Node) {
 	return passed
 }
 
-func tokensOf(ref string) (tokens []string) {
+func tokensOf(ref string) []string {
 	_, pointer, _ := strings.Cut(ref, "#")
 	if unescaped, err := url.PathUnescape(pointer); err == nil {
 		pointer = unescaped
 	}
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		tokens = append(tokens, jsonvalue.UnescapeToken(token))
-	}
-	return tokens
+	return jsonvalue.Tokens(pointer)
 }
 
 func (r reader) readPointer(ref *source.Node, around []*source.Node) {

@@ -9,6 +9,13 @@ import (
 	"strings"
 )
 
+// Parse reports false for anything but an http or https address with a host.
+// It gives no error, which would quote what may hold a secret.
+func Parse(text string) (*url.URL, bool) {
+	address, err := url.Parse(text)
+	return address, err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
+}
+
 // Origin returns the scheme, host and port of an address, in the form in which two can be compared.
 // It has none of the parts that may hold a secret.
 func Origin(address *url.URL) string {

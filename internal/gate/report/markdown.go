@@ -149,7 +149,7 @@ func writeFolded(out *strings.Builder, summary, language string, lines []string)
 }
 
 func writeFenced(out *strings.Builder, language string, lines []string) {
-	fence := fenceFor(strings.Join(lines, "\n"), 3)
+	fence := Fence(strings.Join(lines, "\n"), 3)
 	fmt.Fprintf(out, "\n  %s%s\n", fence, language)
 	for _, line := range lines {
 		fmt.Fprintf(out, "  %s\n", OneLine(line))
@@ -157,8 +157,8 @@ func writeFenced(out *strings.Builder, language string, lines []string) {
 	fmt.Fprintf(out, "  %s\n\n", fence)
 }
 
-// fenceFor returns more backquotes than text has in a row.
-func fenceFor(text string, least int) string {
+// Fence returns more backquotes than text has in a row, and no fewer than least.
+func Fence(text string, least int) string {
 	fence := strings.Repeat("`", least)
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -170,7 +170,7 @@ const longestProse = 3000
 
 func code(text string) string {
 	text = shorten(OneLine(text), longestProse)
-	fence := fenceFor(text, 1)
+	fence := Fence(text, 1)
 	if strings.ContainsAny(text, "` ") {
 		text = " " + text + " "
 	}

@@ -234,10 +234,7 @@ func (r *reader) resolve(ref *reference) (target *Schema, problem string) {
 // follow resolves a JSON Pointer. In a contract, a schema pasted into an
 // argument keeps its own definitions, and the top-level ones come last.
 func (r *reader) follow(in *resource, pointer string, ref *reference) (*Schema, string) {
-	tokens := strings.Split(pointer, "/")[1:]
-	for i, token := range tokens {
-		tokens[i] = jsonvalue.UnescapeToken(token)
-	}
+	tokens := jsonvalue.Tokens(pointer)
 	roots := []*source.Node{in.root}
 	if (r.Dialect == Contract || r.Shared != nil || r.hasNoRoot) && len(tokens) > 1 && (tokens[0] == "$defs" || tokens[0] == "definitions") {
 		roots = append(slices.Clone(ref.scope.defs), in.root)

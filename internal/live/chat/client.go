@@ -49,8 +49,8 @@ type Client struct {
 // NewClient reaches nothing yet. It fails when the provider's own address has no key.
 func NewClient(provider Provider, model string, access Access) (*Client, error) {
 	usual := cmp.Or(os.Getenv(provider.baseURLVariable), provider.baseURL)
-	base, err := url.Parse(cmp.Or(access.BaseURL, usual))
-	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
+	base, isWeb := weburl.Parse(cmp.Or(access.BaseURL, usual))
+	if !isWeb {
 		// It is not quoted, since it may hold a key.
 		return nil, errors.New("the base URL must be an http or https address, such as http://localhost:11434/v1")
 	}

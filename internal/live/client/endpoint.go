@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolprobe/toolprobe/internal/base/weburl"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
@@ -30,8 +31,8 @@ type endpoint struct {
 }
 
 func newEndpoint(server Server, seen *audit) (link, error) {
-	address, err := url.Parse(server.URL)
-	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
+	address, isWeb := weburl.Parse(server.URL)
+	if !isWeb {
 		return nil, errors.New("--url must be an address that starts with http:// or https://")
 	}
 	e := &endpoint{address: address, headers: server.Headers, audit: seen, shown: PublicURL(server.URL)}

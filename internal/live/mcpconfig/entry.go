@@ -2,13 +2,13 @@ package mcpconfig
 
 import (
 	"errors"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
 
+	"github.com/toolprobe/toolprobe/internal/base/weburl"
 	"github.com/toolprobe/toolprobe/internal/live/client"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -127,9 +127,7 @@ func (r *reader) readEnvFile(field *source.Node) {
 func (r *reader) readAddress(entry *source.Node) {
 	field := entry.Get("url")
 	r.server.URL = r.text(field)
-	address, err := url.Parse(r.server.URL)
-	isHTTP := err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != ""
-	if !isHTTP && r.faults.Err() == nil {
+	if _, isWeb := weburl.Parse(r.server.URL); !isWeb && r.faults.Err() == nil {
 		r.faults.Addf(field.Pos, "'url' must start with http:// or https://")
 	}
 	for _, header := range r.collection(entry.Get("headers"), source.Mapping).Each {

@@ -106,12 +106,11 @@ func (r *references) target(ref *source.Node) (n *source.Node, problem string) {
 	if unescaped, err := url.PathUnescape(pointer); err == nil {
 		pointer = unescaped
 	}
-	tokens := strings.Split(pointer, "/")
-	if tokens[0] != "" || (pointer == "" && !isForeign) {
+	if isWholeFile := pointer == "" && isForeign; !isWholeFile && !strings.HasPrefix(pointer, "/") {
 		return nil, "is no JSON Pointer into the description"
 	}
-	for _, token := range tokens[1:] {
-		n = r.step(n, jsonvalue.UnescapeToken(token))
+	for _, token := range jsonvalue.Tokens(pointer) {
+		n = r.step(n, token)
 	}
 	if n == nil {
 		return nil, "points at nothing"
