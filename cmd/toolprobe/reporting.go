@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,9 +53,6 @@ func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report) error {
 	outcome.Verbose = r.verbose || outcome.FailOn == diag.SeverityInfo
 	outcome.Version = versionString()
 	outcome.Colour, outcome.Excerpts = showsColour(), isTerminal(os.Stdout)
-	if slices.Contains([]string{"github", "sarif", "gitlab"}, r.format.value) {
-		outcome.RenameFiles(fromCheckoutRoot)
-	}
 	if err := report.Formats()[slices.Index(r.format.allowed, r.format.value)].Write(cmd.OutOrStdout(), outcome); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
@@ -65,15 +60,4 @@ func (r *reporting) finish(cmd *cobra.Command, outcome *report.Report) error {
 		return exitFindings
 	}
 	return nil
-}
-
-// fromCheckoutRoot names a file as CI services want it, even when the job runs in a sub-folder.
-func fromCheckoutRoot(file string) string {
-	root := cmp.Or(os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR"), ".")
-	root, _ = filepath.Abs(root)
-	absolute, _ := filepath.Abs(file)
-	if name, err := filepath.Rel(root, absolute); err == nil && filepath.IsLocal(name) {
-		file = name
-	}
-	return filepath.ToSlash(file)
 }

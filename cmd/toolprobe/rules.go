@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +25,7 @@ func newRulesCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return listRules(cmd)
+				return writeOutput(cmd, "", []byte(rulebook.Table()))
 			}
 			rule, ok := rulebook.Find(args[0])
 			if !ok {
@@ -36,16 +34,4 @@ func newRulesCommand() *cobra.Command {
 			return writeOutput(cmd, "", []byte(rule.Text()))
 		},
 	}
-}
-
-func listRules(cmd *cobra.Command) error {
-	var out bytes.Buffer
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	for _, rule := range rulebook.All() {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.Code, rule.Command, rule.Level(), rule.Summary)
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	return writeOutput(cmd, "", out.Bytes())
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -128,7 +127,7 @@ func (s *serverFlags) resolve(cmd *cobra.Command, command []string) (server clie
 	warnOfOwnFlags(cmd, command)
 	server.Guard, server.Timeout = guardCommand(), s.timeout
 	server.ClientVersion, server.AsPlainClient = versionString(), s.isPlain
-	headers, variables, err := parseHeaders(s.headers)
+	headers, variables, err := client.ParseHeaders(s.headers)
 	if err != nil {
 		return server, err
 	}
@@ -176,31 +175,4 @@ func warnOfRefusals(cmd *cobra.Command, offered *compile.Contract) {
 	for _, refusal := range verify.Refusals(offered) {
 		warn(cmd, fmt.Sprintf("%s %s: %s", refusal.Code, refusal.Path, refusal.Message))
 	}
-}
-
-// parseHeaders never quotes a value in an error, since it may be a secret.
-func parseHeaders(given []string) (headers http.Header, variables map[string]string, err error) {
-	headers, variables = http.Header{}, map[string]string{}
-	variable := regexp.MustCompile(`\$\{\w+\}|\$[A-Z_][A-Z0-9_]*$`)
-	for i, header := range given {
-		name, value, ok := strings.Cut(header, ":")
-		if !ok || name == "" || strings.ContainsAny(name, " \t=") {
-			return nil, nil, fmt.Errorf("--header number %d must have the form 'Name: value'", i+1)
-		}
-		value = variable.ReplaceAllStringFunc(value, func(reference string) string {
-			reference = strings.Trim(reference, "${}")
-			setting := os.Getenv(reference)
-			variables[reference] = strings.TrimSpace(setting)
-			if setting == "" {
-				err = fmt.Errorf("the header %s names an environment variable that is not set", name)
-			}
-			return setting
-		})
-		value = strings.TrimSpace(value)
-		if strings.ContainsAny(value, "\r\n") {
-			return nil, nil, fmt.Errorf("the header %s has a line break in its value", name)
-		}
-		headers.Add(name, value)
-	}
-	return headers, variables, err
 }

@@ -40,7 +40,7 @@ Exit status: 0 yes, 1 no, 2 could not read a schema, 3 unknown.`,
 		if format.value == "json" {
 			err = report.EncodeJSON(&out, answer)
 		} else {
-			writeInclusion(&out, answer, schemas[0].File, schemas[1].File)
+			out.WriteString(report.Inclusion(answer, schemas[0].File, schemas[1].File))
 		}
 		if err == nil {
 			err = writeOutput(cmd, "", out.Bytes())
@@ -51,25 +51,4 @@ Exit status: 0 yes, 1 no, 2 could not read a schema, 3 unknown.`,
 		return map[diff.Verdict]error{diff.No: exitFindings, diff.Unknown: exitUnknown}[answer.Verdict]
 	}
 	return cmd
-}
-
-func writeInclusion(out *bytes.Buffer, answer diff.Inclusion, a, b string) {
-	var lines []string
-	switch answer.Verdict {
-	case diff.Yes:
-		lines = []string{"yes: " + b + " accepts every value that " + a + " does"}
-	case diff.No:
-		lines = []string{
-			"no: " + b + " rejects a value that " + a + " accepts", "  value: " + report.Witness(answer.Witness),
-			"  reason: " + answer.Reason,
-		}
-	default:
-		lines = []string{"unknown: " + answer.Reason}
-	}
-	for _, warning := range answer.Warnings {
-		lines = append(lines, "  warning: "+warning)
-	}
-	for _, line := range lines {
-		out.WriteString(report.OneLine(line) + "\n")
-	}
 }

@@ -109,23 +109,6 @@ func (r *Report) mutedLines(withInfos bool) (lines []string) {
 
 func (r *Report) hints(withInfos bool) []string { return append(r.mutedLines(withInfos), r.Hints...) }
 
-// RenameFiles gives the files of the findings other names.
-func (r *Report) RenameFiles(rename func(file string) string) {
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		f.File = rename(f.File)
-		if f.Contract != "" {
-			f.Contract = rename(f.Contract)
-		}
-		for j := range f.Related {
-			f.Related[j].File = rename(f.Related[j].File)
-		}
-		for j := range f.Fixes {
-			f.Fixes[j].File = rename(f.Fixes[j].File)
-		}
-	}
-}
-
 // shown returns the findings that formats for people and CI list.
 func (r *Report) shown() []diag.Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Finding) bool {
@@ -175,8 +158,8 @@ type Format struct {
 // Formats lists the formats, the default first.
 func Formats() []Format {
 	return []Format{
-		{"text", WriteText}, {"json", writeJSON}, {"github", writeGitHub}, {"sarif", writeSARIF},
-		{"junit", writeJUnit}, {"gitlab", writeGitLab}, {"markdown", writeMarkdown},
+		{"text", WriteText}, {"json", writeJSON}, {"github", forCI(writeGitHub)}, {"sarif", forCI(writeSARIF)},
+		{"junit", writeJUnit}, {"gitlab", forCI(writeGitLab)}, {"markdown", writeMarkdown},
 	}
 }
 

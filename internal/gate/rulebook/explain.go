@@ -3,6 +3,7 @@ package rulebook
 import (
 	"fmt"
 	"strings"
+	"text/tabwriter"
 )
 
 type listing struct {
@@ -84,4 +85,15 @@ func Reference() string {
 		fmt.Fprintf(&pages, "\n## %s\n\n%s", e.Code, e.Markdown())
 	}
 	return index.String() + pages.String()
+}
+
+// Table gives each rule a line.
+func Table() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, rule := range All() {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.Code, rule.Command, rule.Level(), rule.Summary)
+	}
+	_ = table.Flush() // A Builder takes all that it is given.
+	return text.String()
 }

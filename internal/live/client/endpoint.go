@@ -43,15 +43,6 @@ func newEndpoint(server Server, seen *audit) (link, error) {
 	return e, nil
 }
 
-// PublicURL leaves out the parts of an address that may hold a secret.
-func PublicURL(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "the server"
-	}
-	return (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}).String()
-}
-
 func (e *endpoint) connect(ctx context.Context) (sdk.Connection, error) {
 	transport := sdk.StreamableClientTransport{
 		Endpoint: e.address.String(), HTTPClient: &http.Client{Transport: e, CheckRedirect: e.checkRedirect},

@@ -2,6 +2,7 @@ package spell
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -50,4 +51,12 @@ func QuoteAll(texts []string) string {
 		quoted[i] = Quote(text)
 	}
 	return strings.Join(quoted, ", ")
+}
+
+// ShellWord quotes a word for a POSIX shell, where that is needed.
+func ShellWord(word string) string {
+	if regexp.MustCompile(`^[\w@%+=:,./-]+$`).MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
