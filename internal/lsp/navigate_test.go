@@ -312,7 +312,7 @@ func TestHover(t *testing.T) {
 	same(t, []string{e.hover(own, "requ|ired_args")}, "") // That is for yaml-language-server.
 
 	e.write(own, "contract: v1\n$defs:\n  Tree: {description: \"```\", items: {$ref: '#/$defs/Tree'}}\ntools: []\n")
-	if got := e.hover(own, "T|ree:"); !strings.HasPrefix(got, "``````yaml\n") || !strings.Contains(got, "$ref") {
+	if got := e.hover(own, "T|ree:"); !strings.HasPrefix(got, "````yaml\n") || !strings.Contains(got, "$ref") {
 		t.Error(got)
 	}
 }
