@@ -204,12 +204,16 @@ func (e *editor) insertBefore(mapping, next *source.Node, added member, message 
 // margin returns the blanks and dashes before p, and whether they start its line.
 func (p point) margin() (margin string, startsLine bool) {
 	before := strings.TrimRight(p.Text[:p.offset], " \t-")
-	return p.Text[len(before):p.offset], before == "" || strings.HasSuffix(before, "\n")
+	startsLine = before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+	return p.Text[len(before):p.offset], startsLine
 }
 
 func (p point) lineEnd() string {
-	if strings.Contains(p.Text[:min(len(p.Text), 4096)], "\r\n") { // A whole file may be one line.
-		return "\r\n"
+	start := p.Text[:min(len(p.Text), 4096)] // A whole file may be one line.
+	for _, ending := range []string{"\r\n", "\n", "\r"} {
+		if strings.Contains(start, ending) {
+			return ending
+		}
 	}
 	return "\n"
 }
@@ -261,7 +265,7 @@ func (p point) remove(bytes int, start point, message string) []diag.Fix {
 	next := strings.TrimLeft(after, " \t")
 	if !strings.HasPrefix(start.rest(), "[") && !strings.HasPrefix(start.rest(), "{") {
 		margin, startsLine := p.margin()
-		line, rest, _ := strings.Cut(next, "\n")
+		line, rest := cutLine(next)
 		switch {
 		case !startsLine || strings.Count(margin, "-") > 1:
 			return nil
@@ -272,8 +276,8 @@ func (p point) remove(bytes int, start point, message string) []diag.Fix {
 	}
 	gap := len(before) - len(lead)
 	// On an earlier line, the comma may be the end of a comment.
-	isOwnComma := p.IsJSON || !strings.Contains(before[len(lead):], "\n") ||
-		!strings.Contains(lead[strings.LastIndexByte(lead, '\n')+1:], "#")
+	isOwnComma := p.IsJSON || !strings.ContainsAny(before[len(lead):], "\r\n") ||
+		!strings.Contains(lead[strings.LastIndexAny(lead, "\r\n")+1:], "#")
 	switch rest, hasComma := strings.CutPrefix(next, ","); {
 	case hasComma:
 		return p.replace(bytes+len(after)-len(strings.TrimLeft(rest, blanks)), "", message)
@@ -283,4 +287,13 @@ func (p point) remove(bytes int, start point, message string) []diag.Fix {
 		return p.plus(-gap-1).replace(gap+1+bytes, "", message)
 	}
 	return nil
+}
+
+// cutLine returns the first line of a text, and what follows its ending.
+func cutLine(text string) (line, rest string) {
+	end := strings.IndexAny(text, "\r\n")
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], strings.TrimPrefix(strings.TrimPrefix(text[end:], "\r"), "\n")
 }

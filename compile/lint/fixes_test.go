@@ -161,11 +161,13 @@ func TestFixesKeepTheLayout(t *testing.T) {
 		"    «required_args:\n    - b»\n": {"args: {b: string}\n    required_args:\n    - b", "required_args: []"},
 		"    args: {city: string}\n    triggers:\n      - >\n        to {city},\n        {«ctiy»}\n": {"!city"},
 	} {
-		checkFixes(t, start+rest, want)
-		for i := range want {
-			want[i] = strings.ReplaceAll(want[i], "\n", "\r\n")
+		for _, ending := range []string{"\n", "\r\n", "\r"} {
+			var saved []string
+			for _, text := range want {
+				saved = append(saved, strings.ReplaceAll(text, "\n", ending))
+			}
+			checkFixes(t, strings.ReplaceAll(start+rest, "\n", ending), saved)
 		}
-		checkFixes(t, strings.ReplaceAll(start+rest, "\n", "\r\n"), want)
 	}
 	checkFixes(t, "contract: v1\ntools: [{«nmae»: t, description: T.}]", []string{"!name"})
 }

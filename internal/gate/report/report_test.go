@@ -53,8 +53,8 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 }
 
 func TestTerminalShowsTheLine(t *testing.T) {
-	r := &Report{Colour: true, Findings: removals(1, func(int) string { return "gone" }), Excerpts: true, Texts: map[string]string{"": "城: \x1b {a: 1}\r"}}
-	r.Findings[0].Line, r.Findings[0].Column = 1, 7
+	r := &Report{Colour: true, Findings: removals(1, func(int) string { return "gone" }), Excerpts: true, Texts: map[string]string{"": "a\u2028\r\nb\r城: \x1b {a: 1}\r"}}
+	r.Findings[0].Line, r.Findings[0].Column = 3, 7
 	want := "  | 城: \\x1b {a: 1}\n  |           \x1b[1;31m^\x1b[0m\n"
 	if text := written(t, Formats()[0], r); !strings.Contains(text, want) {
 		t.Errorf("got %q", text)

@@ -81,7 +81,7 @@ func TestPlantedSlipsAreUndone(t *testing.T) {
 	for seed := range schematest.Rounds(60) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		template := []string{inYAML, inYAML, inJSON}[random.IntN(3)]
-		template = strings.ReplaceAll(template, "\n", []string{"\n", "\r\n"}[random.IntN(2)])
+		template = strings.ReplaceAll(template, "\n", []string{"\n", "\r\n", "\r"}[random.IntN(3)])
 		mark := []string{"", "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}[random.IntN(4)]
 		percent, planted := []int{0, 5, 30, 100}[random.IntN(4)], 0
 		isUsed := map[string]bool{} // Two places that agree on a slip may outvote the declaration.
