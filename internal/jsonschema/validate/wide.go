@@ -8,17 +8,20 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 )
 
-// A wideUnion is an extension keyword for an anyOf or a oneOf, most of whose branches a tag rules out.
-// The library words a failure for each of them, which a verdict does not need.
+// A wideUnion is an extension keyword for an anyOf or a oneOf, most of whose branches
+// a tag or a missing property rules out. The library words a failure for each, which a verdict does not need.
 type wideUnion struct {
 	*Validator
 	whole *jsonschema.Schema
 	tag   string
 	// byText holds the branches that list each text for the tag, and unlisted those that list none.
-	byText   map[string][]*jsonschema.Schema
-	unlisted []*jsonschema.Schema
-	// optional are the branches that list texts and do not require the tag.
-	optional []*jsonschema.Schema
+	byText        map[string][]branch
+	unlisted, all []branch
+}
+
+type branch struct {
+	schema   *jsonschema.Schema
+	required []string
 }
 
 // indexUnions moves the wide unions of out, which was prepared from s, into such keywords.
@@ -33,31 +36,29 @@ func (c *Validator) indexUnions(out *jsonschema.Schema, s *canon.Schema) {
 	}
 }
 
-// index returns nil for a union that is narrow, or has no tag.
+// index returns nil for a union that is narrow.
 func (c *Validator) index(location string, branches []*canon.Schema, prepared []*jsonschema.Schema) *wideUnion {
 	const wideFrom = 8
 	if len(branches) < wideFrom {
 		return nil
 	}
 	parts := make([][]*canon.Schema, len(branches))
-	for i, branch := range branches {
-		parts[i] = appendSure(nil, branch)
+	for i, s := range branches {
+		parts[i] = appendSure(nil, s)
 	}
-	tag, isTagged := bestTag(parts)
-	if !isTagged {
-		return nil
-	}
-	union := &wideUnion{Validator: c, whole: unlimited(location), tag: tag, byText: map[string][]*jsonschema.Schema{}}
-	requiresTag := func(part *canon.Schema) bool { return slices.Contains(part.Required, tag) }
-	for i, branch := range prepared {
-		texts := textsUnder(parts[i], tag)
+	union := &wideUnion{Validator: c, whole: unlimited(location), tag: bestTag(parts), byText: map[string][]branch{}}
+	for i, schema := range prepared {
+		b := branch{schema: schema}
+		for _, part := range parts[i] {
+			b.required = append(b.required, part.Required...)
+		}
+		union.all = append(union.all, b)
+		texts := textsUnder(parts[i], union.tag)
 		for _, text := range texts {
-			union.byText[text] = append(union.byText[text], branch)
+			union.byText[text] = append(union.byText[text], b)
 		}
 		if texts == nil {
-			union.unlisted = append(union.unlisted, branch)
-		} else if !slices.ContainsFunc(parts[i], requiresTag) {
-			union.optional = append(union.optional, branch)
+			union.unlisted = append(union.unlisted, b)
 		}
 	}
 	return union
@@ -77,7 +78,8 @@ func appendSure(parts []*canon.Schema, s *canon.Schema) []*canon.Schema {
 }
 
 // bestTag returns the property whose lists differ in the most branches, going by their first texts.
-func bestTag(branches [][]*canon.Schema) (tag string, isTagged bool) {
+// Any other name would give the same verdicts, only later.
+func bestTag(branches [][]*canon.Schema) (tag string) {
 	seen, counts := map[[2]string]bool{}, map[string]int{}
 	for _, part := range slices.Concat(branches...) {
 		for _, p := range part.Properties {
@@ -94,7 +96,7 @@ func bestTag(branches [][]*canon.Schema) (tag string, isTagged bool) {
 			}
 		}
 	}
-	return tag, counts[tag] > 1
+	return tag
 }
 
 func listOf(s *canon.Schema) []any {
@@ -131,15 +133,18 @@ func (u *wideUnion) Validate(ctx jsonschema.ValidationContext, v any) error {
 	if !isObject || u.explains {
 		return ctx.Validate(u.whole, "", v, "")
 	}
-	var listed []*jsonschema.Schema
-	if given, isGiven := object[u.tag]; !isGiven {
-		listed = u.optional
-	} else if text, isText := given.(string); isText {
-		listed = u.byText[text]
+	possible := u.all
+	if given, isGiven := object[u.tag]; isGiven {
+		text, _ := given.(string)
+		possible = slices.Concat(u.byText[text], u.unlisted)
+	}
+	isMissing := func(name string) bool {
+		_, isThere := object[name]
+		return !isThere
 	}
 	fitting := 0
-	for _, branch := range slices.Concat(listed, u.unlisted) {
-		if ctx.Validate(branch, "", v, "") == nil {
+	for _, b := range possible {
+		if !slices.ContainsFunc(b.required, isMissing) && ctx.Validate(b.schema, "", v, "") == nil {
 			fitting++
 		}
 	}

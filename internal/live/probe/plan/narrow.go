@@ -7,10 +7,11 @@ import (
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 )
 
-// Where a tag tells a constraint's branch from the others, no call that breaks it takes one of those, and
-// the loosened copy leaves them out. To copy a whole union for each constraint would cost the square of its width.
+// A call that breaks a constraint of one branch fits no other, so the loosened copy leaves those out:
+// to copy a whole union for each constraint would cost the square of its width. But a call also misses a oneOf
+// by fitting two branches, so there a tag must rule the others out.
 
-// branchesTo returns the branches on the way to a constraint that are so told apart, by their depth in a call.
+// branchesTo returns the branches on the way to a constraint that can stand for their unions, by their depth in a call.
 func (p *Plan) branchesTo(c *Constraint) map[int][]*canon.Schema {
 	if c.isShared {
 		return nil
@@ -24,8 +25,11 @@ func (p *Plan) branchesTo(c *Constraint) map[int][]*canon.Schema {
 	return taken
 }
 
-// standsApart reports whether v is one of several variants, and a required tag tells it from each other.
+// standsApart reports whether v is in no oneOf, or a required tag tells it from each other variant.
 func (p *Plan) standsApart(v *shape.Variant, all []*shape.Variant) bool {
+	if v.Find(func(part *canon.Schema) bool { return part.OneOf != nil }) == nil {
+		return true
+	}
 	if len(all) == 1 || v.Types != canon.Object {
 		return false
 	}
