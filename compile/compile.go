@@ -17,6 +17,7 @@ import (
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
+	"github.com/toolprobe/toolprobe/internal/tool/leftover"
 	"github.com/toolprobe/toolprobe/internal/tool/model"
 	"github.com/toolprobe/toolprobe/internal/tool/provider"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -74,7 +75,7 @@ func partial(tree *files.Tree, path, file string, data []byte) (*Contract, error
 	if err != nil {
 		return nil, err
 	}
-	root, err := source.ParseText(file, text)
+	root, err := source.ParseText(file, text, provider.SchemaKeys...)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +133,7 @@ func compileDocument(file string, root *source.Node, set *files.Set) (*model.Con
 func firstUnread(list provider.List) (model.Part, bool) {
 	parts := list.Parts
 	for _, d := range list.Definitions {
-		parts = append(parts, d.Parts...)
+		parts = slices.Concat(parts, d.Parts, leftover.InSchemas(d.Schemas()))
 	}
 	if i := slices.IndexFunc(parts, func(part model.Part) bool { return part.Kind == model.Unread }); i >= 0 {
 		return parts[i], true

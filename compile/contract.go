@@ -37,7 +37,7 @@ func compileContract(file string, root *source.Node, set *files.Set) (*model.Con
 	contract.Parts = contractParts(root, contract.Shared)
 	for i, tool := range written.Tools {
 		if strings.TrimSpace(tool.Name) != "" {
-			contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: &root.Get("tools").Items[i]})
+			contract.Tools = append(contract.Tools, &model.Tool{Index: i, Source: &root.Get("tools").Items()[i]})
 		}
 	}
 	contract.Tools = parallel.Map(contract.Tools, func(tool *model.Tool) *model.Tool {
@@ -75,7 +75,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	tool.Forbidden = written.ForbiddenArgs
 
 	var s model.Schemas
-	if output := nodeOf(written.OutputSchema.Value); output != nil && len(output.Items) > 0 {
+	if output := nodeOf(written.OutputSchema.Value); output != nil && output.Len() > 0 {
 		s.Result = canon.Read(output, opts)
 		s.Result.Root = asObject(s.Result.Root)
 	}
@@ -83,7 +83,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	tool.HasArgs = true
 	if input == nil || !written.Args.IsZero() || written.RequiredArgs != nil {
 		input = argsAsSchema(tool.Source)
-		tool.HasArgs = len(input.Get("properties").Items) > 0
+		tool.HasArgs = input.Get("properties").Len() > 0
 	}
 	opts.Arguments = true
 	s.Input = canon.Read(input, opts)
@@ -93,7 +93,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	if tool.RejectsUnknown {
 		s.Args = closed(s.Args)
 	}
-	tool.Schemas = func() model.Schemas { return s }
+	tool.SetSchemas(s)
 
 	for _, call := range written.ExampleCalls {
 		args := canon.ValueFor(nodeOf(call), s.Args).(map[string]any)
@@ -101,7 +101,7 @@ func compileTool(tool *model.Tool, written *schema.Tool, opts canon.Options) {
 	}
 	compileTriggers(tool, written)
 	compileMocks(tool, written)
-	tool.Parts = toolParts(tool, input)
+	tool.KnownParts = toolParts(tool, input)
 }
 
 // argsAsSchema presents args and required_args as the object schema that they stand for.
@@ -112,10 +112,10 @@ func argsAsSchema(tool *source.Node) *source.Node {
 		properties = *args
 	}
 	properties.Key = "properties"
-	root.Items = append(root.Items, properties)
+	root.Add(properties)
 	if required := tool.Get("required_args"); required.Is(source.List) {
-		root.Items = append(root.Items, *required)
-		root.Items[1].Key = "required"
+		root.Add(*required)
+		root.Items()[1].Key = "required"
 	}
 	return root
 }
@@ -162,7 +162,7 @@ func forbid(args *canon.Schema, names []string, written *source.Node) *canon.Sch
 		if pending[name] {
 			delete(pending, name)
 			guarded.Properties = append(guarded.Properties, canon.Property{
-				Name: name, Schema: &canon.Schema{Source: &written.Items[i], Never: true},
+				Name: name, Schema: &canon.Schema{Source: &written.Items()[i], Never: true},
 			})
 		}
 	}

@@ -22,9 +22,9 @@ func (l *Loader) Folder(path, name string) (*Contract, error) {
 			return nil, source.Errorf(file.Name, source.Pos{}, format, kind)
 		}
 		if file.Root.Kind == source.List {
-			root.Items = append(root.Items, file.Root.Items...)
+			root.Add(file.Root.Items()...)
 		} else {
-			root.Items = append(root.Items, *file.Root)
+			root.Add(*file.Root)
 		}
 	}
 	list, ok := provider.Read(root, true)

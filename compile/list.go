@@ -1,8 +1,6 @@
 package compile
 
 import (
-	"sync/atomic"
-
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
@@ -26,10 +24,10 @@ func compileList(file string, root *source.Node, list provider.List, set *files.
 	}
 	if list.Holder != nil { // Findings about the tools as a whole look for that key.
 		contract.Source = new(root.StandIn("", source.Mapping))
-		contract.Source.Items = []source.Node{list.Holder.Renamed("tools")}
+		contract.Source.SetItems([]source.Node{list.Holder.Renamed("tools")})
 	}
 	for i := range list.Definitions {
-		if tool := compileDefinition(&list.Definitions[i], opts); tool.Definition.TakesText {
+		if tool := compileDefinition(&list.Definitions[i], &opts); tool.Definition.TakesText {
 			contract.TextTools = append(contract.TextTools, tool)
 		} else {
 			contract.Tools = append(contract.Tools, tool)
@@ -49,56 +47,17 @@ func outwardOfList(list provider.List, set *files.Set) (found []*source.Node) {
 	return found
 }
 
-func compileDefinition(d *model.Definition, opts canon.Options) *model.Tool {
+func compileDefinition(d *model.Definition, opts *canon.Options) *model.Tool {
 	tool := &model.Tool{
 		Index: d.Index, Source: d.Source, HasArgs: d.Input != nil || !d.NeedsInput, Definition: d,
 		Name: d.Name, Title: d.Source.Get("title").Str(), Description: d.Source.Get("description").Str(),
-		Annotations: hints(d.Annotations), Parts: d.Parts,
+		Annotations: hints(d.Annotations), KnownParts: d.Parts,
 	}
 	if d.IsDeprecated {
 		tool.Deprecated = &schema.Deprecation{}
 	}
-	read := func(mend func(*source.Node) *source.Node) model.Schemas {
-		standard := *d
-		input, output := d.Schemas()
-		standard.Input, standard.Output = mend(input), mend(output)
-		return readSchemas(standard, opts)
-	}
-	faultless := new(atomic.Bool)
-	if opts.Shared == nil || opts.Shared.Faults == nil {
-		tool.Faultless = faultless
-	}
-	readAsWritten := func() model.Schemas {
-		s := read(asWritten)
-		faultless.Store(s.Input.Faults == nil && (s.Result == nil || s.Result.Faults == nil))
-		return s
-	}
-	tool.ReadOnDemand(readAsWritten)
-	tool.AsMeant = func() model.Schemas {
-		s := readAsWritten()
-		if !faultless.Load() {
-			return read(asMeant)
-		}
-		return s
-	}
+	tool.SetSchemas(&entryReader{definition: d, opts: opts})
 	return tool
-}
-
-func asWritten(schema *source.Node) *source.Node { return schema }
-
-func readSchemas(d model.Definition, opts canon.Options) (s model.Schemas) {
-	if !d.Output.Absent() {
-		s.Result = canon.Read(d.Output, opts)
-	}
-	if d.Input == nil {
-		standIn := &source.Node{Pos: d.Source.Span().Pos}
-		s.Input = &canon.Document{Root: &canon.Schema{Source: standIn, Types: canon.Object}}
-	} else {
-		opts.Arguments = true
-		s.Input = canon.Read(d.Input, opts)
-	}
-	s.Args = s.Input.Root
-	return s
 }
 
 func hints(n *source.Node) schema.Annotations {

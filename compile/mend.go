@@ -23,7 +23,7 @@ func asMeant(root *source.Node) *source.Node {
 }
 
 func isVoid(n *source.Node) bool {
-	return n.Absent() || (n.Kind == source.List && len(n.Items) == 0) || (n.Kind == source.String && n.Text == "")
+	return n.Absent() || (n.Kind == source.List && n.Len() == 0) || (n.Kind == source.String && n.Text == "")
 }
 
 func withoutVoids(schema *source.Node) *source.Node {
@@ -31,8 +31,8 @@ func withoutVoids(schema *source.Node) *source.Node {
 		return schema
 	}
 	mended := *schema
-	mended.Items = nil
-	for _, member := range schema.Items {
+	mended.SetItems(nil)
+	for _, member := range schema.Items() {
 		holding := canon.Holds(member.Key)
 		takesNull := member.Key == "const" || member.Key == "default" || !canon.IsKeyword(member.Key)
 		switch {
@@ -41,13 +41,13 @@ func withoutVoids(schema *source.Node) *source.Node {
 		case holding == canon.OneSchema && member.Kind != source.List:
 			member = *withoutVoids(&member)
 		case holding != canon.NoSchema:
-			children := member.Items
-			member.Items = make([]source.Node, len(children))
-			for i := range children {
-				member.Items[i] = *withoutVoids(&children[i])
+			children := make([]source.Node, member.Len())
+			for i, child := range member.Each {
+				children[i] = *withoutVoids(child)
 			}
+			member.SetItems(children)
 		}
-		mended.Items = append(mended.Items, member)
+		mended.Add(member)
 	}
 	return &mended
 }

@@ -16,13 +16,13 @@ func compileMocks(tool *model.Tool, written *schema.Tool) {
 	for i, failure := range written.MockErrors {
 		response, _ := nodeOf(failure.Response).Value().(map[string]any)
 		tool.MockErrors = append(tool.MockErrors, model.MockError{
-			Source: &tool.Source.Get("mock_errors").Items[i],
+			Source: &tool.Source.Get("mock_errors").Items()[i],
 			Name:   failure.Name, Response: response, Recovery: failure.ExpectedRecoveryContains,
 			Expected: expectedRecovery(failure),
 		})
 	}
 	for i, own := range written.MockCases {
-		c := caseCompiler{tool, model.MockCase{Source: &tool.Source.Get("mock_cases").Items[i]}}
+		c := caseCompiler{tool, model.MockCase{Source: &tool.Source.Get("mock_cases").Items()[i]}}
 		switch {
 		case i >= model.MaxMockCases:
 			c.faultf("", "is past the limit of %s cases", spell.Thousands(model.MaxMockCases))

@@ -38,7 +38,7 @@ func isRecoveryField(member *source.Node) bool {
 
 func isListOfTexts(n *source.Node) bool {
 	isUnusable := func(item source.Node) bool { return strings.TrimSpace(item.Str()) == "" }
-	return n.Kind == source.List && !slices.ContainsFunc(n.Items, isUnusable)
+	return n.Kind == source.List && !slices.ContainsFunc(n.Items(), isUnusable)
 }
 
 // A malformed value under one of these is a fault of the case.
@@ -81,7 +81,7 @@ func toolParts(tool *model.Tool, input *source.Node) []model.Part {
 		case "annotations":
 			return member.Kind == source.Mapping
 		case "example_calls":
-			return member.Kind == source.List && len(member.Items) == len(tool.ExampleCalls)
+			return member.Kind == source.List && member.Len() == len(tool.ExampleCalls)
 		case "mock_cases":
 			return member.Kind == source.List
 		case "deprecated":

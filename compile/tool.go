@@ -52,7 +52,7 @@ func (t Tool) Extensions() map[string]Extension {
 			add(member)
 		}
 	}
-	for _, part := range t.compiled.Parts { // An operation's keys are only there.
+	for _, part := range t.compiled.Parts() { // An operation's keys are only there.
 		if len(part.Path) == 1 && !part.InSchema {
 			add(part.Node)
 		}

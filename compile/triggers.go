@@ -9,7 +9,7 @@ import (
 
 func compileTriggers(tool *model.Tool, written *schema.Tool) {
 	for i, text := range written.Triggers {
-		trigger := model.Trigger{Source: &tool.Source.Get("triggers").Items[i], Text: text}
+		trigger := model.Trigger{Source: &tool.Source.Get("triggers").Items()[i], Text: text}
 		if written.TriggerArgs != nil && !written.TriggerArgs[i].IsZero() {
 			trigger.Args = canon.ValueFor(nodeOf(written.TriggerArgs[i]), tool.Args()).(map[string]any)
 		}

@@ -141,7 +141,7 @@ func (s *sideDiff) reportCollapse(places pair[*shape.Place], at site) bool {
 	for arrays := range matched(places, canon.Array) {
 		items := mapPair(arrays, func(v *shape.Variant) *shape.Place { return v.Item(v.Prefix()) })
 		most, limited := arrays.new.Limit(canon.MaxItems)
-		isTuple := limited != nil && jsonvalue.Rat(most).Cmp(jsonvalue.Rat(jsonvalue.Int(arrays.new.Prefix()))) <= 0
+		isTuple := limited != nil && jsonvalue.Compare(most, jsonvalue.Int(arrays.new.Prefix())) <= 0
 		if len(items.new.Sure) == 0 && !isTuple && slices.ContainsFunc(items.old.Variants(), (*shape.Variant).DeclaresAny) {
 			what := say("the items were described objects, and may now be anything", "items")
 			s.report(schemaCollapsed, itemSite(at, 0, 0), what)
@@ -169,6 +169,9 @@ func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
 		return
 	}
 	writer, reader := roles(s, mapPair(places, func(p *shape.Place) *canon.Schema { return surface(p, s.isArgsRoot(at)) }))
+	if s.comparer.Equal(writer, reader) {
+		return
+	}
 	gained := s.solver.Find(reader, canon.Not(writer))
 	if gained.Status != subset.Found || s.solver.Find(writer, canon.Not(reader)).Status != subset.Empty {
 		return

@@ -28,7 +28,7 @@ type breakSearch struct {
 func (s *sideDiff) findBreaks() {
 	writer, reader := roles(s, s.schemas)
 	escaping := canon.All(writer, canon.Not(reader))
-	if s.solver.Glance(escaping).Status == subset.Empty {
+	if s.differsOnlyInUnsent() || s.solver.Glance(escaping).Status == subset.Empty {
 		return
 	}
 	assumed := s.assumptions()
@@ -194,6 +194,9 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 		if kept.Has(canon.Number) {
 			kept |= canon.Number
 		}
+	}
+	if at.writer.Types()&^kept == 0 {
+		return kept
 	}
 	places := versions(b.sideDiff, at.writer, at.reader)
 	types := mapPair(places, (*shape.Place).Types)

@@ -14,6 +14,9 @@ const maxSafeInteger = "9007199254740991"
 // maxConventionPlaces bounds the work on schemas whose places multiply. Past it, less is assumed.
 const maxConventionPlaces = 50_000
 
+// anyValue is [canon.Anything] where it need not be told from another.
+var anyValue = canon.Anything()
+
 // conventions builds a schema that says what a writer is assumed to send:
 //
 //   - An object that declares properties and is silent on other keys carries only its own,
@@ -47,8 +50,8 @@ func (c *conventions) at(writer, reader *shape.Place) *canon.Schema {
 	isFree := len(writer.Sure) == 0 && len(reader.Conditional) == 0
 	writer, reader = writer.Core(), reader.Core()
 	key := [2]*shape.Place{writer, reader}
-	if isFree || (c.built[key] == nil && len(c.built) > maxConventionPlaces) {
-		return canon.Anything()
+	if isFree || isPlainScalar(writer, reader) || (c.built[key] == nil && len(c.built) > maxConventionPlaces) {
+		return anyValue
 	}
 	if c.built[key] == nil {
 		target := canon.Anything()
@@ -58,6 +61,11 @@ func (c *conventions) at(writer, reader *shape.Place) *canon.Schema {
 		}
 	}
 	return c.built[key]
+}
+
+// isPlainScalar holds for the commonest places, of which nothing is assumed.
+func isPlainScalar(writer, reader *shape.Place) bool {
+	return writer.Types()&(canon.Object|canon.Array) == 0 && noiseBounds(reader.Variants()[0]) == nil
 }
 
 func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *canon.Schema {
@@ -70,7 +78,7 @@ func (c *conventions) forVariants(writer, reader *shape.Place, isCall bool) *can
 		alternatives = append(alternatives, assumed)
 	}
 	if !assumesSomething {
-		return canon.Anything()
+		return anyValue
 	}
 	return &canon.Schema{AnyOf: alternatives}
 }
@@ -100,9 +108,14 @@ func noiseBounds(read *shape.Variant) (noise []canon.Limit) {
 	return noise
 }
 
+// sendsOnlyItsKeys tells where the first convention holds.
+func sendsOnlyItsKeys(v *shape.Variant, isCall bool) bool {
+	return (v.DeclaresAny() || isCall) && v.SilentOnOtherKeys()
+}
+
 func (c *conventions) forObject(assumed *canon.Schema, v, read *shape.Variant, isCall bool) {
 	keys, declares := v.Keys(), v.DeclaresAny() || isCall
-	closed := declares && v.SilentOnOtherKeys()
+	closed := sendsOnlyItsKeys(v, isCall)
 	if closed {
 		assumed.PropertyNames = &canon.Schema{Enum: jsonvalue.Strings(keys)}
 		for _, key := range keys {

@@ -81,12 +81,19 @@ func (s *sideDiff) visitProperties(places pair[*shape.Place], at site, visit fun
 }
 
 func declaring(variants []*shape.Variant, name string) []*shape.Variant {
-	return slices.DeleteFunc(slices.Clone(variants), func(v *shape.Variant) bool { return !v.Declares(name) })
+	lacks := func(v *shape.Variant) bool { return !v.Declares(name) }
+	if !slices.ContainsFunc(variants, lacks) {
+		return slices.Clip(variants)
+	}
+	return slices.DeleteFunc(slices.Clone(variants), lacks)
 }
 
 // inside returns, for each version, the place of a part that any of a group's variants may have.
 func (s *sideDiff) inside(groups pair[[]*shape.Variant], part func(*shape.Variant) *shape.Place) pair[*shape.Place] {
 	return mapPair(groups, func(group []*shape.Variant) *shape.Place {
+		if len(group) == 1 {
+			return part(group[0])
+		}
 		var schemas []*canon.Schema
 		for _, v := range group {
 			schemas = append(schemas, part(v).Schema())

@@ -248,7 +248,7 @@ func (c *demandCheck) checkObject() {
 	// otherKeys covers the named keys and the reader's patterns, and leaves the rest to additionalProperties.
 	otherKeys := canon.Schema{}
 	for _, name := range names {
-		otherKeys.Properties = append(otherKeys.Properties, canon.Property{Name: name, Schema: canon.Anything()})
+		otherKeys.Properties = append(otherKeys.Properties, canon.Property{Name: name, Schema: anyValue})
 	}
 	for _, p := range patternProperties(c.reader) {
 		otherKeys.PatternProperties = append(otherKeys.PatternProperties, canon.PatternProperty{Pattern: p.Pattern, Schema: canon.Anything()})

@@ -17,7 +17,6 @@ package diff
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -57,7 +56,15 @@ func CompareContext(ctx context.Context, before, after *compile.Contract, opts O
 	}
 	versions.old = versions.old.ComparableWith(versions.new)
 	tools := mapPair(versions, (*model.Contract).ByName)
-	names := slices.Concat(slices.Collect(maps.Keys(tools.old)), slices.Collect(maps.Keys(tools.new)))
+	var names []string
+	for _, tool := range versions.old.Tools {
+		names = append(names, tool.Name)
+	}
+	for _, tool := range versions.new.Tools {
+		if tools.old[tool.Name] == nil {
+			names = append(names, tool.Name)
+		}
+	}
 	slices.Sort(names)
 	if opts.Now.IsZero() {
 		opts.Now = time.Now()
@@ -87,11 +94,8 @@ func CompareContext(ctx context.Context, before, after *compile.Contract, opts O
 	}
 	findCauses(changes)
 
-	findings := invalidOptions(versions.new, opts)
-	for _, c := range changes {
-		findings = append(findings, finding.New(&c.Draft))
-	}
-	return append(findings, newlyRejected(versions, opts)...), nil
+	findings := parallel.Map(changes, func(c *change) diag.Finding { return finding.New(&c.Draft) })
+	return slices.Concat(invalidOptions(versions.new, opts), findings, newlyRejected(versions, opts)), nil
 }
 
 func comparesOnlyNames(contracts pair[*model.Contract]) bool {

@@ -18,7 +18,7 @@ func editedDefinitionsOf(contracts pair[*model.Contract]) editedDefinitions {
 	users := map[string][]string{}
 	for name, versions := range pairedMembers(mapPair(contracts, sharedAsWritten)) {
 		ref := canon.DefinitionRef(name)
-		if versions.old == nil || versions.new == nil || !versions.old.WrittenLike(versions.new) {
+		if !areWrittenAlike(versions) {
 			pending = append(pending, ref)
 			continue
 		}

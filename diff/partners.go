@@ -53,7 +53,11 @@ func matchedGroups(places pair[*shape.Place], types canon.Types) func(func(pair[
 				continue
 			}
 			heirs := match.Partners(old)
-			if others := old.Overlapping(news); heirs == nil && len(others) > 0 {
+			var others []*shape.Variant
+			if heirs == nil {
+				others = old.Overlapping(news)
+			}
+			if len(others) > 0 {
 				// Its values may now pass as another's. The union of their parts shows whether they do.
 				siblings := slices.DeleteFunc(old.Overlapping(olds), func(v *shape.Variant) bool { return v == old })
 				if !yield(pair[[]*shape.Variant]{append([]*shape.Variant{old}, siblings...), others}) {

@@ -146,7 +146,7 @@ func (d *toolDiff) wasMovedIntoPlace(old partGroup) bool {
 		return false
 	}
 	unread := map[*source.Node]bool{}
-	for _, part := range d.tools.new.Parts {
+	for _, part := range d.tools.new.Parts() {
 		unread[part.Node] = true
 	}
 	var holds func(n *source.Node) bool

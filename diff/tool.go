@@ -84,13 +84,15 @@ func (d *toolDiff) compare() {
 		}
 		d.tools.new, d.removal = d.fate.successor, removal
 	case d.isUntouched():
-		if d.tools.old.Faultless != nil && d.tools.new.IsKnownFaultless() {
-			d.tools.old.Faultless.Store(true)
-		}
+		d.tools.old.ShareFaultless(d.tools.new)
 		return
 	}
 	if comparesOnlyNames(d.contracts) {
 		return
+	}
+	if whole := d.tools; d.keepsOutput() {
+		d.tools = mapPair(whole, (*model.Tool).WithoutOutput)
+		defer whole.old.ShareFaultless(d.tools.old)
 	}
 	d.tools = mapPair(d.tools, (*model.Tool).BorrowAsMeant)
 	d.compareOwnFields()
@@ -124,15 +126,7 @@ func (d *toolDiff) compareOwnFields() {
 }
 
 func (d *toolDiff) compareToolParts() {
-	d.compareParts(d.site(), mapPair(d.tools, func(t *model.Tool) []model.Part { return t.Parts }))
-}
-
-// isUntouched spares reading the schemas of a list's entry.
-func (d *toolDiff) isUntouched() bool {
-	before, after := d.tools.old.Definition, d.tools.new.Definition
-	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
-		before.Provider == after.Provider && before.Namespace == after.Namespace && before.Entry.WrittenLike(after.Entry) &&
-		!d.edited.areReachedFrom(after)
+	d.compareParts(d.site(), mapPair(d.tools, (*model.Tool).Parts))
 }
 
 func (d *toolDiff) compareDescription(at site, text pair[string]) {

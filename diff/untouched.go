@@ -4,16 +4,44 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
+	"github.com/toolprobe/toolprobe/internal/tool/model"
 )
 
-// blankUntouched lets the optional properties that two plain objects declare alike take any value. Such a property can
-// always be left out, and never fits one version alone, so no verdict depends on it. Most edits leave most of a tool so.
-func (s *sideDiff) blankUntouched(objects pair[*canon.Schema]) pair[*canon.Schema] {
+// Most edits leave most of a list, and most of a tool, as it was. These keep the work to the rest.
+
+// isUntouched spares reading the schemas of a list's entry.
+func (d *toolDiff) isUntouched() bool {
+	return d.areReadAlike() && d.tools.old.Entry().WrittenLike(d.tools.new.Entry())
+}
+
+// keepsOutput spares reading the output schemas of an entry that has changed elsewhere.
+func (d *toolDiff) keepsOutput() bool {
+	before, after := d.tools.old.Definition, d.tools.new.Definition
+	isStandard := func(entry *model.Definition) bool { return entry.Output != nil && entry.Standardise == nil }
+	return d.tools.new.IsKnownFaultless() && d.areReadAlike() && isStandard(before) && isStandard(after) &&
+		before.Output.WrittenLike(after.Output)
+}
+
+// areReadAlike holds for two entries in which the same text means the same.
+func (d *toolDiff) areReadAlike() bool {
+	before, after := d.tools.old.Definition, d.tools.new.Definition
+	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
+		before.Provider == after.Provider && before.Namespace == after.Namespace && !d.edited.areReachedFrom(after)
+}
+
+// arePlain holds for objects that only list their properties, in both versions.
+func (s *sideDiff) arePlain(objects pair[*canon.Schema]) bool {
 	isPlain := func(o *canon.Schema) bool {
 		return o.Types == canon.Object && o.Ref == nil && o.AllOf == nil && o.AnyOf == nil && o.OneOf == nil &&
 			!tiesParts(o, canon.Object) && !s.cycles().recursive[o]
 	}
-	if !isPlain(objects.old) || !isPlain(objects.new) {
+	return isPlain(objects.old) && isPlain(objects.new)
+}
+
+// blankUntouched lets the optional properties that two plain objects declare alike take any value.
+// Such a property can always be left out, and never fits one version alone, so no verdict depends on it.
+func (s *sideDiff) blankUntouched(objects pair[*canon.Schema]) pair[*canon.Schema] {
+	if !s.arePlain(objects) {
 		return objects
 	}
 	untouched := map[string]bool{}
@@ -23,15 +51,32 @@ func (s *sideDiff) blankUntouched(objects pair[*canon.Schema]) pair[*canon.Schem
 	for _, name := range slices.Concat(objects.old.Required, objects.new.Required) {
 		delete(untouched, name)
 	}
-	blank := canon.Anything()
 	return mapPair(objects, func(o *canon.Schema) *canon.Schema {
 		blanked := o.WithChildren(func(edge canon.Edge, child *canon.Schema) *canon.Schema {
 			if edge.Keyword == "properties" && untouched[edge.Key] {
-				return blank
+				return anyValue
 			}
 			return child
 		})
 		blanked.IndexProperties()
 		return &blanked
 	})
+}
+
+// differsOnlyInUnsent holds for plain objects that are equal but for properties which the writer never sends.
+// A new optional argument is the commonest edit of all.
+func (s *sideDiff) differsOnlyInUnsent() bool {
+	writer, reader := roles(s, s.schemas)
+	if len(reader.Properties) <= len(writer.Properties) || !s.arePlain(s.whole) {
+		return false
+	}
+	variants := s.views.Of(writer).Variants()
+	if len(variants) != 1 || !sendsOnlyItsKeys(variants[0], s.isArgs()) {
+		return false
+	}
+	rest := *reader
+	rest.Properties = slices.DeleteFunc(slices.Clone(reader.Properties), func(p canon.Property) bool {
+		return !variants[0].HasKey(p.Name)
+	})
+	return s.meanings.Equal(writer, &rest)
 }

@@ -79,7 +79,7 @@ func (s *sideDiff) realistic(value any, goal *canon.Schema, care finish) any {
 // withNewRequired adds the keys that only the reader knows and requires, where the writer tolerates them.
 // The engine's goal has no such key, since writers send what they declare, but its lack would be a second break.
 func (s *sideDiff) withNewRequired(value any) any {
-	writer, reader := roles(s, s.schemas)
+	writer, reader := roles(s, s.whole)
 	problems, _ := s.validator.Problems(reader, value)
 	for _, problem := range problems[:min(len(problems), maxWishes)] {
 		if problem.Keyword != "required" || len(problems) == 1 {

@@ -101,7 +101,7 @@ func direction(bound canon.Bound, old, now json.Number) string {
 	switch {
 	case bound == canon.MultipleOf:
 		return "changed"
-	case jsonvalue.Rat(now).Cmp(jsonvalue.Rat(old)) > 0:
+	case jsonvalue.Compare(now, old) > 0:
 		return "raised"
 	}
 	return "lowered"

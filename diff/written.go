@@ -34,7 +34,7 @@ func (d *toolDiff) compareAsWritten() {
 	if d.isAcrossKinds() { // Import respells, and the user adds keys.
 		return
 	}
-	parts := slices.Concat(d.tools.old.Parts, d.tools.new.Parts)
+	parts := slices.Concat(d.tools.old.Parts(), d.tools.new.Parts())
 	compare := func(at site, documents pair[*canon.Document], pathOf func([]string) facts.Path) {
 		if documents.old == nil || documents.new == nil {
 			return
@@ -125,23 +125,29 @@ func (w *writtenDiff) compare(schemas pair[*source.Node], pointer []string) {
 			w.compare(values, below)
 		case holding == canon.SchemaMap:
 			for name, members := range pairedMembers(values) {
-				w.compare(members, append(below, name))
+				if pointer != nil || !areWrittenAlike(members) { // To ask at every depth would take its square.
+					w.compare(members, append(below, name))
+				}
 			}
 		}
 	}
 }
 
+func areWrittenAlike(nodes pair[*source.Node]) bool {
+	return nodes.old != nil && nodes.new != nil && nodes.old.WrittenLike(nodes.new)
+}
+
 // compareBranches pairs the branches in order, apart from those that both versions have anywhere.
 func (w *writtenDiff) compareBranches(lists pair[*source.Node], pointer []string) {
 	var edited pair[[]int]
-	for i := range max(len(lists.old.Items), len(lists.new.Items)) {
-		if i < min(len(lists.old.Items), len(lists.new.Items)) && lists.old.Items[i].WrittenLike(&lists.new.Items[i]) {
+	for i := range max(lists.old.Len(), lists.new.Len()) {
+		if i < min(lists.old.Len(), lists.new.Len()) && lists.old.Items()[i].WrittenLike(&lists.new.Items()[i]) {
 			continue
 		}
-		if i < len(lists.old.Items) {
+		if i < lists.old.Len() {
 			edited.old = append(edited.old, i)
 		}
-		if i < len(lists.new.Items) {
+		if i < lists.new.Len() {
 			edited.new = append(edited.new, i)
 		}
 	}
@@ -152,7 +158,7 @@ func (w *writtenDiff) compareBranches(lists pair[*source.Node], pointer []string
 		return
 	}
 	for n, i := range edited.new {
-		branches := pair[*source.Node]{&lists.old.Items[edited.old[n]], &lists.new.Items[i]}
+		branches := pair[*source.Node]{&lists.old.Items()[edited.old[n]], &lists.new.Items()[i]}
 		w.compare(branches, append(pointer, strconv.Itoa(i)))
 	}
 }
@@ -163,7 +169,7 @@ func unmatched(list *source.Node, indexes []int, other *source.Node) []int {
 	for _, item := range other.Each {
 		others[valueText(item)] = true
 	}
-	return slices.DeleteFunc(indexes, func(i int) bool { return others[valueText(&list.Items[i])] })
+	return slices.DeleteFunc(indexes, func(i int) bool { return others[valueText(&list.Items()[i])] })
 }
 
 func (w *writtenDiff) compareDefinitions(definitions pair[*source.Node], pointer []string) {

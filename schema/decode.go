@@ -129,7 +129,7 @@ func (d *decoder) triggers(tool record) (texts []string, args []Value) {
 		}
 		if given := d.optional(r, "args", source.Mapping); given != nil {
 			if args == nil {
-				args = make([]Value, len(list.Items))
+				args = make([]Value, list.Len())
 			}
 			args[i] = valueOf(given)
 		}

@@ -95,7 +95,7 @@ Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 		SilenceUsage:     true,
 		Args:             cobra.ArbitraryArgs,
 		RunE:             needsSubcommand,
-		PersistentPreRun: delayFirstCollection,
+		PersistentPreRun: paceCollector,
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(printHelp)

@@ -171,7 +171,7 @@ func (e *editor) insert(mapping *source.Node, added member, message string) []di
 		return nil
 	}
 	start := e.at(mapping.Pos)
-	if len(mapping.Items) == 0 && strings.HasPrefix(start.rest(), "{") {
+	if mapping.Len() == 0 && strings.HasPrefix(start.rest(), "{") {
 		return start.plus(1).replace(0, added.at(start), message)
 	}
 	// What "<<" merges in stands earlier in the file.
@@ -225,7 +225,7 @@ func (e *editor) removeItem(list, item *source.Node, message string) []diag.Fix 
 	if token == "" {
 		return nil
 	}
-	if len(list.Items) > 1 || strings.HasPrefix(start.rest(), "[") {
+	if list.Len() > 1 || strings.HasPrefix(start.rest(), "[") {
 		return at.remove(len(token), start, message)
 	}
 	key := e.at(list.KeyPos)
@@ -247,7 +247,7 @@ func (e *editor) removeMember(mapping, gone *source.Node, message string) []diag
 	span := e.contract.Span(gone.Span())
 	end, _ := at.Offset(span.EndLine, span.EndColumn)
 	margin, _ := at.margin()
-	holdsUpBlock := !strings.HasPrefix(start.rest(), "{") && (len(mapping.Items) == 1 || strings.Contains(margin, "-"))
+	holdsUpBlock := !strings.HasPrefix(start.rest(), "{") && (mapping.Len() == 1 || strings.Contains(margin, "-"))
 	if mayHaveAnchor := !at.IsJSON && strings.Contains(at.Text[at.offset:end], "&"); holdsUpBlock || mayHaveAnchor {
 		return nil
 	}

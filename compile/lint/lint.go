@@ -73,7 +73,7 @@ func Check(contract *compile.Contract, opts Options) []diag.Finding {
 	})
 	for _, tool := range c.TextTools {
 		p := pass{contract: c, editor: edits, tool: tool}
-		p.checkParts(tool.Parts)
+		p.checkParts(tool.Parts())
 		p.checkHiddenInTool()
 		byTool = append(byTool, p.findings())
 	}
@@ -146,7 +146,7 @@ func (p *pass) checkTool() {
 	if p.contract.IsContract() {
 		p.checkToolKeys()
 	}
-	p.checkParts(p.tool.Parts)
+	p.checkParts(p.tool.Parts())
 	p.checkDescription()
 	if !p.isMalformed(p.tool.Source.Get("args"), source.Mapping) {
 		p.checkArgumentsExist()

@@ -136,7 +136,7 @@ func keeps(parts []*canon.Schema, stated canon.Limit) bool {
 		if !isBounded {
 			return false
 		}
-		order := jsonvalue.Rat(value).Cmp(jsonvalue.Rat(stated.Value))
+		order := jsonvalue.Compare(value, stated.Value)
 		return order == 0 || (order < 0) == isUpper
 	})
 }

@@ -51,6 +51,9 @@ func (p *pass) checkArgumentsExist() {
 
 func (p *pass) checkRequiredArguments() {
 	root := p.tool.Input().Root
+	if p.tool.Forbidden == nil && plainlyDeclaresRequired(root) {
+		return
+	}
 	variants := p.views.Of(root).Admitting(canon.Object)
 	if len(variants) == 0 {
 		return
@@ -91,6 +94,12 @@ func (p *pass) checkRequiredArguments() {
 			p.offerRemoval(f, lists[name], listings[name], "do not require ")
 		}
 	}
+}
+
+// plainlyDeclaresRequired holds for most tools, and spares splitting them into variants.
+func plainlyDeclaresRequired(root *canon.Schema) bool {
+	return root.Ref == nil && root.AllOf == nil && root.AnyOf == nil && root.OneOf == nil &&
+		!slices.ContainsFunc(root.Required, func(name string) bool { return root.Property(name) == nil })
 }
 
 // byText finds the first item of a list that has each text.

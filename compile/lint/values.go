@@ -108,7 +108,7 @@ func limitsMayClash(s *canon.Schema) bool {
 		isRange := (low.Bound == canon.Minimum && high.Bound == canon.Maximum) ||
 			(low.Bound == canon.MinLength && high.Bound == canon.MaxLength)
 		return !isRange || s.Pattern != nil || !jsonvalue.IsInteger(low.Value) ||
-			jsonvalue.Rat(low.Value).Cmp(jsonvalue.Rat(high.Value)) > 0
+			jsonvalue.Compare(low.Value, high.Value) > 0
 	}
 	return true
 }
@@ -130,7 +130,7 @@ func (p *pass) checkOwnValues(s side, schema *canon.Schema, path []string) {
 			check(invalidExample, "example", note.Value, schema.Source.Get("example"))
 		case "examples":
 			for i, example := range note.Value.([]any) {
-				check(invalidExample, "example", example, &schema.Source.Get("examples").Items[i])
+				check(invalidExample, "example", example, &schema.Source.Get("examples").Items()[i])
 			}
 		}
 	}

@@ -25,7 +25,7 @@ func (p diskSpans) pair(n, counterpart, nearest *source.Node) {
 	}
 	span := p.onDisk.Span(nearest.Span())
 	p.spans[n.KeyPos.In(p.onDisk.File)], p.spans[n.Pos.In(p.onDisk.File)] = span, span
-	if len(n.Items) == 0 {
+	if n.Len() == 0 {
 		return
 	}
 	byLabel := map[string]*source.Node{}
@@ -35,8 +35,8 @@ func (p diskSpans) pair(n, counterpart, nearest *source.Node) {
 	for i, item := range n.Each {
 		label := labelOf(n, item)
 		match := byLabel[label]
-		if label == "" && counterpart.Is(source.List) && i < len(counterpart.Items) {
-			match = &counterpart.Items[i]
+		if label == "" && counterpart.Is(source.List) && i < counterpart.Len() {
+			match = &counterpart.Items()[i]
 		}
 		p.pair(item, match, nearest)
 	}

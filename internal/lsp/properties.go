@@ -93,7 +93,7 @@ func (in *scope) mention(at region, name string, among *source.Node) {
 }
 
 func (in *scope) readName(n, among *source.Node) {
-	if n != nil && n.Items == nil && n.Text != "" {
+	if n != nil && n.Items() == nil && n.Text != "" {
 		in.mention(in.textOf(n), n.Text, among)
 	}
 }
@@ -116,7 +116,7 @@ func (in *scope) readValue(value *source.Node) {
 			in.mention(in.keyOf(item), item.Key, value)
 		}
 		switch {
-		case item.Items == nil:
+		case item.Items() == nil:
 		case value.Is(source.Mapping):
 			in.property(item.Key).readValue(item)
 		default:

@@ -61,7 +61,7 @@ func (p *parser) list(n *source.Node) *List {
 			list.included = append(list.included, entry)
 		}
 	}
-	if n.Absent() || (n.Is(source.List) && len(list.excluded) == len(n.Items)) {
+	if n.Absent() || (n.Is(source.List) && len(list.excluded) == n.Len()) {
 		p.Addf(n.KeyPos, "contracts lists no file; name one, or remove the key")
 	}
 	return list

@@ -108,7 +108,7 @@ func (r *reader) types(s *Schema, member *source.Node) {
 	switch {
 	case member.Kind != source.List:
 		add(member)
-	case len(member.Items) == 0:
+	case member.Len() == 0:
 		r.unread(s, member, "type must name at least one type")
 	default:
 		for _, name := range member.Each {
@@ -158,7 +158,7 @@ func (r *reader) values(s *Schema, member *source.Node) {
 			r.unread(s, member, "enum must be a list, not %s", member.Kind)
 			return
 		}
-		values = distinct(values[0].([]any))
+		values = jsonvalue.Distinct(values[0].([]any))
 	}
 	if s.Enum != nil { // Both enum and const.
 		values = slices.DeleteFunc(values, func(v any) bool { return !jsonvalue.Contains(s.Enum, v) })
@@ -166,16 +166,6 @@ func (r *reader) values(s *Schema, member *source.Node) {
 	s.Enum = values
 	s.IsConst = (s.IsConst || member.Key == "const") && len(values) == 1
 	r.noticeYesNo(s, member)
-}
-
-func distinct(values []any) []any {
-	seen := make(map[string]bool, len(values))
-	return slices.DeleteFunc(values, func(v any) bool {
-		key := jsonvalue.String(v)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }
 
 func (r *reader) pattern(text string, at *source.Node) *pattern.Pattern {
@@ -223,7 +213,7 @@ func draft4Exclusive(schema *source.Node, bound Bound) Bound {
 }
 
 func (r *reader) names(s *Schema, member *source.Node) []string {
-	if member.Kind != source.List || slices.ContainsFunc(member.Items, func(n source.Node) bool { return n.Kind != source.String }) {
+	if member.Kind != source.List || slices.ContainsFunc(member.Items(), func(n source.Node) bool { return n.Kind != source.String }) {
 		hint := ""
 		if member.Kind == source.Bool && member.Key == "required" {
 			hint = "; to require this value, list its name in its parent"
@@ -231,7 +221,7 @@ func (r *reader) names(s *Schema, member *source.Node) []string {
 		r.unread(s, member, "%s must be a list of property names%s", member.Key, hint)
 		return nil
 	}
-	var names []string
+	names := slices.Grow([]string(nil), member.Len())
 	seen := map[string]bool{}
 	for _, item := range member.Each {
 		if !seen[item.Text] {
@@ -249,7 +239,7 @@ func (r *reader) keyed(s *Schema, member *source.Node, in scope) {
 		return
 	}
 	if member.Key == "properties" {
-		s.Properties = make([]Property, 0, len(member.Items))
+		s.Properties = make([]Property, 0, member.Len())
 		r.indexMapping(member)
 	}
 	for _, entry := range member.Each {

@@ -39,10 +39,10 @@ type mappingIndex struct {
 }
 
 func (r *reader) indexMapping(n *source.Node) {
-	if len(n.Items) <= fewNames {
+	if n.Len() <= fewNames {
 		return
 	}
-	index := &mappingIndex{make(map[string]*source.Node, len(n.Items)), spell.NewDictionary(n.Keys())}
+	index := &mappingIndex{make(map[string]*source.Node, n.Len()), spell.NewDictionary(n.Keys())}
 	for _, member := range n.Each {
 		index.members[member.Key] = member
 	}

@@ -44,7 +44,7 @@ func OutwardReferences(found []*source.Node, schema *source.Node) []*source.Node
 		if IsReference(member.Key) && member.Kind == source.String && !strings.HasPrefix(member.Text, "#") {
 			found = append(found, member)
 		}
-		if member.Items == nil {
+		if member.Items() == nil {
 			continue
 		}
 		switch holding := Holds(member.Key); {
@@ -188,7 +188,7 @@ func namesItself(n *source.Node, d draft) bool {
 // holdsNoSchema is true of a file of definitions, and of a contract. Either would accept anything.
 func holdsNoSchema(root *source.Node) bool {
 	hasDefinitions := root.Get("$defs") != nil || root.Get("definitions") != nil
-	asserts := slices.ContainsFunc(root.Items, func(member source.Node) bool { return Asserts(member.Key) })
+	asserts := slices.ContainsFunc(root.Items(), func(member source.Node) bool { return Asserts(member.Key) })
 	return !asserts && (hasDefinitions || root.Get("contract") != nil)
 }
 
@@ -261,23 +261,25 @@ func (r *reader) nameLinked() {
 
 // listLinked gives the root a source whose "$defs" has them all, for those who read schemas as written.
 func (r *reader) listLinked() {
-	all := r.root.Items[0]
-	all.Kind, all.Items = source.Mapping, nil
+	all := r.root.Items()[0]
+	all.Kind = source.Mapping
+	all.SetItems(nil)
 	var schemas []*Schema
 	for _, def := range r.doc.Defs {
 		if len(def.Path) == 2 {
 			entry := *def.Schema.Source
 			entry.Key = def.Path[1]
 			if r.isLinkedRoot(def.Schema.Source) {
-				entry.Items = slices.DeleteFunc(slices.Clone(entry.Items), func(n source.Node) bool { return HoldsDefinitions(n.Key) })
+				entry.Remove(func(n source.Node) bool { return HoldsDefinitions(n.Key) })
 			}
-			all.Items, schemas = append(all.Items, entry), append(schemas, def.Schema)
+			all.Add(entry)
+			schemas = append(schemas, def.Schema)
 		}
 	}
 	for i, s := range schemas {
-		beforeAllowNull(s).Source, s.Source = &all.Items[i], &all.Items[i]
+		beforeAllowNull(s).Source, s.Source = &all.Items()[i], &all.Items()[i]
 	}
-	r.doc.Root.Source = &source.Node{Kind: source.Mapping, Pos: r.root.Pos, Items: []source.Node{all}}
+	r.doc.Root.Source = source.NewMapping(r.root.Pos, all)
 }
 
 func (r *reader) isOwn(n *source.Node) bool { return r.Files.Holding(n.Pos) == r.Files.Own }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
@@ -109,6 +110,7 @@ type Slip struct {
 // its meaning is evident.
 func Read(root *source.Node, opts Options) *Document {
 	r := newReader(root, opts)
+	defer r.release()
 	in := r.rootScope()
 	if opts.Shared == nil {
 		r.startLinking(in)
@@ -122,7 +124,7 @@ func Read(root *source.Node, opts Options) *Document {
 // they and the tools' [OutwardReferences] reach in other files. defs may be nil.
 func ReadShared(defs *source.Node, opts Options, outward ...*source.Node) *Document {
 	defs = cmp.Or(defs, &source.Node{Kind: source.Mapping, Key: "$defs"})
-	root := &source.Node{Kind: source.Mapping, Pos: defs.Span().Pos, Items: []source.Node{*defs}}
+	root := source.NewMapping(defs.Span().Pos, *defs)
 	r := newReader(root, opts)
 	r.hasNoRoot, r.doc.own = true, root
 	in := r.rootScope()
@@ -166,8 +168,19 @@ type scoped struct {
 	scope  scope
 }
 
+// idleReaders saves growing the lists for each of many small schemas.
+var idleReaders = sync.Pool{New: func() any { return new(reader) }}
+
 func newReader(root *source.Node, opts Options) *reader {
-	return &reader{Options: opts, doc: &Document{}, root: root, read: make([]scoped, 0, 8), path: make([]string, 0, 4)}
+	r := idleReaders.Get().(*reader)
+	r.Options, r.doc, r.root = opts, &Document{}, root
+	return r
+}
+
+func (r *reader) release() {
+	clear(r.read)
+	*r = reader{read: r.read[:0], path: r.path[:0]}
+	idleReaders.Put(r)
 }
 
 func (r *reader) finish() {
@@ -277,7 +290,7 @@ func (r *reader) mapping(s *Schema, in scope) {
 	}
 	s.IndexProperties()
 	if r.Dialect == Contract {
-		if known == 0 && len(s.Source.Items) > 0 {
+		if known == 0 && s.Source.Len() > 0 {
 			r.fieldsWithoutProperties(s, earlierFaults)
 		}
 		r.implyType(s, in)
@@ -325,7 +338,7 @@ func (r *reader) definitions(member *source.Node, in scope) {
 }
 
 func (r *reader) list(s *Schema, member *source.Node, in scope) []*Schema {
-	if member.Kind != source.List || (len(member.Items) == 0 && in.inPlace) {
+	if member.Kind != source.List || (member.Len() == 0 && in.inPlace) {
 		r.unread(s, member, "%s must be a list of at least one schema", member.Key)
 		return nil
 	}

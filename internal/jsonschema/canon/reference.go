@@ -51,12 +51,19 @@ func (r *reader) rootScope() scope {
 	return scope{resource: &resource{uri: rootURI, root: r.root, draft: draftOf(r.root.Get("$schema").Str())}}
 }
 
+func mayIdentify(schema *source.Node) bool {
+	for _, member := range schema.Each {
+		if strings.HasPrefix(member.Key, "$") || member.Key == "id" || member.Key == "definitions" {
+			return true
+		}
+	}
+	return false
+}
+
 // identify registers the names that s gives itself, and returns the scope inside it.
 func (r *reader) identify(s *Schema, in scope) scope {
 	n := s.Source
-	if !slices.ContainsFunc(n.Items, func(m source.Node) bool {
-		return strings.HasPrefix(m.Key, "$") || m.Key == "id" || m.Key == "definitions"
-	}) {
+	if !mayIdentify(n) {
 		return in
 	}
 	if uri := n.Get("$schema"); uri != nil {

@@ -47,7 +47,7 @@ func valueFor(n *source.Node, schemas []*Schema) any {
 		}
 		return object
 	case source.List:
-		list := make([]any, len(n.Items))
+		list := make([]any, n.Len())
 		for i, item := range n.Each {
 			list[i] = valueFor(item, below(func(s *Schema) *Schema { return s.ForIndex(i) }))
 		}
@@ -78,14 +78,14 @@ func settleYesNo(s *Schema) {
 		unlisted.Enum = nil
 		written := s.Source.Get("enum")
 		if constant := s.Source.Get("const"); constant != nil {
-			written = &source.Node{Items: []source.Node{*constant}}
+			written = source.NewList(constant.Pos, *constant)
 		}
 		for _, item := range written.Each {
 			if i := slices.IndexFunc(own.Enum, func(v any) bool { return jsonvalue.Equal(v, item.Value()) }); i >= 0 {
 				own.Enum[i] = ValueFor(item, &unlisted)
 			}
 		}
-		own.Enum = distinct(own.Enum)
+		own.Enum = jsonvalue.Distinct(own.Enum)
 	}
 	for i, note := range s.Notes {
 		switch note.Keyword {

@@ -26,6 +26,7 @@ func (l *nameList) has(name string) bool {
 }
 
 func (l *nameList) add(names ...string) {
+	l.inOrder = slices.Grow(l.inOrder, len(names))
 	for _, name := range names {
 		if !l.has(name) {
 			l.inOrder = append(l.inOrder, name)

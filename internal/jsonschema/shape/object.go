@@ -12,6 +12,11 @@ func (v *Variant) Property(key string) *Place {
 	if known := v.properties[key]; known != nil {
 		return known
 	}
+	if len(v.Parts) == 1 && v.Conditional == nil && v.Parts[0].PatternProperties == nil { // As most objects are.
+		if declared := v.Parts[0].Property(key); declared != nil {
+			return v.views.Of(declared)
+		}
+	}
 	place := v.below(func(s *canon.Schema) []*canon.Schema {
 		if named := s.Naming(key); named != nil {
 			return named
@@ -58,7 +63,7 @@ func (v *Variant) SilentOnOtherKeys() bool {
 	return !slices.ContainsFunc(v.Everywhere(), func(s *canon.Schema) bool {
 		least, bounded := s.Limit(canon.MinProperties)
 		return s.OtherKeys() != nil || s.PatternProperties != nil || s.PropertyNames != nil || s.Unread != nil || s.Enum != nil ||
-			(bounded && jsonvalue.Rat(least).Cmp(jsonvalue.Rat(jsonvalue.Int(len(v.Keys())))) > 0)
+			(bounded && jsonvalue.Compare(least, jsonvalue.Int(len(v.Keys()))) > 0)
 	})
 }
 

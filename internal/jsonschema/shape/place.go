@@ -55,10 +55,12 @@ func (vs *Views) Of(s *canon.Schema) *Place {
 		vs.single, vs.joint, vs.cores = map[*canon.Schema]*Place{}, map[string]*Place{}, map[string]*Place{}
 		vs.contents = map[contentsKey][]trait{}
 	}
-	if vs.single[s] == nil {
-		vs.single[s] = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s, number: uint64(len(vs.single) + 1)}
+	p := vs.single[s]
+	if p == nil {
+		p = &Place{views: vs, Sure: []*canon.Schema{s}, schema: s, number: uint64(len(vs.single) + 1)}
+		vs.single[s] = p
 	}
-	return vs.single[s]
+	return p
 }
 
 func (vs *Views) place(sure, conditional []*canon.Schema) *Place {
@@ -66,11 +68,13 @@ func (vs *Views) place(sure, conditional []*canon.Schema) *Place {
 	if len(sure) == 1 && len(conditional) == 0 {
 		return vs.Of(sure[0])
 	}
-	key := string(vs.appendKey(vs.appendKey(nil, sure), conditional))
-	if vs.joint[key] == nil {
-		vs.joint[key] = &Place{views: vs, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
+	key := vs.appendKey(vs.appendKey(make([]byte, 0, 16), sure), conditional)
+	p := vs.joint[string(key)]
+	if p == nil {
+		p = &Place{views: vs, Sure: sure, Conditional: conditional, schema: canon.All(sure...)}
+		vs.joint[string(key)] = p
 	}
-	return vs.joint[key]
+	return p
 }
 
 // appendKey appends what tells a list of schemas from every other.

@@ -177,7 +177,7 @@ func (v *Variant) Limit(bound canon.Bound) (tightest json.Number, part *canon.Sc
 		tighter = -1
 	}
 	for _, s := range v.Parts {
-		if value, ok := s.Limit(bound); ok && (part == nil || jsonvalue.Rat(value).Cmp(jsonvalue.Rat(tightest)) == tighter) {
+		if value, ok := s.Limit(bound); ok && (part == nil || jsonvalue.Compare(value, tightest) == tighter) {
 			tightest, part = value, s
 		}
 	}

@@ -42,13 +42,13 @@ const (
 	kindRepeats        // an array with two equal items
 )
 
-// An identity is what makes two nodes the same node.
+// An identity is what makes two nodes the same node. With no padding between its fields, it is quick to hash.
 type identity struct {
+	text        string
+	index, n    int
+	keys, value formula
 	kind        kind
 	types       canon.Types
-	keys, value formula
-	index, n    int
-	text        string
 }
 
 type node struct {

@@ -60,10 +60,11 @@ type answer struct {
 const restsOnNothing = math.MaxInt
 
 func newEngine() *engine {
+	const room = 56 // The questions about one small tool fill this.
 	return &engine{
-		nodes:    []*node{{}},
-		formulas: map[identity]formula{}, pairs: map[[2]formula]formula{}, valueIDs: map[valueKey]valueID{},
-		lowered: map[*canon.Schema]formula{}, restricted: map[restriction]formula{},
+		nodes:    append(make([]*node, 0, room), &node{}),
+		formulas: make(map[identity]formula, room), pairs: map[[2]formula]formula{}, valueIDs: map[valueKey]valueID{},
+		lowered: make(map[*canon.Schema]formula, 2*room), restricted: make(map[restriction]formula, room),
 		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
 		recursions: map[string][]*canon.Schema{}, comparer: canon.Comparer{IgnoresNotes: true},
 		answers: map[formula]answer{}, assumed: restsOnNothing,

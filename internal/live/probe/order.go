@@ -29,7 +29,7 @@ func (o order) isIn(args any) bool {
 	switch high := high.(type) {
 	case json.Number:
 		low, isNumber := low.(json.Number)
-		return isNumber && jsonvalue.Rat(high).Cmp(jsonvalue.Rat(low)) > 0
+		return isNumber && jsonvalue.Compare(high, low) > 0
 	case string:
 		low, isText := low.(string)
 		return isText && high > low

@@ -25,7 +25,7 @@ func (r *Reader) anthropic(n *source.Node, kind string) bool {
 		r.write(&s.text, block.Get("text").Str())
 		switch {
 		case block.Get("type").Str() != "tool_use":
-		case block.Get("input").Is(source.Mapping) && len(block.Get("input").Items) > 0:
+		case block.Get("input").Is(source.Mapping) && block.Get("input").Len() > 0:
 			r.walk(block)
 		default:
 			call := toolUse(block)

@@ -19,18 +19,18 @@ func fromPairs(pairs []source.Node) []source.Node {
 }
 
 func fromAnyValue(value *source.Node) source.Node {
-	if !value.Is(source.Mapping) || len(value.Items) == 0 {
+	if !value.Is(source.Mapping) || value.Len() == 0 {
 		return source.Node{}
 	}
-	switch typed := value.Items[0]; typed.Key {
+	switch typed := value.Items()[0]; typed.Key {
 	case "kvlistValue":
-		return source.Node{Kind: source.Mapping, Pos: typed.Pos, Items: fromPairs(itemsOf(typed.Get("values")))}
+		return *source.NewMapping(typed.Pos, fromPairs(itemsOf(typed.Get("values")))...)
 	case "arrayValue":
 		items := itemsOf(typed.Get("values"))
 		for i := range items {
 			items[i] = fromAnyValue(&items[i])
 		}
-		return source.Node{Kind: source.List, Pos: typed.Pos, Items: items}
+		return *source.NewList(typed.Pos, items...)
 	case "intValue": // It is written as a string.
 		if number, err := source.ParseJSON("", typed.Text); err == nil && number.Kind == source.Number {
 			return *number
@@ -45,7 +45,7 @@ func itemsOf(list *source.Node) []source.Node {
 	if list == nil {
 		return nil
 	}
-	return list.Items
+	return list.Items()
 }
 
 // A leaf is an attribute whose key is a path.
@@ -96,7 +96,8 @@ func nest(leaves []leaf, depth int) source.Node {
 		if key == "contents" {
 			child.Key = "content"
 		}
-		n.Items, leaves = append(n.Items, child), leaves[count:]
+		n.Add(child)
+		leaves = leaves[count:]
 	}
 	return n
 }

@@ -72,7 +72,7 @@ func (r *Reader) interactionEvent(n *source.Node) bool {
 		r.restartStream(n, interactionStream+scalar(n, "index"))
 		s, step := r.stream(n, interactionStream+scalar(n, "index")), n.Get("step")
 		switch kind, args := step.Get("type").Str(), step.Get("arguments"); {
-		case kind == "function_call" && (!args.Is(source.Mapping) || len(args.Items) == 0):
+		case kind == "function_call" && (!args.Is(source.Mapping) || args.Len() == 0):
 			r.startCall(s, n, "", Event{ID: scalar(step, "id"), Name: step.Get("name").Str()})
 		case kind == "model_output":
 			for _, part := range step.Get("content").Each {

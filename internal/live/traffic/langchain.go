@@ -12,7 +12,7 @@ import (
 func (r *Reader) langChain(n *source.Node, kind string) bool {
 	fields := cmp.Or(first(n, "data"), n)
 	if class := n.Get("id"); kind == "constructor" && class.Is(source.List) {
-		kind, fields = class.Step(strconv.Itoa(len(class.Items)-1)).Str(), n.Get("kwargs")
+		kind, fields = class.Step(strconv.Itoa(class.Len()-1)).Str(), n.Get("kwargs")
 	}
 	if fields.Get("content") == nil {
 		return kind == "not_implemented" // It has the repr of something other than a message.

@@ -14,7 +14,7 @@ func (r *Reader) telemetry(n *source.Node) (isRead bool) {
 		return false
 	}
 	if attributes.Step("0").Get("key") != nil {
-		*attributes = source.Node{Kind: source.Mapping, Key: attributes.Key, Items: fromPairs(attributes.Items)}
+		*attributes = source.NewMapping(source.Pos{}, fromPairs(attributes.Items())...).Renamed(attributes.Key)
 	}
 	outer := r.inTrace
 	r.inTrace = true

@@ -50,7 +50,7 @@ func (r *Reader) vercel(n *source.Node, kind string) bool {
 	case "tool-error", "tool-output-error", "tool-input-error", "tool-output-denied":
 		result.IsError, result.node = true, first(n, "errorText", "error")
 		// JSON.stringify writes an Error as {}.
-		result.HidesCause = result.node.Is(source.Mapping) && len(result.node.Items) == 0
+		result.HidesCause = result.node.Is(source.Mapping) && result.node.Len() == 0
 		r.add(n, result)
 	}
 	return true

@@ -120,6 +120,18 @@ func appendObject(out []byte, object Object) []byte {
 	return append(out, '}')
 }
 
+// AppendStrings is [Append] for a list of texts.
+func AppendStrings(out []byte, texts []string) []byte {
+	out = append(out, '[')
+	for i, text := range texts {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = appendString(out, text)
+	}
+	return append(out, ']')
+}
+
 // appendString leaves "<", ">" and "&" readable, unlike encoding/json, and
 // escapes the controls that a terminal would obey.
 func appendString(out []byte, text string) []byte {

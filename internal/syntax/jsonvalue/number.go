@@ -1,6 +1,7 @@
 package jsonvalue
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -20,7 +21,7 @@ var errNumberSize = fmt.Errorf("number is past the limit of %d digits or an expo
 // Number gives a decimal literal its one spelling, so that equal numbers are
 // equal strings. It takes JSON's syntax and YAML's ("+1", ".5", "1.", "007").
 func Number(literal string) (json.Number, error) {
-	if isShortInteger(literal) {
+	if IsShortInteger(literal) {
 		return json.Number(literal), nil
 	}
 	mantissa, exponent := literal, 0
@@ -37,7 +38,8 @@ func Number(literal string) (json.Number, error) {
 	return spell(mantissa, exponent), nil
 }
 
-func isShortInteger(literal string) bool {
+// IsShortInteger holds for the commonest literals, which are valid and in their one spelling already.
+func IsShortInteger(literal string) bool {
 	if literal == "" || len(literal) > maxPlainZeros || (literal[0] == '0' && literal != "0") {
 		return false
 	}
@@ -84,6 +86,14 @@ func Rat(n json.Number) *big.Rat {
 	}
 	exact, _ := new(big.Rat).SetString(string(n))
 	return exact
+}
+
+// Compare orders two numbers exactly, as [cmp.Compare] does.
+func Compare(a, b json.Number) int {
+	if IsShortInteger(string(a)) && IsShortInteger(string(b)) {
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	}
+	return Rat(a).Cmp(Rat(b))
 }
 
 // FromRat spells r, which must be a finite decimal.

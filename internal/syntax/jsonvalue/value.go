@@ -43,6 +43,17 @@ func Among(values []any) func(v any) bool {
 	return func(v any) bool { return keys[mapKey(v)] }
 }
 
+// Distinct removes, in place, each value that repeats an earlier one.
+func Distinct(values []any) []any {
+	seen := make(map[any]bool, len(values))
+	return slices.DeleteFunc(values, func(v any) bool {
+		key := mapKey(v)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
 // mapKey returns a comparable stand-in for a value.
 func mapKey(v any) any {
 	type container string

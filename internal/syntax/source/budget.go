@@ -31,28 +31,28 @@ func (b *Budget) Parse(text string) *Node {
 // Past a limit its result is of no use.
 func (b *Budget) Take(n *Node) any {
 	switch {
-	case n.Is(List) && len(n.Items) > MaxItems:
+	case n.Is(List) && n.Len() > MaxItems:
 		b.Passed = "a list is past the limit of " + spell.Thousands(MaxItems) + " items"
 		return nil
 	case n.Is(List):
-		list := make([]any, len(n.Items))
+		list := make([]any, n.Len())
 		for i, item := range n.Each {
 			list[i] = b.Take(item)
 		}
-		n.Items = nil
+		n.SetItems(nil)
 		return list
 	case !n.Is(Mapping):
 		return n.Value()
 	}
-	if b.objects++; b.objects > MaxObjects || len(n.Items) > MaxObjects {
+	if b.objects++; b.objects > MaxObjects || n.Len() > MaxObjects {
 		b.Passed = objectLimit
 		return nil
 	}
-	object := make(map[string]any, len(n.Items))
+	object := make(map[string]any, n.Len())
 	for _, member := range n.Each {
 		object[member.Key] = b.Take(member)
 	}
-	n.Items = nil
+	n.SetItems(nil)
 	return object
 }
 

@@ -8,11 +8,14 @@ const MaxEntries = 250_000
 
 // Count returns how many values n has, and refuses a list or a mapping past [MaxEntries].
 func Count(file string, n *Node) (values int, _ error) {
-	if len(n.Items) > MaxEntries {
+	if n.fold != nil && n.fold.values <= MaxEntries {
+		return n.fold.values, nil
+	}
+	if n.Len() > MaxEntries {
 		return 0, Errorf(file, n.Pos, "%s has more entries than the limit of %s", n.Kind, spell.Thousands(MaxEntries))
 	}
-	for i := range n.Items {
-		inside, err := Count(file, &n.Items[i])
+	for _, item := range n.Each {
+		inside, err := Count(file, item)
 		if err != nil {
 			return 0, err
 		}

@@ -1,8 +1,11 @@
 package source
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -33,20 +36,32 @@ type jsonParser struct {
 	why   refusal
 	// values counts those read so far.
 	values int
+	// foldUnder are the keys whose mappings are folded. Each is read into scratch, over the one before.
+	foldUnder []string
+	scratch   []Node
 }
 
 // idleParsers saves growing a stack for each of a log's many small records.
 var idleParsers = sync.Pool{New: func() any { return new(jsonParser) }}
 
-// parseJSON adds the values that it reads to a count, which may not pass [MaxValues].
-func parseJSON(file, text string, values *int) (*Node, refusal, error) {
+// idleParser returns a parser for text that starts at a position.
+func idleParser(file, text string, start Pos) *jsonParser {
 	p := idleParsers.Get().(*jsonParser)
-	p.file, p.text, p.line, p.values = file, text, 1, *values
-	defer func() {
-		clear(p.open)
-		*p = jsonParser{open: p.open[:0]}
-		idleParsers.Put(p)
-	}()
+	p.file, p.text, p.line, p.lineStart = file, text, start.Line, 1-int(start.Column)
+	return p
+}
+
+func (p *jsonParser) release() {
+	clear(p.open)
+	*p = jsonParser{open: p.open[:0]}
+	idleParsers.Put(p)
+}
+
+// parseJSON adds the values that it reads to a count, which may not pass [MaxValues].
+func parseJSON(file, text string, values *int, foldUnder ...string) (*Node, refusal, error) {
+	p := idleParser(file, text, Pos{1, 1})
+	defer p.release()
+	p.values, p.foldUnder = *values, foldUnder
 	root, err := p.document()
 	if err == nil {
 		*values = p.values
@@ -68,7 +83,7 @@ func (p *jsonParser) document() (*Node, error) {
 
 // laterLines reads the objects that follow root, each from a new line.
 func (p *jsonParser) laterLines(root Node, endLine int32) (*Node, error) {
-	lines := Node{Kind: List, Pos: root.Pos, Items: []Node{root}}
+	lines := Node{Kind: List, Pos: root.Pos, items: []Node{root}}
 	for ; p.skipSpace() != 0; endLine = p.line {
 		if p.line == endLine || p.text[p.offset] != '{' || root.Kind != Mapping {
 			return nil, p.expected("the end of the file")
@@ -77,35 +92,37 @@ func (p *jsonParser) laterLines(root Node, endLine int32) (*Node, error) {
 		if err := p.value(&next, 0); err != nil {
 			return nil, err
 		}
-		lines.Items = append(lines.Items, next)
+		lines.items = append(lines.items, next)
 	}
 	return &lines, nil
 }
 
 // skipSpace returns the next significant byte, or 0 at the end.
 func (p *jsonParser) skipSpace() byte {
-	if p.offset < len(p.text) && p.text[p.offset] > ' ' {
-		return p.text[p.offset]
-	}
 	for text, i := p.text, p.offset; i < len(text); i++ {
-		switch c := text[i]; c {
-		case '\n':
-			p.line, p.lineStart = p.line+1, i+1
-			for strings.HasPrefix(text[i+1:], "    ") { // Half of an indented file is this.
-				i += 4
-			}
-		case '\r':
-			if !strings.HasPrefix(text[i:], "\r\n") {
-				p.line, p.lineStart = p.line+1, i+1
-			}
-		case ' ', '\t':
-		default:
+		switch c := text[i]; {
+		case c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r'):
 			p.offset = i
 			return c
+		case c == '\n' || (c == '\r' && !strings.HasPrefix(text[i:], "\r\n")):
+			p.line, p.lineStart = p.line+1, i+1
+			i += indentation(text[i+1:])
 		}
 	}
 	p.offset = len(p.text)
 	return 0
+}
+
+// indentation counts leading spaces eight at a time, since they are half of an indented file. It may count too few.
+func indentation(line string) (spaces int) {
+	const eightSpaces = 0x2020202020202020
+	for ; len(line) >= 8; line = line[8:] {
+		if others := binary.LittleEndian.Uint64([]byte(line[:8])) ^ eightSpaces; others != 0 {
+			return spaces + bits.TrailingZeros64(others)/8
+		}
+		spaces += 8
+	}
+	return spaces
 }
 
 func (p *jsonParser) here() Pos { return Pos{p.line, int32(p.offset-p.lineStart) + 1} }
@@ -145,12 +162,12 @@ func (p *jsonParser) value(node *Node, depth int) (err error) {
 		err = p.pastLimit(node.Pos, valueLimit)
 	case first == '{':
 		node.Kind = Mapping
-		if node.Items, err = p.items('}', depth+1); err == nil {
-			err = checkKeys(p.file, node.Items)
+		if node.items, err = p.collection('}', depth+1); err == nil {
+			err = checkKeys(p.file, node.items)
 		}
 	case first == '[':
 		node.Kind = List
-		node.Items, err = p.items(']', depth+1)
+		node.items, err = p.collection(']', depth+1)
 	case first == '"':
 		node.Kind = String
 		node.Text, err = p.string()
@@ -176,7 +193,7 @@ func (p *jsonParser) take(word string) bool {
 	return found
 }
 
-func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
+func (p *jsonParser) collection(closer byte, depth int) ([]Node, error) {
 	if depth > MaxDepth {
 		return nil, p.pastLimit(p.here(), depthLimit)
 	}
@@ -184,7 +201,7 @@ func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 	start := len(p.open)
 	// long takes over from the stack, which would grow by copying and then be copied again.
 	var long []Node
-	for p.skipSpace() != closer {
+	for next := p.skipSpace(); next != closer; next = p.skipSpace() {
 		if len(p.open)-start == longFrom {
 			more := commasBeforeCloser(p.text[p.offset:])
 			if p.values+more > MaxValues {
@@ -194,9 +211,10 @@ func (p *jsonParser) items(closer byte, depth int) ([]Node, error) {
 		}
 		if len(p.open) > start || long != nil {
 			comma := p.here()
-			if !p.take(",") {
+			if next != ',' {
 				return nil, p.expected(fmt.Sprintf("',' or '%c'", closer))
 			}
+			p.offset++
 			if p.skipSpace() == closer {
 				return nil, p.invalid(comma, "a comma may not follow the last item")
 			}
@@ -273,16 +291,29 @@ func (p *jsonParser) member(node *Node, depth int) error {
 		return err
 	}
 	written := Span{keyPos, widthBetween(keyPos, p.here())}
-	if p.skipSpace(); !p.take(":") {
+	if p.skipSpace() != ':' {
 		return p.expected("':'")
 	}
+	p.offset++
 	node.setKey(key, written)
+	if slices.Contains(p.foldUnder, key) && p.skipSpace() == '{' {
+		return p.folded(node, depth)
+	}
 	return p.value(node, depth)
 }
 
 func (p *jsonParser) string() (string, error) {
+	start, rest := p.offset+1, p.text[p.offset+1:]
+	plain := 0
+	for plain < len(rest) && isPlain[rest[plain]] {
+		plain++
+	}
+	if plain < len(rest) && rest[plain] == '"' {
+		p.offset = start + plain + 1
+		return rest[:plain], nil
+	}
 	escaped := false
-	for end := p.offset + 1; end < len(p.text); end++ {
+	for end := start + plain; end < len(p.text); end++ {
 		switch c := p.text[end]; {
 		case c == '\\':
 			escaped = true
@@ -291,7 +322,7 @@ func (p *jsonParser) string() (string, error) {
 			p.passText(end)
 			return "", p.expected("'\"' to close the string")
 		case c == '"':
-			text := p.text[p.offset+1 : end]
+			text := p.text[start:end]
 			if escaped && strings.Count(text, `\`) == strings.Count(text, `\"`) { // JSON in a string, as logs are full of.
 				text = strings.ReplaceAll(text, `\"`, `"`)
 			} else if escaped {
@@ -308,13 +339,21 @@ func (p *jsonParser) string() (string, error) {
 	return "", p.invalid(p.here(), "the string is never closed")
 }
 
+// isPlain holds for a byte of a string that is one character, and stands for itself.
+var isPlain = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 func (p *jsonParser) number() (string, error) {
 	at, end := p.here(), p.offset
 	for end < len(p.text) && strings.IndexByte("0123456789+-.eE", p.text[end]) >= 0 {
 		end++
 	}
 	literal := p.text[p.offset:end]
-	if !json.Valid([]byte(literal)) {
+	if !jsonvalue.IsShortInteger(literal) && !json.Valid([]byte(literal)) {
 		return "", p.invalid(at, jsonvalue.Brief(literal)+" is not a number")
 	}
 	number, err := jsonvalue.Number(literal)

@@ -6,6 +6,7 @@ package source
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -45,9 +46,44 @@ type Node struct {
 	Key    string
 	// Text is a scalar's content. Numbers are spelt by [jsonvalue.Number].
 	Text string
-	// Items are a list's elements or a mapping's members, in the order written.
-	Items []Node
+
+	// A list or a mapping has one of these.
+	items []Node
+	fold  *fold
 }
+
+// Items returns a list's elements or a mapping's members, in the order written. To change one, change a copy.
+func (n *Node) Items() []Node {
+	if n.fold != nil {
+		return n.fold.items()
+	}
+	return n.items
+}
+
+// Len counts the items.
+func (n *Node) Len() int {
+	if n.fold != nil {
+		return len(n.fold.keys)
+	}
+	return len(n.items)
+}
+
+// SetItems is for a node that code has made or copied.
+func (n *Node) SetItems(items []Node) { n.items, n.fold = items, nil }
+
+// Add appends to the items of a node that code has made or copied.
+func (n *Node) Add(items ...Node) { n.SetItems(append(n.Items(), items...)) }
+
+// Remove drops items from a node that code has made or copied. The original keeps them.
+func (n *Node) Remove(isGone func(item Node) bool) {
+	n.SetItems(slices.DeleteFunc(slices.Clone(n.Items()), isGone))
+}
+
+// NewList returns a list that stands at a position.
+func NewList(at Pos, items ...Node) *Node { return &Node{Kind: List, Pos: at, items: items} }
+
+// NewMapping returns a mapping that stands at a position.
+func NewMapping(at Pos, members ...Node) *Node { return &Node{Kind: Mapping, Pos: at, items: members} }
 
 // Is reports whether n is present and of the given kind.
 func (n *Node) Is(kind Kind) bool {
@@ -61,12 +97,13 @@ func (n *Node) Absent() bool {
 
 // Get returns the member of a mapping, or nil.
 func (n *Node) Get(key string) *Node {
-	if !n.Is(Mapping) {
+	if !n.Is(Mapping) || (n.fold != nil && !slices.Contains(n.fold.keys, key)) {
 		return nil
 	}
-	for i := range n.Items {
-		if n.Items[i].Key == key {
-			return &n.Items[i]
+	members := n.Items()
+	for i := range members {
+		if members[i].Key == key {
+			return &members[i]
 		}
 	}
 	return nil
@@ -78,10 +115,10 @@ func (n *Node) Step(token string) *Node {
 		return n.Get(token)
 	}
 	i, err := strconv.Atoi(token)
-	if err != nil || i < 0 || i >= len(n.Items) {
+	if err != nil || i < 0 || i >= n.Len() {
 		return nil
 	}
-	return &n.Items[i]
+	return &n.Items()[i]
 }
 
 // Item returns the first element of a list that is this text, or nil.
@@ -99,8 +136,9 @@ func (n *Node) Each(yield func(int, *Node) bool) {
 	if n == nil {
 		return
 	}
-	for i := range n.Items {
-		if !yield(i, &n.Items[i]) {
+	items := n.Items()
+	for i := range items {
+		if !yield(i, &items[i]) {
 			return
 		}
 	}
@@ -111,9 +149,9 @@ func (n *Node) Keys() []string {
 	if !n.Is(Mapping) {
 		return nil
 	}
-	keys := make([]string, len(n.Items))
-	for i := range n.Items {
-		keys[i] = n.Items[i].Key
+	keys := make([]string, n.Len())
+	for i, member := range n.Each {
+		keys[i] = member.Key
 	}
 	return keys
 }
@@ -121,7 +159,8 @@ func (n *Node) Keys() []string {
 // StandIn returns an empty member that stands where n does, for a reader that makes nodes of its own.
 func (n *Node) StandIn(key string, kind Kind) Node {
 	member := *n
-	member.Key, member.Kind, member.Text, member.Items, member.Unquoted = key, kind, "", nil, false
+	member.Key, member.Kind, member.Text, member.Unquoted = key, kind, "", false
+	member.SetItems(nil)
 	return member
 }
 
@@ -174,11 +213,15 @@ func (n *Node) Flag() *bool {
 
 // WrittenLike reports whether both nodes have the same content in the same order, wherever they stand.
 func (n *Node) WrittenLike(other *Node) bool {
-	if n.Kind != other.Kind || n.Unquoted != other.Unquoted || n.Text != other.Text || len(n.Items) != len(other.Items) {
+	if n.Kind != other.Kind || n.Unquoted != other.Unquoted || n.Text != other.Text || n.Len() != other.Len() {
 		return false
 	}
+	if n.fold != nil && other.fold != nil && n.fold.text == other.fold.text {
+		return true
+	}
+	others := other.Items()
 	for i, item := range n.Each {
-		if item.Key != other.Items[i].Key || !item.WrittenLike(&other.Items[i]) {
+		if item.Key != others[i].Key || !item.WrittenLike(&others[i]) {
 			return false
 		}
 	}
@@ -206,13 +249,13 @@ func (n *Node) Outline() string {
 func (n *Node) Value() any {
 	switch {
 	case n.Is(List):
-		list := make([]any, len(n.Items))
+		list := make([]any, n.Len())
 		for i, item := range n.Each {
 			list[i] = item.Value()
 		}
 		return list
 	case n.Is(Mapping):
-		object := make(map[string]any, len(n.Items))
+		object := make(map[string]any, n.Len())
 		for _, member := range n.Each {
 			object[member.Key] = member.Value()
 		}
@@ -231,13 +274,13 @@ func (n *Node) Value() any {
 func (n *Node) Ordered() any {
 	switch {
 	case n.Is(List):
-		list := make([]any, len(n.Items))
+		list := make([]any, n.Len())
 		for i, item := range n.Each {
 			list[i] = item.Ordered()
 		}
 		return list
 	case n.Is(Mapping):
-		object := make(jsonvalue.Object, 0, len(n.Items))
+		object := make(jsonvalue.Object, 0, n.Len())
 		for _, member := range n.Each {
 			object.Add(member.Key, member.Ordered())
 		}

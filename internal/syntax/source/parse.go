@@ -27,10 +27,10 @@ const (
 
 // ReadAll reads r to its end, or just far enough for [Parse] to refuse it as too large.
 func ReadAll(r io.Reader) ([]byte, error) {
-	var data bytes.Buffer
+	data := new(bytes.Buffer)
 	if file, ok := r.(*os.File); ok {
 		if info, err := file.Stat(); err == nil {
-			data.Grow(int(min(info.Size(), MaxBytes)) + bytes.MinRead)
+			data = bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxBytes)+bytes.MinRead))
 		}
 	}
 	_, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1))
@@ -78,22 +78,23 @@ func ParseOptional(file string, data []byte) (*Node, error) {
 	return parseAny(file, text)
 }
 
-// ParseText is [Parse] on what [Text] returned.
-func ParseText(file, text string) (*Node, error) {
-	root, err := parseAny(file, text)
+// ParseText is [Parse] on what [Text] returned. In JSON, a mapping under one of the keys
+// foldUnder is checked like the rest, but takes memory only while it is in use. Its nodes may not be changed.
+func ParseText(file, text string, foldUnder ...string) (*Node, error) {
+	root, err := parseAny(file, text, foldUnder...)
 	if root == nil && err == nil {
 		return nil, Errorf(file, Pos{1, 1}, "the file is empty")
 	}
 	return root, err
 }
 
-func parseAny(file, text string) (*Node, error) {
+func parseAny(file, text string, foldUnder ...string) (*Node, error) {
 	start := strings.TrimLeft(text, " \t\r\n")
 	opensWith := func(opener string) bool { return strings.HasPrefix(start, opener) }
 	if !slices.ContainsFunc([]string{"{", "[", "//", "/*"}, opensWith) {
 		return parseYAML(file, text)
 	}
-	root, why, err := parseJSON(file, text, new(0))
+	root, why, err := parseJSON(file, text, new(0), foldUnder...)
 	if why.notJSON && !HasJSONExtension(file) {
 		return parseYAML(file, text)
 	}

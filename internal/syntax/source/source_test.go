@@ -99,7 +99,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("wrote invalid JSON: %s", written)
 		}
 		again, err := source.Parse("f.json", append(append([]byte("["), written...), ']'))
-		if err == nil && !jsonvalue.Equal(again.Items[0].Value(), root.Value()) {
+		if err == nil && !jsonvalue.Equal(again.Items()[0].Value(), root.Value()) {
 			t.Fatalf("%s does not read back", written)
 		}
 	})

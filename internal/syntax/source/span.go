@@ -49,8 +49,8 @@ func (n *Node) Span() Span {
 	switch {
 	case n == nil:
 		return Span{}
-	case n.KeyPos.Line == 0 && n.Width == 0 && len(n.Items) > 0 && n.Items[0].Span().Pos == n.Pos:
-		return n.Items[0].Span() // A block mapping starts with its first member.
+	case n.KeyPos.Line == 0 && n.Width == 0 && n.Len() > 0 && n.Items()[0].Span().Pos == n.Pos:
+		return n.Items()[0].Span() // A block mapping starts with its first member.
 	case n.KeyPos.Line == 0:
 		return n.ValueSpan()
 	case n.Width > 0 && n.Pos.Line == n.KeyPos.Line && n.Pos.Column > n.KeyPos.Column:

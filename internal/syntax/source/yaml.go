@@ -206,7 +206,7 @@ func (r *yamlReader) convert(n *yaml.Node, depth int) (Node, error) {
 	if argument.Key != "Ref" && argument.Key != "Condition" {
 		argument.Key = "Fn::" + argument.Key
 	}
-	return Node{Kind: Mapping, Pos: argument.Pos, Width: argument.Width, Items: []Node{argument}}, err
+	return Node{Kind: Mapping, Pos: argument.Pos, Width: argument.Width, items: []Node{argument}}, err
 }
 
 func (r *yamlReader) value(n *yaml.Node, depth int) (Node, error) {
@@ -248,10 +248,10 @@ func holdsJSONComment(n *yaml.Node) bool {
 }
 
 func (r *yamlReader) list(n *yaml.Node, depth int) (Node, error) {
-	list := Node{Kind: List, Pos: posOf(n), Items: make([]Node, len(n.Content))}
+	list := Node{Kind: List, Pos: posOf(n), items: make([]Node, len(n.Content))}
 	for i, item := range n.Content {
 		var err error
-		if list.Items[i], err = r.read(item, depth); err != nil {
+		if list.items[i], err = r.read(item, depth); err != nil {
 			return Node{}, err
 		}
 	}
@@ -259,7 +259,7 @@ func (r *yamlReader) list(n *yaml.Node, depth int) (Node, error) {
 }
 
 func (r *yamlReader) mapping(n *yaml.Node, depth int) (Node, error) {
-	mapping := Node{Kind: Mapping, Pos: posOf(n), Items: make([]Node, 0, len(n.Content)/2)}
+	mapping := Node{Kind: Mapping, Pos: posOf(n), items: make([]Node, 0, len(n.Content)/2)}
 	var merges []merge
 	for i := 0; i < len(n.Content); i += 2 {
 		key := n.Content[i]
@@ -277,14 +277,14 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) (Node, error) {
 		}
 		member.setKey(key.Value, written)
 		if key.Value == "<<" && key.Style == 0 {
-			merges = append(merges, merge{len(mapping.Items), member})
+			merges = append(merges, merge{len(mapping.items), member})
 		} else {
-			mapping.Items = append(mapping.Items, member)
+			mapping.items = append(mapping.items, member)
 		}
 	}
-	err := checkKeys(r.file, mapping.Items)
+	err := checkKeys(r.file, mapping.items)
 	if err == nil && merges != nil {
-		mapping.Items, err = r.applyMerges(mapping.Items, merges)
+		mapping.items, err = r.applyMerges(mapping.items, merges)
 	}
 	return mapping, err
 }
@@ -308,13 +308,13 @@ func (r *yamlReader) applyMerges(own []Node, merges []merge) ([]Node, error) {
 		members, next = append(members, own[next:m.before]...), m.before
 		sources := []Node{m.from}
 		if m.from.Kind == List {
-			sources = m.from.Items
+			sources = m.from.items
 		}
 		for _, from := range sources {
 			if from.Kind != Mapping {
 				return nil, Errorf(r.file, m.from.KeyPos, "<< merges mappings, not %s", from.Kind)
 			}
-			for _, member := range from.Items {
+			for _, member := range from.items {
 				if !taken[member.Key] {
 					taken[member.Key] = true
 					members = append(members, member)

@@ -39,7 +39,7 @@ func Edit(file string, content []byte) (*Editor, error) {
 		return nil, err
 	}
 	e := &Editor{original: content, isJSON: source.HasJSONExtension(file)}
-	if root, err := source.ParseJSON(file, text); err == nil && root.Is(source.Mapping) && len(root.Items) > 0 {
+	if root, err := source.ParseJSON(file, text); err == nil && root.Is(source.Mapping) && root.Len() > 0 {
 		e.Root, e.isJSON = Node(root.Ordered()), true
 		e.document = &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{e.Root}}
 		return e, nil

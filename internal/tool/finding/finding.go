@@ -78,6 +78,6 @@ func Facts(f diag.Finding) facts.Facts {
 
 // Hash condenses parts into an id or a fingerprint. Users store the result, so the recipe may not change.
 func Hash(parts ...string) string {
-	sum := sha256.Sum256(jsonvalue.Append(make([]byte, 0, 128), jsonvalue.Strings(parts)))
+	sum := sha256.Sum256(jsonvalue.AppendStrings(make([]byte, 0, 256), parts))
 	return hex.EncodeToString(sum[:8])
 }

@@ -90,7 +90,7 @@ func Tools(member *source.Node, holder facts.Path) model.Part {
 // InSchema returns the schemas that stand under unknown keywords, as properties do without
 // "properties", or a schema that is wrapped twice. path names a place by its JSON Pointer.
 func InSchema(root *source.Node, path func(pointer []string) facts.Path) []model.Part {
-	w := schemaWalk{root: root, path: path}
+	w := schemaWalk{root: root, path: path, pointer: make([]string, 0, 8)}
 	w.visit(root)
 	return w.parts
 }
@@ -116,7 +116,7 @@ func (w *schemaWalk) visit(schema *source.Node) {
 	}
 	hasKeyword := anyItem(schema, func(member *source.Node) bool { return canon.IsKeyword(member.Key) })
 	for _, member := range schema.Each {
-		if member.Items == nil && hasKeyword && !isJSONWith(member, `"`) {
+		if member.Items() == nil && hasKeyword && !isJSONWith(member, `"`) {
 			continue // Most members are such plain values.
 		}
 		w.pointer = append(w.pointer, member.Key)

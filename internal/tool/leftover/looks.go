@@ -62,7 +62,7 @@ func isSchema(n *source.Node) bool {
 
 // hasOnlyKeywords recognises a schema without a type, such as one that is only a description.
 func hasOnlyKeywords(n *source.Node) bool {
-	return n.Is(source.Mapping) && len(n.Items) > 0 &&
+	return n.Is(source.Mapping) && n.Len() > 0 &&
 		!anyItem(n, func(member *source.Node) bool { return !canon.IsKeyword(member.Key) })
 }
 
@@ -77,7 +77,7 @@ var typeServed = map[string]string{
 // isRuledOut holds for such a keyword beside a valid type that it does not serve.
 func isRuledOut(member, types *source.Node) bool {
 	served := typeServed[member.Key]
-	if served == "" || len(member.Items) == 0 || types.Absent() {
+	if served == "" || member.Len() == 0 || types.Absent() {
 		return false
 	}
 	if member.Is(source.List) != (member.Key == "required" || member.Key == "prefixItems") && member.Key != "items" {
@@ -111,7 +111,7 @@ func isOfSchema(member *source.Node) bool {
 	if member.Kind == source.Bool {
 		return member.Key == "additionalProperties"
 	}
-	return len(member.Items) > 0 && (namesRequired(member.Key) || isAmong(member.Key, "required", "properties",
+	return member.Len() > 0 && (namesRequired(member.Key) || isAmong(member.Key, "required", "properties",
 		"additionalProperties", "$defs", "required_args", "forbidden", "forbidden_args"))
 }
 
@@ -130,7 +130,7 @@ var argumentWords = strings.Fields("parameter param argument arg field propertie
 
 // namesSchema goes by the key, for any value that has content.
 func namesSchema(member *source.Node) bool {
-	if len(member.Items) == 0 && !isJSONWith(member, `"`) {
+	if member.Len() == 0 && !isJSONWith(member, `"`) {
 		return false
 	}
 	return strings.HasSuffix(strings.ToLower(member.Key), "schema") ||
@@ -156,7 +156,7 @@ func isTool(n *source.Node) bool {
 
 // isToolList goes by the key, and so takes entries that have only a description or a schema.
 func isToolList(n *source.Node) bool {
-	if len(n.Items) == 0 && !isJSONWith(n, `"name"`) {
+	if n.Len() == 0 && !isJSONWith(n, `"name"`) {
 		return false
 	}
 	key := strings.ToLower(n.Key)

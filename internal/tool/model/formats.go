@@ -17,19 +17,22 @@ func (c *Contract) AssertingFormats() *Contract {
 	asserting, shared := *c, new(canon.Assertion)
 	asserting.AssertsFormats, asserting.Shared, asserting.Tools = true, shared.Document(c.Shared), nil
 	asserting.annotating = c
-	assert := func(read func() Schemas) func() Schemas {
-		return func() Schemas {
-			s, own := read(), canon.Assertion{Shared: shared}
-			return Schemas{Input: own.Document(s.Input), Result: own.Document(s.Result), Args: own.Schema(s.Args)}
-		}
-	}
 	for _, tool := range c.Tools {
-		copied := *tool
-		copied.ReadOnDemand(assert(func() Schemas { return tool.Borrow().Schemas() }))
-		if tool.AsMeant != nil {
-			copied.AsMeant = assert(tool.AsMeant)
-		}
-		asserting.Tools = append(asserting.Tools, &copied)
+		asserting.Tools = append(asserting.Tools, tool.readingFrom(assertingReader{tool.schemas.reader, shared}, false))
 	}
 	return &asserting
+}
+
+type assertingReader struct {
+	SchemaReader
+	shared *canon.Assertion
+}
+
+func (r assertingReader) Read(asMeant bool) Schemas {
+	s, own := r.SchemaReader.Read(asMeant), canon.Assertion{Shared: r.shared}
+	return Schemas{Input: own.Document(s.Input), Result: own.Document(s.Result), Args: own.Schema(s.Args)}
+}
+
+func (r assertingReader) WithoutOutput() SchemaReader {
+	return assertingReader{r.SchemaReader.WithoutOutput(), r.shared}
 }

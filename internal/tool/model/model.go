@@ -4,8 +4,6 @@ package model
 
 import (
 	"fmt"
-	"sync"
-	"sync/atomic"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
@@ -103,7 +101,8 @@ type Definition struct {
 	// TakesText marks one of [Contract.TextTools]. Grammar is what the text must follow, if anything.
 	TakesText bool
 	Grammar   *source.Node
-	Parts     []Part
+	// Parts are what else the entry holds, outside its schemas.
+	Parts []Part
 }
 
 // Schemas returns Input and Output as JSON Schema.
@@ -126,13 +125,7 @@ type Tool struct {
 	// Definition is set for a tool of a provider's format.
 	Definition *Definition
 
-	// Schemas outweigh the rest of a tool, so they are read on demand.
-	Schemas    func() Schemas
-	readAfresh func() Schemas
-	// Faultless, when set, turns true once the schemas were read without a fault. That spares reading them to ask.
-	Faultless *atomic.Bool
-	// AsMeant, when set, reads the schemas without the slips whose meaning is evident.
-	AsMeant func() Schemas
+	schemas *keptSchemas
 	// HasArgs is false when the file gives no argument schema.
 	HasArgs   bool
 	Forbidden []string
@@ -146,63 +139,14 @@ type Tool struct {
 	MockErrors  []MockError
 	MockCases   []MockCase
 
-	// Parts are what else the tool holds.
-	Parts []Part
+	// KnownParts are those of [Tool.Parts] that were found with the tool. Its [SchemaReader] finds any others.
+	KnownParts []Part
 }
 
 // An ExampleCall is a call that is known to succeed.
 type ExampleCall struct {
 	Source *source.Node
 	Args   map[string]any
-}
-
-// Schemas are the canonical schemas of a tool.
-type Schemas struct {
-	Input, Result *canon.Document
-	Args          *canon.Schema
-}
-
-// ReadOnDemand makes read the source of the tool's schemas.
-func (t *Tool) ReadOnDemand(read func() Schemas) {
-	t.Schemas, t.readAfresh = sync.OnceValue(read), read
-}
-
-// IsKnownFaultless reports whether the schemas were read, and had no fault.
-func (t *Tool) IsKnownFaultless() bool { return t.Faultless != nil && t.Faultless.Load() }
-
-// Borrow returns a copy for one pass, so that schemas read on demand are freed with it.
-func (t *Tool) Borrow() *Tool {
-	borrowed := *t
-	if t.readAfresh != nil {
-		borrowed.ReadOnDemand(t.readAfresh)
-	}
-	return &borrowed
-}
-
-// BorrowAsMeant is [Tool.Borrow] for a comparison, where the repair of a slip must not pass for a change.
-func (t *Tool) BorrowAsMeant() *Tool {
-	borrowed := *t
-	if t.AsMeant != nil {
-		borrowed.ReadOnDemand(t.AsMeant)
-	}
-	return &borrowed
-}
-
-// Input returns the argument schema as declared.
-func (t *Tool) Input() *canon.Document { return t.Schemas().Input }
-
-// Args returns the argument schema with Forbidden ruled out.
-func (t *Tool) Args() *canon.Schema { return t.Schemas().Args }
-
-// Result returns nil when the tool declares no output.
-func (t *Tool) Result() *canon.Document { return t.Schemas().Result }
-
-// Output returns the output schema, or nil.
-func (t *Tool) Output() *canon.Schema {
-	if result := t.Result(); result != nil {
-		return result.Root
-	}
-	return nil
 }
 
 // LintPath is how lint names the tool, such as "tools[0](refund)".

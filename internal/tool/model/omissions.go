@@ -30,8 +30,8 @@ func (c *Contract) Omissions() (omissions []Omission) {
 	}
 	add(c.Parts, "")
 	for _, tool := range c.AllTools() {
-		if tool.Parts != nil {
-			add(tool.Parts, " of "+spell.Quote(tool.Name))
+		if parts := tool.Parts(); parts != nil {
+			add(parts, " of "+spell.Quote(tool.Name))
 		}
 		if d := tool.Definition; d != nil && d.Grammar != nil {
 			omissions = append(omissions, Omission{"the grammar of " + spell.Quote(tool.Name), d.Grammar})
@@ -64,7 +64,7 @@ func (c *Contract) unmapped() (groups []*unmappedGroup) {
 	}
 	add(c.Parts, "")
 	for _, tool := range c.Tools {
-		add(tool.Parts, tool.Name)
+		add(tool.Parts(), tool.Name)
 	}
 	return groups
 }
@@ -126,7 +126,7 @@ func (c *Contract) Losses() (losses []string) {
 	}
 	add(c.Parts, "")
 	for _, tool := range c.Tools {
-		add(tool.Parts, " of "+spell.Quote(tool.Name))
+		add(tool.Parts(), " of "+spell.Quote(tool.Name))
 	}
 	for _, group := range c.unmapped() {
 		at := c.Span(group.Node.Span()).Position

@@ -68,6 +68,14 @@ func (c *Contract) RecordShadowedTools() {
 	}
 }
 
+// Parts returns what else the tool holds.
+func (t *Tool) Parts() []Part {
+	if t.IsKnownFaultless() {
+		return t.KnownParts
+	}
+	return slices.Concat(t.KnownParts, t.schemas.reader.Parts())
+}
+
 // Entry returns the tool as it stands in its list, with any wrapper.
 func (t *Tool) Entry() *source.Node {
 	if t.Definition != nil {
@@ -90,7 +98,7 @@ func (t *Tool) TaskSupport() *source.Node {
 
 // Tags returns those of an OpenAPI operation or a VS Code tool, which a contract has under x-tags.
 func (t *Tool) Tags() (tags []string) {
-	for _, part := range t.Parts {
+	for _, part := range t.KnownParts {
 		if len(part.Path) == 1 && BareKey(part.Path[0].Text) == "tags" {
 			for _, tag := range part.Node.Each {
 				tags = append(tags, tag.Text)

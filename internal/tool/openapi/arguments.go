@@ -69,9 +69,9 @@ func (t *toolReader) input() (source.Node, *Fault) {
 	at := cmp.Or(t.node.Get("parameters"), t.node.Get("requestBody"), t.node)
 	input := mappingAt(at, "inputSchema", textAt(at, "type", "object"), mappingAt(at, "properties", args.properties...))
 	if args.required != nil {
-		input.Items = append(input.Items, listAt(at, "required", args.required...))
+		input.Add(listAt(at, "required", args.required...))
 	}
-	input.Items = append(input.Items, args.keywords...)
+	input.Add(args.keywords...)
 	return input, nil
 }
 
@@ -143,8 +143,8 @@ func (t *toolReader) addParameter(args *arguments, parameter *source.Node) {
 	name := args.claim(written.Text, at.in)
 	schema, rest := parameter.Get("schema"), without(parameter, "name", "required", "schema",
 		"description", "deprecated")
-	if content := parameter.Get("content"); schema == nil && content.Is(source.Mapping) && len(content.Items) == 1 {
-		media := &content.Items[0]
+	if content := parameter.Get("content"); schema == nil && content.Is(source.Mapping) && content.Len() == 1 {
+		media := &content.Items()[0]
 		schema, rest = media.Get("schema"), with(&rest, mappingAt(content, "content", without(media, "schema")))
 	}
 	property := mappingAt(written, name)

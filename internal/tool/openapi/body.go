@@ -50,7 +50,7 @@ func (t *toolReader) addWholeBody(args *arguments, body, media, how *source.Node
 	if schema := media.Get("schema"); !schema.Absent() {
 		property = t.copySchema(schema, request)
 	} else if rankOf(media) == otherMedia {
-		property.Items = []source.Node{textAt(media, "type", "string")}
+		property.SetItems([]source.Node{textAt(media, "type", "string")})
 	}
 	property.Key = name
 	args.properties = append(args.properties, described(property, body))
@@ -66,10 +66,10 @@ func withoutNull(schema *source.Node) *source.Node {
 	if !union.Is(source.List) {
 		return schema
 	}
-	isNull := func(branch source.Node) bool { return len(branch.Items) == 1 && branch.Get("type").Str() == "null" }
-	branches := slices.DeleteFunc(slices.Clone(union.Items), isNull)
+	isNull := func(branch source.Node) bool { return branch.Len() == 1 && branch.Get("type").Str() == "null" }
+	branches := slices.DeleteFunc(slices.Clone(union.Items()), isNull)
 	switch {
-	case len(branches) == len(union.Items) || len(branches) == 0:
+	case len(branches) == union.Len() || len(branches) == 0:
 		return schema
 	case len(branches) > 1 || schema.Get("allOf") != nil || schema.Get("discriminator") != nil:
 		return new(with(schema, listAt(union, union.Key, branches...)))
@@ -154,7 +154,7 @@ func declaresAll(schema *source.Node, names []string) bool {
 
 func isListOfNames(n *source.Node) bool {
 	isOther := func(item source.Node) bool { return item.Kind != source.String }
-	return n.Kind == source.List && !slices.ContainsFunc(n.Items, isOther)
+	return n.Kind == source.List && !slices.ContainsFunc(n.Items(), isOther)
 }
 
 // describesObject holds when a schema, or each branch of its union, lists the properties of an object.
@@ -169,7 +169,7 @@ func (r *Reader) describesObject(schema *source.Node, depth int) (describes bool
 		describes = describes || part.Get("properties") != nil || isClosed
 		for _, union := range []*source.Node{part.Get("oneOf"), part.Get("anyOf")} {
 			if !describes && union.Is(source.List) && depth < deepest {
-				describes = !slices.ContainsFunc(union.Items, func(branch source.Node) bool {
+				describes = !slices.ContainsFunc(union.Items(), func(branch source.Node) bool {
 					return !r.describesObject(&branch, depth+1)
 				})
 			}
@@ -180,7 +180,7 @@ func (r *Reader) describesObject(schema *source.Node, depth int) (describes bool
 
 func isObjectType(types *source.Node) bool {
 	isOther := func(name source.Node) bool { return name.Text != "object" && name.Text != "null" }
-	return types.Str() == "object" || (types.Item("object") != nil && !slices.ContainsFunc(types.Items, isOther))
+	return types.Str() == "object" || (types.Item("object") != nil && !slices.ContainsFunc(types.Items(), isOther))
 }
 
 // canSpread reports whether the body's conditions would mean the same beside the parameters.
@@ -210,7 +210,7 @@ var ofAllKeys = strings.Fields(`additionalProperties unevaluatedProperties patte
 
 // sees reports whether a keyword's verdict on an object may depend on its having one of names.
 func (r *Reader) sees(keyword *source.Node, names map[string]bool, seen map[*source.Node]bool) bool {
-	r.copied += 1 + len(keyword.Items)
+	r.copied += 1 + keyword.Len()
 	if slices.Contains(ofAllKeys, keyword.Key) {
 		return !isTrue(keyword)
 	}
@@ -224,7 +224,7 @@ func (r *Reader) sees(keyword *source.Node, names map[string]bool, seen map[*sou
 	if keyword.Key == "properties" || keyword.Key == "required" || strings.HasPrefix(keyword.Key, "dependen") {
 		for _, item := range keyword.Each {
 			isNamed := func(name source.Node) bool { return item.Kind == source.List && names[name.Text] }
-			if names[item.Key] || names[item.Str()] || slices.ContainsFunc(item.Items, isNamed) {
+			if names[item.Key] || names[item.Str()] || slices.ContainsFunc(item.Items(), isNamed) {
 				return true
 			}
 		}
@@ -303,10 +303,10 @@ func (t *toolReader) requireTogether(args *arguments, properties, required []sou
 			return name.Text == property.Key
 		})
 		if len(rest) > 0 {
-			dependents.Items = append(dependents.Items, listAt(&rest[0], property.Key, rest...))
+			dependents.Add(listAt(&rest[0], property.Key, rest...))
 		}
 	}
-	if dependents.Items != nil {
+	if dependents.Items() != nil {
 		args.keywords = append(args.keywords, dependents)
 	}
 }
@@ -323,16 +323,16 @@ func (t *toolReader) addConditions(object *objectBody, args *arguments) {
 		group := mappingAt(part, "")
 		for _, member := range part.Each {
 			if isCondition[member] {
-				group.Items = append(group.Items, t.keyword(part, member, request, hidden))
+				group.Add(t.keyword(part, member, request, hidden))
 			}
 		}
-		if group.Items != nil {
+		if group.Items() != nil {
 			t.copied += size(&group)
 			groups = append(groups, group)
 		}
 	}
 	if len(groups) == 1 {
-		args.keywords = append(args.keywords, groups[0].Items...)
+		args.keywords = append(args.keywords, groups[0].Items()...)
 	} else if groups != nil {
 		args.keywords = append(args.keywords, listAt(&groups[0], "allOf", groups...))
 	}

@@ -68,7 +68,7 @@ func (r *Reader) tagBranches(discriminator, union *source.Node, translated []sou
 			}
 		}
 		property := mappingAt(&own[0], tag.Text, listAt(&own[0], "enum", own...))
-		translated[i].Items = append(translated[i].Items,
+		translated[i].Add(
 			mappingAt(tag, "properties", property), listAt(tag, "required", textAt(tag, "", tag.Text)))
 	}
 }

@@ -53,9 +53,10 @@ func besideSchema(holder, read *source.Node) (rest source.Node, hasOthers bool) 
 	for _, media := range holder.Get("content").Each {
 		schema := media.Get("schema")
 		if media == read || (schema != nil && read.Get("schema") != nil && schema.WrittenLike(read.Get("schema"))) {
-			content.Items = append(content.Items, without(media, "schema"))
+			content.Add(without(media, "schema"))
 		} else {
-			content.Items, hasOthers = append(content.Items, *media), hasOthers || schema != nil
+			content.Add(*media)
+			hasOthers = hasOthers || schema != nil
 		}
 	}
 	return with(holder, content), hasOthers

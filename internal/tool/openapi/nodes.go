@@ -10,13 +10,13 @@ import (
 
 func mappingAt(at *source.Node, key string, members ...source.Node) source.Node {
 	n := at.StandIn(key, source.Mapping)
-	n.Items = members
+	n.SetItems(members)
 	return n
 }
 
 func listAt(at *source.Node, key string, items ...source.Node) source.Node {
 	n := at.StandIn(key, source.List)
-	n.Items = items
+	n.SetItems(items)
 	return n
 }
 
@@ -35,16 +35,14 @@ func flagAt(at *source.Node, key string, value bool) source.Node {
 // without returns a mapping that lacks some members.
 func without(n *source.Node, keys ...string) source.Node {
 	rest := *n
-	rest.Items = slices.DeleteFunc(slices.Clone(n.Items), func(m source.Node) bool {
-		return slices.Contains(keys, m.Key)
-	})
+	rest.Remove(func(m source.Node) bool { return slices.Contains(keys, m.Key) })
 	return rest
 }
 
 // with returns a mapping that has a member, in place of any other of its key.
 func with(n *source.Node, member source.Node) source.Node {
 	changed := without(n, member.Key)
-	changed.Items = append(changed.Items, member)
+	changed.Add(member)
 	return changed
 }
 

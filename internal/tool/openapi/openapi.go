@@ -176,7 +176,8 @@ func (r *Reader) pathItem(written *source.Node) (*source.Node, *Fault) {
 	for _, link := range chain {
 		for _, member := range link.Each {
 			if !has[member.Key] {
-				item.Items, has[member.Key] = append(item.Items, *member), true
+				item.Add(*member)
+				has[member.Key] = true
 				r.copied++
 			}
 		}

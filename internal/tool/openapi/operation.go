@@ -40,25 +40,25 @@ func (r *Reader) tool(op operation, name string) (model.Definition, *Fault) {
 	t.accountForFields()
 
 	entry := mappingAt(op.node, op.node.Key, textAt(cmp.Or(op.node.Get("operationId"), op.node), "name", name))
-	entry.Items = slices.Concat(entry.Items, op.texts(), []source.Node{op.hints(), input})
+	entry.Add(op.texts()...)
+	entry.Add(op.hints(), input)
 	if output != nil {
-		entry.Items = append(entry.Items, *output)
+		entry.Add(*output)
 	}
 	if deprecated := op.node.Get("deprecated"); isTrue(deprecated) {
-		entry.Items = append(entry.Items, *deprecated)
+		entry.Add(*deprecated)
 	}
 	// With these, two entries are written alike only if nothing of the operation has changed.
 	rest := listAt(op.node, "parts")
 	for _, part := range t.parts {
-		rest.Items = append(rest.Items, *part.Node)
+		rest.Add(*part.Node)
 	}
-	entry.Items = append(entry.Items, rest)
+	entry.Add(rest)
 	r.copied += size(&rest)
 	return model.Definition{
 		Index: r.result.count(), Name: name, Source: &entry, Entry: &entry,
 		Input: entry.Get(input.Key), Output: entry.Get(outputKey), Annotations: entry.Get("annotations"),
-		IsDeprecated: entry.Get("deprecated") != nil,
-		Parts:        append(t.parts, leftover.InSchemas(&input, output)...),
+		IsDeprecated: entry.Get("deprecated") != nil, Parts: t.parts,
 	}, nil
 }
 
@@ -85,7 +85,7 @@ func (op operation) hints() source.Node {
 	isConsequential, isStated := flag.Boolean()
 	hints := mappingAt(op.node, "annotations")
 	add := func(at *source.Node, key string, value bool) {
-		hints.Items = append(hints.Items, flagAt(at, key, value))
+		hints.Add(flagAt(at, key, value))
 	}
 	switch isSafe := slices.Contains([]string{"get", "head", "options", "trace"}, method); {
 	case isSafe && !isConsequential:
@@ -109,7 +109,7 @@ func (t *toolReader) accountForRoute(name string) {
 	method := textAt(t.node, "method", strings.ToUpper(t.node.Key))
 	http := mappingAt(t.node, "http", method, textAt(t.path, "path", t.path.Key))
 	if id := t.node.Get("operationId"); !id.Absent() && id.Str() != name {
-		http.Items = append(http.Items, *id)
+		http.Add(*id)
 	}
 	t.parts = append(t.parts, leftover.Field(&http, nil))
 }
@@ -132,7 +132,7 @@ func (t *toolReader) accountForFields() {
 		case "callbacks":
 			t.setAside(member, nil, "callbacks", notCalledByModel)
 		case "security":
-			t.setAside(member, nil, credentials, onlyIf(len(member.Items) > 0, noArguments))
+			t.setAside(member, nil, credentials, onlyIf(member.Len() > 0, noArguments))
 		case "servers", "externalDocs":
 			t.setAside(member, nil, "", "")
 		default:

@@ -67,7 +67,7 @@ func (r *references) components(yield func(section string, component *source.Nod
 // moved returns what n stands for if it only refers to another file, and else n. So splitting a file changes nothing.
 func (r *references) moved(n *source.Node) *source.Node {
 	ref := n.Get("$ref")
-	if ref == nil || len(n.Items) > 1 || strings.HasPrefix(ref.Text, "#") {
+	if ref == nil || n.Len() > 1 || strings.HasPrefix(ref.Text, "#") {
 		return n
 	}
 	target, _ := r.target(ref)
@@ -164,7 +164,7 @@ func (r *references) object(n *source.Node) (*source.Node, *Fault) {
 		if description := link.Get("description"); description != nil {
 			object = new(with(object, *description))
 		}
-		if ignored := without(link, "$ref", "description"); len(ignored.Items) > 0 {
+		if ignored := without(link, "$ref", "description"); ignored.Len() > 0 {
 			object = new(with(object, ignored.Renamed(ignoredKey)))
 		}
 	}

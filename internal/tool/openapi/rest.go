@@ -36,7 +36,7 @@ func (r *Reader) accountForRest() {
 			continue
 		case member.Key == "webhooks" || member.Key == "x-webhooks":
 			part.Plural, part.Why = "webhooks", notCalledByModel
-		case member.Key == "security" && len(member.Items) > 0:
+		case member.Key == "security" && member.Len() > 0:
 			part.Plural, part.Why = credentials, noArguments
 		}
 		r.result.Parts = append(r.result.Parts, part)
@@ -65,6 +65,7 @@ func (r *Reader) accountForOtherFiles() {
 	parts := slices.Clone(r.result.Parts)
 	for _, d := range r.result.Definitions {
 		parts = append(parts, d.Parts...)
+		parts = append(parts, leftover.InSchemas(d.Schemas())...)
 	}
 	for _, part := range parts {
 		r.followAll(part.Node)

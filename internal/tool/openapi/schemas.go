@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
@@ -114,17 +113,17 @@ func (r *Reader) schema(n *source.Node, on side, hidden map[string]bool) source.
 		return out
 	}
 	hidden = r.hiddenIn(n, on, hidden)
-	out.Items = make([]source.Node, 0, len(n.Items))
+	out.SetItems(make([]source.Node, 0, n.Len()))
 	var ignored []source.Node
 	for _, member := range n.Each {
 		if r.isIgnored(n, member) {
 			ignored = append(ignored, *member)
 		} else {
-			out.Items = append(out.Items, r.keyword(n, member, on, hidden))
+			out.Add(r.keyword(n, member, on, hidden))
 		}
 	}
 	if ignored != nil {
-		out.Items = append(out.Items, mappingAt(&ignored[0], ignoredKey, ignored...))
+		out.Add(mappingAt(&ignored[0], ignoredKey, ignored...))
 	}
 	return out
 }
@@ -149,9 +148,7 @@ func (r *Reader) keyword(schema, member *source.Node, on side, hidden map[string
 		r.accountForSubtypes(schema)
 		return r.discriminator(schema, on)
 	case len(hidden) > 0 && (member.Key == "required" || member.Key == "properties"):
-		out.Items = slices.DeleteFunc(slices.Clone(member.Items), func(item source.Node) bool {
-			return hidden[cmp.Or(item.Key, item.Text)]
-		})
+		out.Remove(func(item source.Node) bool { return hidden[cmp.Or(item.Key, item.Text)] })
 	}
 	// Under "not" and "if", to require less would be to allow less.
 	if !(canon.Edge{Keyword: member.Key}).InPlace() || member.Key == "not" || member.Key == "if" {
@@ -163,18 +160,18 @@ func (r *Reader) keyword(schema, member *source.Node, on side, hidden map[string
 	if holding == canon.NoSchema {
 		return out
 	}
-	written := out.Items
-	out.Items = make([]source.Node, len(written))
-	for i := range written {
+	translated := make([]source.Node, out.Len())
+	for i, written := range out.Each {
 		if member.Key == "allOf" {
-			out.Items[i] = r.conjunct(schema, &written[i], on, hidden)
+			translated[i] = r.conjunct(schema, written, on, hidden)
 		} else {
-			out.Items[i] = r.schema(&written[i], on, hidden)
+			translated[i] = r.schema(written, on, hidden)
 		}
 	}
 	if member.Key == "oneOf" || member.Key == "anyOf" {
-		r.tagBranches(schema.Get("discriminator"), member, out.Items)
+		r.tagBranches(schema.Get("discriminator"), member, translated)
 	}
+	out.SetItems(translated)
 	return out
 }
 

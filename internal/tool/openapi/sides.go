@@ -58,7 +58,7 @@ func (r *Reader) hiddenIn(schema *source.Node, on side, around map[string]bool) 
 	parts, _ := r.conjuncts(schema)
 	for _, part := range parts[min(1, len(parts)):] {
 		if properties := part.Get("properties"); properties != nil {
-			r.copied += len(properties.Items)
+			r.copied += properties.Len()
 		}
 	}
 	hidden := r.hiddenNames(parts, on)

@@ -105,7 +105,7 @@ func isAgent(resource *source.Node) bool { return resource.Get("Type").Str() == 
 func isTemplate(root *source.Node) bool {
 	resources := root.Get("Resources")
 	return root.Get("ActionGroups") != nil ||
-		(resources != nil && slices.ContainsFunc(resources.Items, func(n source.Node) bool { return isAgent(&n) }))
+		(resources != nil && slices.ContainsFunc(resources.Items(), func(n source.Node) bool { return isAgent(&n) }))
 }
 
 // template reads the agents of a CloudFormation template, or the properties of one. The rest is infrastructure.
@@ -149,7 +149,7 @@ func uncapitalised(n *source.Node) *source.Node {
 
 func hasCapitalisedParameters(function *source.Node) bool {
 	parameters := function.Get("Parameters")
-	return parameters.Is(source.Mapping) && len(parameters.Items) > 0 && parameters.Items[0].Get("Type") != nil
+	return parameters.Is(source.Mapping) && parameters.Len() > 0 && parameters.Items()[0].Get("Type") != nil
 }
 
 // uncapitalisedFunction leaves the names of the parameters as they are.
@@ -162,7 +162,7 @@ func uncapitalisedFunction(written *source.Node) *source.Node {
 	if !parameters.Is(source.Mapping) {
 		return function
 	}
-	parameters.Items = slices.Clone(parameters.Items)
+	parameters.SetItems(slices.Clone(parameters.Items()))
 	for _, parameter := range parameters.Each {
 		*parameter = *uncapitalised(parameter)
 	}

@@ -102,7 +102,7 @@ func noneBesideAnyOf(keywords ...string) check {
 
 func plainAllOf(c *checker, s schemaAt) {
 	members := s.Get("allOf")
-	if !members.Is(source.List) || len(members.Items) < 2 {
+	if !members.Is(source.List) || members.Len() < 2 {
 		return
 	}
 	types := map[string]bool{}

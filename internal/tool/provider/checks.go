@@ -195,7 +195,7 @@ func textWith(part string) func(value any) bool {
 
 func noEmptyLists(c *checker, s schemaAt) {
 	for _, keyword := range []string{"enum", "anyOf"} {
-		if list := s.Get(keyword); list.Is(source.List) && len(list.Items) == 0 {
+		if list := s.Get(keyword); list.Is(source.List) && list.Len() == 0 {
 			c.rejectIn(s, keyword, "an empty %s", spell.Quote(keyword))
 		}
 	}

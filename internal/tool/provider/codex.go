@@ -109,9 +109,9 @@ func boundsAreTold(c *checker, s schemaAt) {
 		if at.standsUnder("items", "anyOf", "oneOf", "allOf") {
 			continue
 		}
-		if i := slices.IndexFunc(s.Items, func(member source.Node) bool { return slices.Contains(bounds, member.Key) }); i >= 0 {
+		if i := slices.IndexFunc(s.Items(), func(member source.Node) bool { return slices.Contains(bounds, member.Key) }); i >= 0 {
 			const fault = "a bound that no description states"
-			c.rejectIn(s, s.Items[i].Key, fault+": %s", spell.Quote(s.Items[i].Key)).fault = fault
+			c.rejectIn(s, s.Items()[i].Key, fault+": %s", spell.Quote(s.Items()[i].Key)).fault = fault
 		}
 		return
 	}

@@ -14,7 +14,7 @@ func cursorChecksTypes(c *checker, s schemaAt) {
 		c.rejectIn(s, "type", "calls to an argument with a list of types").fault = typeList
 	case s.Get("anyOf") != nil && c.hidesItsType(s, "integer"):
 		c.rejectIn(s, "anyOf", "calls to an argument with 'integer' under 'anyOf'")
-	case s.Get("anyOf") != nil && slices.ContainsFunc(s.Get("anyOf").Items, isReference):
+	case s.Get("anyOf") != nil && slices.ContainsFunc(s.Get("anyOf").Items(), isReference):
 		c.rejectIn(s, "anyOf", "calls to an argument with a reference under 'anyOf'").fault = hiddenType
 	}
 }

@@ -132,7 +132,7 @@ func isBareBuiltIn(entry *source.Node) bool {
 	ownKeys := []string{
 		"name", "description", "function", "toolSpec", "tool_spec", "inputSchema", "input_schema", "parameters",
 	}
-	return either(entry, entry.Keys()...) != nil && !slices.ContainsFunc(entry.Items, func(member source.Node) bool {
+	return either(entry, entry.Keys()...) != nil && !slices.ContainsFunc(entry.Items(), func(member source.Node) bool {
 		return slices.Contains(ownKeys, member.Key) || (member.Kind != source.Mapping && member.Kind != source.Null)
 	})
 }
@@ -188,7 +188,7 @@ func partsOf(d *model.Definition, namespace *source.Node) (parts []model.Part) {
 	if d.Input.Absent() && !d.TakesText {
 		leftover.SeekSchema(parts)
 	}
-	return slices.Concat(parts, namespaceParts(namespace), leftover.InSchemas(d.Schemas()))
+	return append(parts, namespaceParts(namespace)...)
 }
 
 func namespaceParts(namespace *source.Node) []model.Part {
@@ -211,7 +211,7 @@ func isPlainField(member *source.Node, isInTool bool) bool {
 
 // isCopy holds where a framework writes one schema under two keys.
 func isCopy(member, schema *source.Node) bool {
-	return schema.Is(source.Mapping) && len(schema.Items) > 0 && member.WrittenLike(schema)
+	return schema.Is(source.Mapping) && schema.Len() > 0 && member.WrittenLike(schema)
 }
 
 // HintParts accounts for a tool's annotations.

@@ -92,7 +92,7 @@ func (w *writer) loseOwnFields() {
 	if w.strict == nil && (isTrue(w.tool.Source.Get("strict")) || isTrue(w.tool.Source.Get("x-strict"))) {
 		w.lose(nil, "strict mode")
 	}
-	for _, part := range w.tool.Parts {
+	for _, part := range w.tool.Parts() {
 		key := part.Path.String()
 		isFromProvider := w.tool.Definition != nil || (key == "x-execution" && w.tool.TakesTasks())
 		isToldApart := part.InSchema || part.Kind == model.Unmapped || key == "strict" || key == "namespace"

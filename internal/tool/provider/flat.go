@@ -28,7 +28,7 @@ func agentFunction(entry *source.Node) model.Definition {
 
 // listsParameters is enough where a function is known to be an agent's. Bedrock's console also shows them as a list.
 func listsParameters(n *source.Node) bool {
-	return (n.Is(source.Mapping) || isArgumentList(n)) && !slices.ContainsFunc(n.Items, isUntyped)
+	return (n.Is(source.Mapping) || isArgumentList(n)) && !slices.ContainsFunc(n.Items(), isUntyped)
 }
 
 func isUntyped(parameter source.Node) bool { return !parameter.Get("type").Is(source.String) }
@@ -63,8 +63,8 @@ func isParameterMap(n *source.Node) bool {
 	isNoSubschema := func(parameter source.Node) bool {
 		return canon.Holds(parameter.Key) == canon.NoSchema || parameter.Get("required").Is(source.Bool)
 	}
-	return n.Is(source.Mapping) && !slices.ContainsFunc(n.Items, isUntyped) &&
-		slices.ContainsFunc(n.Items, isNoSubschema)
+	return n.Is(source.Mapping) && !slices.ContainsFunc(n.Items(), isUntyped) &&
+		slices.ContainsFunc(n.Items(), isNoSubschema)
 }
 
 // isArgumentList holds when each argument has a name of its own.
@@ -73,7 +73,7 @@ func isArgumentList(n *source.Node) bool {
 	for _, argument := range n.Each {
 		names[argument.Get("name").Str()] = true
 	}
-	return n.Is(source.List) && len(names) == len(n.Items)+1
+	return n.Is(source.List) && len(names) == n.Len()+1
 }
 
 // An argumentReader returns an argument's schema, with its name for the key.
@@ -84,16 +84,16 @@ func schemaOfArguments(arguments *source.Node, read argumentReader) *source.Node
 	properties, required := arguments.StandIn("properties", source.Mapping), arguments.StandIn("required", source.List)
 	for _, written := range arguments.Each {
 		schema, isRequired := read(written)
-		properties.Items = append(properties.Items, schema)
+		properties.Add(schema)
 		if isRequired {
 			name := source.Node{Kind: source.String, Pos: schema.Span().Pos, Text: schema.Key}
-			required.Items = append(required.Items, name)
+			required.Add(name)
 		}
 	}
 	root := arguments.StandIn(arguments.Key, source.Mapping)
-	root.Items = []source.Node{typeAt(arguments, "object"), properties}
-	if required.Items != nil {
-		root.Items = append(root.Items, required)
+	root.SetItems([]source.Node{typeAt(arguments, "object"), properties})
+	if required.Items() != nil {
+		root.Add(required)
 	}
 	return &root
 }
@@ -115,9 +115,7 @@ func takeFlag(schema *source.Node, key string) (value, isStated bool) {
 }
 
 func drop(schema *source.Node, key string) {
-	schema.Items = slices.DeleteFunc(slices.Clone(schema.Items), func(member source.Node) bool {
-		return member.Key == key
-	})
+	schema.Remove(func(member source.Node) bool { return member.Key == key })
 }
 
 func schemaOfParameters(parameters *source.Node) *source.Node {
@@ -134,7 +132,7 @@ func agentArgument(written *source.Node) (source.Node, bool) {
 		schema = namedArgument(written)
 		drop(&schema, "tableIndex")
 	}
-	schema.Items = slices.Clone(schema.Items)
+	schema.SetItems(slices.Clone(schema.Items()))
 	for _, member := range schema.Each {
 		switch lower := strings.ToLower(member.Str()); {
 		case member.Key == "required" && (lower == "true" || lower == "false"):
@@ -160,7 +158,7 @@ func cohereArgument(written *source.Node) (source.Node, bool) {
 		stated := slices.DeleteFunc(pythonType(python, python.Text, 0), func(keyword source.Node) bool {
 			return schema.Get(keyword.Key) != nil
 		})
-		schema.Items = append(stated, schema.Items...)
+		schema.SetItems(append(stated, schema.Items()...))
 	}
 	return schema, isRequired
 }
@@ -205,7 +203,7 @@ func pythonType(at *source.Node, text string, depth int) []source.Node {
 	inside, isClosed := strings.CutSuffix(inside, "]")
 	holding := func(keyword, text string) source.Node {
 		schema := at.StandIn(keyword, source.Mapping)
-		schema.Items = pythonType(at, text, depth+1)
+		schema.SetItems(pythonType(at, text, depth+1))
 		return schema
 	}
 	keys, values, _ := strings.Cut(inside, ",")
@@ -222,7 +220,7 @@ func pythonType(at *source.Node, text string, depth int) []source.Node {
 		return []source.Node{typeAt(at, "object"), holding("additionalProperties", values)}
 	case name == "optional":
 		union := at.StandIn("anyOf", source.List)
-		union.Items = []source.Node{holding("", inside), holding("", "None")}
+		union.SetItems([]source.Node{holding("", inside), holding("", "None")})
 		return []source.Node{union}
 	}
 	return unknown

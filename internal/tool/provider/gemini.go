@@ -73,8 +73,8 @@ func standardGeminiSchema(n *source.Node, isProtobuf bool) *source.Node {
 		return n
 	}
 	standard := *n
-	standard.Items = nil
-	for _, member := range n.Items {
+	standard.SetItems(nil)
+	for _, member := range n.Items() {
 		if isProtobuf && !fromProtobuf(&member, n) {
 			continue
 		}
@@ -84,12 +84,12 @@ func standardGeminiSchema(n *source.Node, isProtobuf bool) *source.Node {
 		case holding == canon.OneSchema && member.Kind != source.List:
 			member = *standardGeminiSchema(&member, isProtobuf)
 		case holding != canon.NoSchema:
-			member.Items = slices.Clone(member.Items)
-			for i := range member.Items {
-				member.Items[i] = *standardGeminiSchema(&member.Items[i], isProtobuf)
+			member.SetItems(slices.Clone(member.Items()))
+			for i := range member.Items() {
+				member.Items()[i] = *standardGeminiSchema(&member.Items()[i], isProtobuf)
 			}
 		}
-		standard.Items = append(standard.Items, member)
+		standard.Add(member)
 	}
 	return &standard
 }
@@ -101,9 +101,9 @@ func fromProtobuf(field, message *source.Node) bool {
 		field.Text = strings.Replace(field.Text, "#/defs/", "#/$defs/", 1)
 	case field.Key == "enum":
 		if s := (schemaAt{Node: message}); s.hasType("integer") || s.hasType("number") {
-			field.Items = slices.Clone(field.Items)
-			for i := range field.Items {
-				unquoteNumber(&field.Items[i])
+			field.SetItems(slices.Clone(field.Items()))
+			for i := range field.Items() {
+				unquoteNumber(&field.Items()[i])
 			}
 		}
 	case canon.Bound(field.Key).Governs() != canon.Number:
@@ -113,8 +113,8 @@ func fromProtobuf(field, message *source.Node) bool {
 }
 
 func unquoteNumber(n *source.Node) {
-	if parsed, err := source.Parse("number.json", []byte("["+n.Str()+"]")); err == nil && len(parsed.Items) == 1 && parsed.Items[0].Kind == source.Number {
-		n.Kind, n.Text = source.Number, parsed.Items[0].Text
+	if parsed, err := source.Parse("number.json", []byte("["+n.Str()+"]")); err == nil && parsed.Len() == 1 && parsed.Items()[0].Kind == source.Number {
+		n.Kind, n.Text = source.Number, parsed.Items()[0].Text
 	}
 }
 
@@ -179,7 +179,7 @@ func propertiesOnObjects(c *checker, s schemaAt) {
 
 func nothingBesideAnyOf(c *checker, s schemaAt) {
 	union := either(s.Node, "anyOf", "any_of")
-	if union != nil && slices.ContainsFunc(s.Items, func(member source.Node) bool { return member.Key != union.Key && member.Kind != source.Null }) {
+	if union != nil && slices.ContainsFunc(s.Items(), func(member source.Node) bool { return member.Key != union.Key && member.Kind != source.Null }) {
 		c.rejectIn(s, union.Key, "other fields beside 'anyOf' in 'parameters', on Vertex AI")
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func hasKeywordBesideRef(s schemaAt) bool {
-	return s.Get("$ref") != nil && slices.ContainsFunc(s.Items, func(member source.Node) bool {
+	return s.Get("$ref") != nil && slices.ContainsFunc(s.Items(), func(member source.Node) bool {
 		return !strings.HasPrefix(member.Key, "$") && member.Key != "description" && member.Key != "default"
 	})
 }

@@ -50,7 +50,7 @@ func kimiLimits() []Limit {
 	)
 	hasSlash := func(s schemaAt) bool { return s.standsUnder("$defs") && strings.Contains(s.Key, "/") }
 	hasLongEnum := func(s schemaAt) bool { return len(enumOf(s)) > 1000 }
-	hasWideUnion := func(s schemaAt) bool { return s.Get("anyOf") != nil && len(s.Get("anyOf").Items) > 500 }
+	hasWideUnion := func(s schemaAt) bool { return s.Get("anyOf") != nil && s.Get("anyOf").Len() > 500 }
 	return []Limit{
 		{TopicName, Reported, "2026-12", issues + "2531", "rename the tool", eachTool(startsWithNoDigit)},
 		{TopicName, Reported, "2026-12", issues + "1773", "rename the tool", nameCharacters("A-Za-z0-9_-")},

@@ -224,8 +224,8 @@ func (s schemaAt) childrenOf(kind source.Kind, yield func(schemaAt) bool) {
 			}
 		case canon.OneSchema, canon.SchemaList:
 			children = []schemaAt{s.child(member, member.Key)}
-			for i := 0; member.Kind == source.List && i < len(member.Items); i++ {
-				children = append(children, s.child(&member.Items[i], member.Key, strconv.Itoa(i)))
+			for i := 0; member.Kind == source.List && i < member.Len(); i++ {
+				children = append(children, s.child(&member.Items()[i], member.Key, strconv.Itoa(i)))
 			}
 		}
 		for _, child := range children {

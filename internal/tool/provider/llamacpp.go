@@ -45,7 +45,7 @@ func llamaCppLimits() []Limit {
 	hasEscape := func(s schemaAt) bool { return hasEscapeBeyondGBNF(s.Get("pattern").Str()) }
 	// An empty schema is taken for any value, and one with properties or items for an object or an array.
 	isUnrecognised := func(s schemaAt) bool {
-		return isUntypedValue(s) && len(s.Items) > 0 &&
+		return isUntypedValue(s) && s.Len() > 0 &&
 			either(s.Node, "properties", "items", "prefixItems", "pattern") == nil
 	}
 	return []Limit{

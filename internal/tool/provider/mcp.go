@@ -181,7 +181,7 @@ func fieldsHaveTypes(c *checker, tool *model.Definition) {
 		c.rejectField(execution, mode, jsonvalue.Brief(mode.Value()), "one of "+spell.QuoteAll(modes))
 	}
 	icons := tool.Source.Get("icons")
-	if icons.Is(source.List) && slices.ContainsFunc(icons.Items, isNoIcon) {
+	if icons.Is(source.List) && slices.ContainsFunc(icons.Items(), isNoIcon) {
 		c.reject(icons, "icons", "an icon that is no object with a string as 'src'")
 	}
 }

@@ -85,14 +85,14 @@ func customTool(entry *source.Node) (model.Definition, *Format) {
 		d.Source, format = wrapped, openAIChatFormat
 	}
 	written := either(d.Source, "format")
-	if written == nil || (written.Get("type").Str() == "text" && len(written.Items) == 1) {
+	if written == nil || (written.Get("type").Str() == "text" && written.Len() == 1) {
 		return d, format
 	}
 	// Chat wraps the syntax and the definition once more than Responses does.
 	d.Grammar = new(*written)
 	if wrapped := written.Get("grammar"); wrapped.Is(source.Mapping) {
 		drop(d.Grammar, "grammar")
-		d.Grammar.Items = append(d.Grammar.Items, wrapped.Items...)
+		d.Grammar.Add(wrapped.Items()...)
 	}
 	return d, format
 }
@@ -150,7 +150,7 @@ func characters(texts ...source.Node) (n int) {
 
 func enumOf(s schemaAt) []source.Node {
 	if enum := s.Get("enum"); enum.Is(source.List) {
-		return enum.Items
+		return enum.Items()
 	}
 	return nil
 }

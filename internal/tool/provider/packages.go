@@ -52,7 +52,7 @@ func (r *listReader) extension(root *source.Node) {
 // respelt returns a mapping with other keys for some members. A member that had such a key gets "x-" before it.
 func respelt(n *source.Node, keys map[string]string) *source.Node {
 	changed := *n
-	changed.Items = slices.Clone(n.Items)
+	changed.SetItems(slices.Clone(n.Items()))
 	for written, key := range keys {
 		if n.Get(written) != nil && n.Get(key) != nil {
 			changed.Get(key).Key = "x-" + key
@@ -72,7 +72,7 @@ var mcpbFormat = &Format{
 		others := entry.StandIn("additionalProperties", source.Bool)
 		others.Text = "true"
 		anything := entry.StandIn("", source.Mapping)
-		anything.Items = []source.Node{typeAt(entry, "object"), others}
+		anything.SetItems([]source.Node{typeAt(entry, "object"), others})
 		return model.Definition{Source: entry, Input: &anything}, true
 	},
 }

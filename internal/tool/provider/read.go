@@ -43,6 +43,9 @@ var (
 	innerKeys    = strings.Fields("session response setup requests input actionGroups action_groups agentActionGroup")
 )
 
+// SchemaKeys are those under which the common formats have a tool's schemas, which [Read] seldom looks into.
+var SchemaKeys = []string{"inputSchema", "outputSchema", "input_schema", "parameters"}
+
 // harmlessKeys are the fields of a request or a reply that say nothing of its tools.
 var harmlessKeys = strings.Fields(`jsonrpc id method url custom_id key event_id type role model modelId model_id
 	messages message input contents prompt system systemInstruction system_instruction chat_history preamble
@@ -108,7 +111,7 @@ func ReadAmong(set *files.Set, root *source.Node, lenient bool) (List, bool) {
 	case kind == aTemplate:
 		r.template(root)
 	case root.Is(source.List) &&
-		!slices.ContainsFunc(root.Items, func(item source.Node) bool { return isDocument(&item) }):
+		!slices.ContainsFunc(root.Items(), func(item source.Node) bool { return isDocument(&item) }):
 		r.list(root, nil, listContext{})
 	case root.Is(source.List):
 		for _, document := range root.Each {
@@ -151,7 +154,7 @@ func isDocument(n *source.Node) bool {
 		return false
 	case either(n, "tools", "functions") != nil:
 		return n.Get("type") == nil || leftover.HoldsTools(n)
-	case slices.ContainsFunc(n.Items, func(member source.Node) bool { return leadsToTools(&member) }):
+	case slices.ContainsFunc(n.Items(), func(member source.Node) bool { return leadsToTools(&member) }):
 		return true
 	}
 	isBare := n.Get("type") == nil && n.Get("name") == nil
@@ -166,7 +169,7 @@ func leadsToTools(member *source.Node) bool {
 	case !slices.Contains(envelopeKeys, member.Key) && !slices.Contains(innerKeys, member.Key):
 		return false
 	case member.Is(source.List):
-		return slices.ContainsFunc(member.Items, func(item source.Node) bool { return offersTools(&item, member) })
+		return slices.ContainsFunc(member.Items(), func(item source.Node) bool { return offersTools(&item, member) })
 	}
 	return offersTools(member, nil)
 }
@@ -177,7 +180,7 @@ func offersTools(n, list *source.Node) bool {
 		return n.Get("type").Str() == "additional_tools"
 	}
 	return either(n, listKeys...) != nil || isActionGroup(n) ||
-		slices.ContainsFunc(n.Items, func(member source.Node) bool { return leadsToTools(&member) })
+		slices.ContainsFunc(n.Items(), func(member source.Node) bool { return leadsToTools(&member) })
 }
 
 func (r *listReader) documentOrEntry(n *source.Node) {
@@ -262,13 +265,13 @@ func (r *listReader) list(n *source.Node, holder facts.Path, in listContext) {
 	case n.Absent():
 	case n.Is(source.List):
 		r.sawList = true
-		r.Definitions = slices.Grow(r.Definitions, len(n.Items))
+		r.Definitions = slices.Grow(r.Definitions, n.Len())
 		for _, entry := range n.Each {
 			r.entry(entry, in)
 		}
 	case either(n, declarationKeys...) != nil: // Gemini takes one tool in place of a list.
 		r.entry(n, in)
-	case len(n.Items) > 0 || n.Text != "":
+	case n.Len() > 0 || n.Text != "":
 		part := leftover.Tools(n, holder)
 		part.Why = "must be a list, not " + n.Kind.String() + ", so no tool in it is read"
 		r.Parts = append(r.Parts, part)
@@ -276,6 +279,9 @@ func (r *listReader) list(n *source.Node, holder facts.Path, in listContext) {
 }
 
 func (r *listReader) qualifyClashingNames() {
+	if !slices.ContainsFunc(r.Definitions, func(d model.Definition) bool { return d.Namespace != "" }) {
+		return
+	}
 	uses := map[string]int{}
 	for _, d := range r.Definitions {
 		uses[d.Name]++

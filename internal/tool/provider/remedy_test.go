@@ -93,7 +93,7 @@ func spelt2020(s object, keyword string, root object) {
 
 func copyOf(v any) any {
 	n, _ := source.Parse("copy.json", jsonvalue.Append(nil, []any{v}))
-	return n.Items[0].Value()
+	return n.Items()[0].Value()
 }
 
 // edits has an entry for each remedy of an error in a schema, but for those that ask to rename or shrink something.

@@ -11,7 +11,7 @@ import (
 func rootBranchesAreObjects(c *checker, root schemaAt) {
 	isNoObject := func(branch source.Node) bool { return branch.Get("type").Str() != "object" }
 	for _, keyword := range []string{"anyOf", "oneOf"} {
-		if branches := root.Get(keyword); branches != nil && slices.ContainsFunc(branches.Items, isNoObject) {
+		if branches := root.Get(keyword); branches != nil && slices.ContainsFunc(branches.Items(), isNoObject) {
 			const format = `%s at the root, with a branch whose type is not "object"`
 			c.rejectIn(root, keyword, format, spell.Quote(keyword)).fault = spell.Quote(keyword) + " at the root"
 		}

@@ -165,7 +165,7 @@ func (im *importer) entry(tool *model.Tool, schemas draft) jsonvalue.Object {
 		entry.Add("deprecated", true)
 	}
 	annotations, ownFields := provider.Annotations(tool), jsonvalue.Object{}
-	for _, part := range tool.Parts {
+	for _, part := range tool.Parts() {
 		key := "x-" + model.BareKey(part.Path[len(part.Path)-1].Text)
 		switch {
 		case part.InSchema || part.Kind == model.Unmapped || (len(part.Path) > 1 && part.Path[0].Text != "annotations"):

@@ -15,7 +15,9 @@ import (
 )
 
 func planOf(args *canon.Schema) *Plan {
-	return New(&model.Tool{Name: "t", Schemas: func() model.Schemas { return model.Schemas{Args: args} }}, 2000)
+	tool := &model.Tool{Name: "t"}
+	tool.SetSchemas(model.Schemas{Args: args})
+	return New(tool, 2000)
 }
 
 func TestCallsAreWhatTheyClaim(t *testing.T) {

@@ -24,7 +24,7 @@ type scale struct {
 // compare takes aims for two numbers, or for two texts.
 func compare(a, b *aim) int {
 	if number, isNumber := a.value().(json.Number); isNumber {
-		return jsonvalue.Rat(number).Cmp(jsonvalue.Rat(b.value().(json.Number)))
+		return jsonvalue.Compare(number, b.value().(json.Number))
 	}
 	return strings.Compare(a.value().(string), b.value().(string))
 }
