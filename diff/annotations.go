@@ -185,7 +185,7 @@ func (s *sideDiff) reportLoosening(places pair[*shape.Place], at site) {
 
 // surface is a place's schema without what it says of properties and items.
 func surface(p *shape.Place, isArgsRoot bool) *canon.Schema {
-	union := &canon.Schema{AnyOf: []*canon.Schema{canon.Nothing()}}
+	union := &canon.Schema{AnyOf: []*canon.Schema{noValue}}
 	for _, v := range p.Variants() {
 		own := &canon.Schema{Types: v.Types}
 		for _, part := range v.Parts {

@@ -226,7 +226,7 @@ func (b *breakSearch) explainTypes(at probe) (kept canon.Types) {
 
 // explainVariant finds the reader's variants that one of the writer's should fit.
 func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, match *shape.Match, t canon.Types) {
-	if !b.mayFail(at, canon.Nothing()) {
+	if !b.mayFail(at, noValue) {
 		return
 	}
 	writers, readers := match.Own, match.Partners(writer)
@@ -261,7 +261,7 @@ func (b *breakSearch) explainVariant(at probe, writer *shape.Variant, match *sha
 		c.what, c.lost = b.label(writer, writers), nil
 		c.what.text += bySide(b.sideDiff, " is no longer accepted", " can now be returned")
 	}
-	b.test(at, canon.Nothing(), c)
+	b.test(at, noValue, c)
 }
 
 func tagged(tag shape.Tag) *canon.Schema {

@@ -14,8 +14,8 @@ const maxSafeInteger = "9007199254740991"
 // maxConventionPlaces bounds the work on schemas whose places multiply. Past it, less is assumed.
 const maxConventionPlaces = 50_000
 
-// anyValue is [canon.Anything] where it need not be told from another.
-var anyValue = canon.Anything()
+// These serve where one such schema need not be told from another.
+var anyValue, noValue = canon.Anything(), canon.Nothing()
 
 // conventions builds a schema that says what a writer is assumed to send:
 //

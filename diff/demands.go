@@ -41,7 +41,7 @@ func (b *breakSearch) explainDemands(at probe, writer, reader *shape.Variant, t 
 		c.outline = c.outlineOf(t)
 		c.checkArray()
 	}
-	b.test(c.at.assuming(c.met...), canon.Nothing(), c.leftOver(t))
+	b.test(c.at.assuming(c.met...), noValue, c.leftOver(t))
 }
 
 // leftOver is the complaint for values that meet every single demand, and so fail a union as a whole.
@@ -263,7 +263,7 @@ func (c *demandCheck) checkObject() {
 	switch others := c.reader.Others(); {
 	case others.Types() == 0:
 		text := bySide(c.sideDiff, "undeclared keys are no longer accepted", "undeclared keys can now be returned")
-		c.put(allOthers(canon.Nothing()), say(text, "closed"), keywords...)
+		c.put(allOthers(noValue), say(text, "closed"), keywords...)
 	case c.writer.HasPatterns():
 		c.put(allOthers(others.Schema()), vague("the schema of the other keys changed", "others"), keywords...)
 	case !c.isAlike(probe{writer: c.writer.Others(), reader: others}):

@@ -70,13 +70,18 @@ func CompareContext(ctx context.Context, before, after *compile.Contract, opts O
 		opts.Now = time.Now()
 	}
 	fates, today := fatesOf(versions, tools), opts.Now.UTC().Format(time.DateOnly)
-	edited := editedDefinitionsOf(versions)
+	reading := listReading{versions.old.Format == versions.new.Format, editedDefinitionsOf(versions)}
 	changes := slices.Concat(parallel.Map(slices.Compact(names), func(name string) []*change {
 		if ctx.Err() != nil {
 			return nil
 		}
-		d := toolDiff{contracts: versions, name: name, fate: fates[name], today: today, edited: edited}
-		d.tools = pair[*model.Tool]{tools.old[name], tools.new[name]}
+		both := pair[*model.Tool]{tools.old[name], tools.new[name]}
+		if reading.isUntouched(both) {
+			both.old.ShareFaultless(both.new)
+			return nil
+		}
+		d := toolDiff{contracts: versions, tools: both, name: name, fate: fates[name], today: today, reading: reading}
+		defer d.solver.Release()
 		d.views.SplitsOnTags, d.meanings.IgnoresNotes = true, true
 		d.solver.Done, d.spareSolver.Done = ctx.Done(), ctx.Done()
 		d.compare()

@@ -24,7 +24,7 @@ type toolDiff struct {
 	name      string
 	tools     pair[*model.Tool]
 	fate      fate
-	edited    editedDefinitions
+	reading   listReading
 	// today is a date, as YYYY-MM-DD.
 	today string
 
@@ -83,14 +83,11 @@ func (d *toolDiff) compare() {
 			return
 		}
 		d.tools.new, d.removal = d.fate.successor, removal
-	case d.isUntouched():
-		d.tools.old.ShareFaultless(d.tools.new)
-		return
 	}
 	if comparesOnlyNames(d.contracts) {
 		return
 	}
-	if whole := d.tools; d.keepsOutput() {
+	if whole := d.tools; d.reading.keepsOutput(whole) {
 		d.tools = mapPair(whole, (*model.Tool).WithoutOutput)
 		defer whole.old.ShareFaultless(d.tools.old)
 	}

@@ -9,24 +9,32 @@ import (
 
 // Most edits leave most of a list, and most of a tool, as it was. These keep the work to the rest.
 
-// isUntouched spares reading the schemas of a list's entry.
-func (d *toolDiff) isUntouched() bool {
-	return d.areReadAlike() && d.tools.old.Entry().WrittenLike(d.tools.new.Entry())
+// A listReading tells where the same text means the same in two versions of a list.
+type listReading struct {
+	isSameFormat bool
+	edited       editedDefinitions
+}
+
+func (r listReading) isAlikeFor(tools pair[*model.Tool]) bool {
+	if tools.old == nil || tools.new == nil {
+		return false
+	}
+	before, after := tools.old.Definition, tools.new.Definition
+	return before != nil && after != nil && r.isSameFormat &&
+		before.Provider == after.Provider && before.Namespace == after.Namespace && !r.edited.areReachedFrom(after)
+}
+
+// isUntouched spares reading the schemas of an entry.
+func (r listReading) isUntouched(tools pair[*model.Tool]) bool {
+	return r.isAlikeFor(tools) && tools.old.Entry().WrittenLike(tools.new.Entry())
 }
 
 // keepsOutput spares reading the output schemas of an entry that has changed elsewhere.
-func (d *toolDiff) keepsOutput() bool {
-	before, after := d.tools.old.Definition, d.tools.new.Definition
+func (r listReading) keepsOutput(tools pair[*model.Tool]) bool {
+	before, after := tools.old.Definition, tools.new.Definition
 	isStandard := func(entry *model.Definition) bool { return entry.Output != nil && entry.Standardise == nil }
-	return d.tools.new.IsKnownFaultless() && d.areReadAlike() && isStandard(before) && isStandard(after) &&
+	return tools.new.IsKnownFaultless() && r.isAlikeFor(tools) && isStandard(before) && isStandard(after) &&
 		before.Output.WrittenLike(after.Output)
-}
-
-// areReadAlike holds for two entries in which the same text means the same.
-func (d *toolDiff) areReadAlike() bool {
-	before, after := d.tools.old.Definition, d.tools.new.Definition
-	return before != nil && after != nil && d.contracts.old.Format == d.contracts.new.Format &&
-		before.Provider == after.Provider && before.Namespace == after.Namespace && !d.edited.areReachedFrom(after)
 }
 
 // arePlain holds for objects that only list their properties, in both versions.

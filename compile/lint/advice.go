@@ -93,7 +93,7 @@ func (p *pass) adviseOnSchemas(s side) {
 	if !p.advice.has(redundantDescription) && !p.advice.has(unstatedLimit) {
 		return
 	}
-	s.walk(func(schema *canon.Schema, path []string, edge canon.Edge) {
+	p.walk(s, func(schema *canon.Schema, path []string, edge canon.Edge) {
 		description := schema.Text("description")
 		if description == "" {
 			return

@@ -31,7 +31,7 @@ func (p *pass) checkHiddenIn(text, key string, holder *source.Node) {
 }
 
 func (p *pass) checkHiddenInSchemas(s side) {
-	s.walk(func(schema *canon.Schema, path []string, edge canon.Edge) {
+	p.walk(s, func(schema *canon.Schema, path []string, edge canon.Edge) {
 		if edge.Keyword != "patternProperties" && spell.HasHidden(edge.Key) {
 			p.reportHidden(s.path(path), schema.Source.KeySpan(), "the name", edge.Key)
 		}

@@ -91,6 +91,8 @@ type pass struct {
 	toolNames  *spell.Dictionary
 	tool       *model.Tool
 	faults     []*fault
+	// pointer is room for the tokens of one walk at a time.
+	pointer [8]string
 
 	views       shape.Views
 	solver      subset.Solver

@@ -12,7 +12,7 @@ import (
 
 // checkSchemaValues checks that each schema accepts something, its own default and examples among it.
 func (p *pass) checkSchemaValues(s side) {
-	p.checkValuesBelow(s, s.doc.Root, make([]string, 0, 16))
+	p.checkValuesBelow(s, s.doc.Root, p.pointer[:0])
 	for _, def := range s.doc.Defs {
 		p.checkValuesBelow(s, def.Schema, slices.Clip(def.Path))
 	}

@@ -10,8 +10,8 @@ import (
 type visitor func(schema *canon.Schema, path []string, edge canon.Edge)
 
 // walk visits each schema of the document where it stands. The root has no edge, and a definition that of "$defs".
-func (s side) walk(visit visitor) {
-	walkFrom(s.doc.Root, make([]string, 0, 16), canon.Edge{}, visit)
+func (p *pass) walk(s side, visit visitor) {
+	walkFrom(s.doc.Root, p.pointer[:0], canon.Edge{}, visit)
 	for _, def := range s.doc.Defs {
 		walkFrom(def.Schema, slices.Clip(def.Path),
 			canon.Edge{Keyword: "$defs", Key: def.Schema.Name, Keyed: true}, visit)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
@@ -59,16 +60,28 @@ type answer struct {
 
 const restsOnNothing = math.MaxInt
 
+// idleEngines saves growing the tables for each of many small tools.
+var idleEngines = sync.Pool{New: func() any { return new(engine) }}
+
 func newEngine() *engine {
-	const room = 56 // The questions about one small tool fill this.
-	return &engine{
-		nodes:    append(make([]*node, 0, room), &node{}),
-		formulas: make(map[identity]formula, room), pairs: map[[2]formula]formula{}, valueIDs: map[valueKey]valueID{},
-		lowered: make(map[*canon.Schema]formula, 2*room), restricted: make(map[restriction]formula, room),
-		automata: map[automatonKey]*pattern.Automaton{}, scalars: map[formula]Result{},
-		recursions: map[string][]*canon.Schema{}, comparer: canon.Comparer{IgnoresNotes: true},
-		answers: map[formula]answer{}, assumed: restsOnNothing,
+	e := idleEngines.Get().(*engine)
+	*e = engine{
+		nodes:    append(e.nodes[:0], &node{}),
+		formulas: emptied(e.formulas), pairs: emptied(e.pairs), valueIDs: emptied(e.valueIDs),
+		lowered: emptied(e.lowered), restricted: emptied(e.restricted),
+		automata: emptied(e.automata), scalars: emptied(e.scalars),
+		recursions: emptied(e.recursions), comparer: canon.Comparer{IgnoresNotes: true},
+		answers: emptied(e.answers), assumed: restsOnNothing,
 	}
+	return e
+}
+
+func emptied[K comparable, V any](table map[K]V) map[K]V {
+	if table == nil {
+		return map[K]V{}
+	}
+	clear(table)
+	return table
 }
 
 func (e *engine) spend(steps int) {

@@ -117,6 +117,15 @@ func isClosed(done <-chan struct{}) bool {
 	}
 }
 
+// Release forgets the work so far, and lets another Solver use its memory.
+func (s *Solver) Release() {
+	const smallGraph = 1000 // Emptying larger tables would cost a small tool more than making its own.
+	if s.engine != nil && len(s.engine.nodes) <= smallGraph {
+		idleEngines.Put(s.engine)
+	}
+	s.engine = nil
+}
+
 // Steps counts the work on all questions so far.
 func (s *Solver) Steps() int { return s.steps }
 
