@@ -5,7 +5,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/parallel"
 	"github.com/spf13/cobra"
 )
 
@@ -13,8 +15,8 @@ import (
 // keep what is in use below it, but the collector would otherwise let that double.
 const trafficMemory = 800 << 20
 
-// diffMemory is what a diff may fill between collections, as long as it keeps little of that.
-const diffMemory = 184 << 20
+// A diff that keeps little may fill diffHeap between collections. The runtime starts none itself below diffLimit.
+const diffHeap, diffLimit = 160 << 20, 256 << 20
 
 // paceCollector puts off the first collection, since most runs end sooner.
 func paceCollector(cmd *cobra.Command, _ []string) {
@@ -26,26 +28,45 @@ func paceCollector(cmd *cobra.Command, _ []string) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case cmd.Name() == "diff" && !isLimited:
-		debug.SetGCPercent(-1)
-		watchDiff(debug.SetMemoryLimit(diffMemory))
+		paceDiff()
 	default:
 		debug.SetGCPercent(percentFor128MiB)
 		afterCollection(func() { debug.SetGCPercent(100) })
 	}
 }
 
-// watchDiff puts back the earlier limit once a diff has outgrown its own. It holds two large files to its end,
-// so it then collects eagerly.
-func watchDiff(earlierLimit int64) {
-	afterCollection(func() {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		if metrics.Read(live); live[0].Value.Uint64() < diffMemory*3/5 {
-			watchDiff(earlierLimit)
-			return
+// paceDiff collects between tools, while all workers wait. That takes half the time of collecting beside them,
+// which must start early and cannot free what they make meanwhile. A diff that keeps much is left to the runtime.
+func paceDiff() {
+	debug.SetGCPercent(-1)
+	earlierLimit := debug.SetMemoryLimit(diffLimit)
+	var turn sync.Mutex
+	items, keepsMuch := 0, false
+	parallel.BetweenItems = func() {
+		turn.Lock()
+		defer turn.Unlock()
+		if items++; items%16 == 0 && !keepsMuch && bytesOf("/memory/classes/heap/objects:bytes") > diffHeap {
+			runtime.GC()
 		}
-		debug.SetGCPercent(50)
-		debug.SetMemoryLimit(earlierLimit)
-	})
+	}
+	var review func()
+	review = func() {
+		turn.Lock()
+		defer turn.Unlock()
+		if keepsMuch = bytesOf("/gc/heap/live:bytes") > diffHeap*2/3; keepsMuch {
+			debug.SetGCPercent(50) // It holds two large files to its end.
+			debug.SetMemoryLimit(earlierLimit)
+		} else {
+			afterCollection(review)
+		}
+	}
+	afterCollection(review)
+}
+
+func bytesOf(metric string) uint64 {
+	samples := []metrics.Sample{{Name: metric}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }
 
 func afterCollection(do func()) {

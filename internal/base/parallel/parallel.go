@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 )
 
+// BetweenItems is called by each worker when it holds nothing of an item. A program may set it before any work starts.
+var BetweenItems = func() {}
+
 // Map returns do(item) for each item, in order. A panic in do is raised again in the caller.
 func Map[In, Out any](items []In, do func(In) Out) []Out {
 	if len(items) == 1 {
@@ -26,6 +29,7 @@ func Map[In, Out any](items []In, do func(In) Out) []Out {
 			}()
 			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
 				results[i] = do(items[i])
+				BetweenItems()
 			}
 		})
 	}

@@ -120,8 +120,8 @@ func isClosed(done <-chan struct{}) bool {
 // Release forgets the work so far, and lets another Solver use its memory.
 func (s *Solver) Release() {
 	const smallGraph = 1000 // Emptying larger tables would cost a small tool more than making its own.
-	if s.engine != nil && len(s.engine.nodes) <= smallGraph {
-		idleEngines.Put(s.engine)
+	if e := s.engine; e != nil && len(e.nodes)+len(e.lowered) <= smallGraph {
+		idleEngines.Put(e)
 	}
 	s.engine = nil
 }
