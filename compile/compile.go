@@ -147,8 +147,9 @@ func hasContractKeys(root *source.Node) bool {
 		return true
 	}
 	for _, tool := range root.Get("tools").Each {
-		for _, key := range []string{"args", "required_args", "forbidden_args", "triggers", "mock_success", "mock_errors", "mock_cases"} {
-			if tool.Get(key) != nil {
+		for _, member := range tool.Each {
+			switch member.Key {
+			case "args", "required_args", "forbidden_args", "triggers", "mock_success", "mock_errors", "mock_cases":
 				return true
 			}
 		}

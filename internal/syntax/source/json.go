@@ -1,10 +1,8 @@
 package source
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -99,30 +97,28 @@ func (p *jsonParser) laterLines(root Node, endLine int32) (*Node, error) {
 
 // skipSpace returns the next significant byte, or 0 at the end.
 func (p *jsonParser) skipSpace() byte {
+	if p.offset < len(p.text) && p.text[p.offset] > ' ' {
+		return p.text[p.offset]
+	}
 	for text, i := p.text, p.offset; i < len(text); i++ {
-		switch c := text[i]; {
-		case c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r'):
+		switch c := text[i]; c {
+		case '\n':
+			p.line, p.lineStart = p.line+1, i+1
+			for strings.HasPrefix(text[i+1:], "    ") { // Half of an indented file is this.
+				i += 4
+			}
+		case '\r':
+			if !strings.HasPrefix(text[i:], "\r\n") {
+				p.line, p.lineStart = p.line+1, i+1
+			}
+		case ' ', '\t':
+		default:
 			p.offset = i
 			return c
-		case c == '\n' || (c == '\r' && !strings.HasPrefix(text[i:], "\r\n")):
-			p.line, p.lineStart = p.line+1, i+1
-			i += indentation(text[i+1:])
 		}
 	}
 	p.offset = len(p.text)
 	return 0
-}
-
-// indentation counts leading spaces eight at a time, since they are half of an indented file. It may count too few.
-func indentation(line string) (spaces int) {
-	const eightSpaces = 0x2020202020202020
-	for ; len(line) >= 8; line = line[8:] {
-		if others := binary.LittleEndian.Uint64([]byte(line[:8])) ^ eightSpaces; others != 0 {
-			return spaces + bits.TrailingZeros64(others)/8
-		}
-		spaces += 8
-	}
-	return spaces
 }
 
 func (p *jsonParser) here() Pos { return Pos{p.line, int32(p.offset-p.lineStart) + 1} }
@@ -305,7 +301,7 @@ func (p *jsonParser) member(node *Node, depth int) error {
 func (p *jsonParser) string() (string, error) {
 	start, rest := p.offset+1, p.text[p.offset+1:]
 	plain := 0
-	for plain < len(rest) && isPlain[rest[plain]] {
+	for plain < len(rest) && isPlain(rest[plain]) {
 		plain++
 	}
 	if plain < len(rest) && rest[plain] == '"' {
@@ -340,12 +336,7 @@ func (p *jsonParser) string() (string, error) {
 }
 
 // isPlain holds for a byte of a string that is one character, and stands for itself.
-var isPlain = func() (table [256]bool) {
-	for c := ' '; c < utf8.RuneSelf; c++ {
-		table[c] = c != '"' && c != '\\'
-	}
-	return table
-}()
+func isPlain(c byte) bool { return ' ' <= c && c < utf8.RuneSelf && c != '"' && c != '\\' }
 
 func (p *jsonParser) number() (string, error) {
 	at, end := p.here(), p.offset
