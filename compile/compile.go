@@ -7,7 +7,9 @@
 package compile
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,11 +69,13 @@ func whole(contract *Contract, err error) (*Contract, error) {
 
 // Partial is like [Bytes], but when a contract only has missing or malformed fields, it returns the
 // rest of it with the error. That is for lint, so that one slip does not hide the other faults.
-func Partial(file string, data []byte) (*Contract, error) { return partial(nil, file, file, data) }
+func Partial(file string, data []byte) (*Contract, error) {
+	return partial(nil, file, file, bytes.NewReader(data))
+}
 
 // partial follows references through tree, if there is one, which has the file at path.
-func partial(tree *files.Tree, path, file string, data []byte) (*Contract, error) {
-	text, err := source.Text(file, data)
+func partial(tree *files.Tree, path, file string, content io.Reader) (*Contract, error) {
+	text, err := source.ReadText(file, content)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"bytes"
 	"io"
 	"os"
 
@@ -26,5 +27,10 @@ func (l *Loader) Bytes(file string, data []byte) (*Contract, error) {
 
 // Partial is like the function [Partial], for the content of the file at path. Positions call it name.
 func (l *Loader) Partial(path, name string, data []byte) (*Contract, error) {
-	return partial(opaque.Open(*l), path, name, data)
+	return l.PartialFrom(path, name, bytes.NewReader(data))
+}
+
+// PartialFrom is [Loader.Partial] for content that is yet to be read, and spares a copy of it.
+func (l *Loader) PartialFrom(path, name string, content io.Reader) (*Contract, error) {
+	return partial(opaque.Open(*l), path, name, content)
 }

@@ -56,11 +56,13 @@ func (opts Options) load(file string, finish finisher) (*compile.Contract, error
 	if file != Stdin && source.IsFolder(file) {
 		return finish(opts.sharingFiles().loader.Folder(file, filepath.Clean(file)))
 	}
-	name, data, err := opts.Read(file)
+	name := shownName(file)
+	content, err := opts.Open(file)
 	if err != nil {
-		return nil, opts.pointToList(file, err)
+		return nil, opts.pointToList(file, source.FileError(name, err))
 	}
-	contract, err := finish(opts.sharingFiles().loader.Partial(name, name, data))
+	defer content.Close()
+	contract, err := finish(opts.sharingFiles().loader.PartialFrom(name, name, content))
 	if err != nil && isProgram(file) {
 		const advice = "toolprobe import -o toolprobe.yaml -- COMMAND"
 		return nil, source.FileError(name,

@@ -90,7 +90,7 @@ func OneLine(text string) string {
 	var out strings.Builder
 	for _, r := range spell.EscapeHidden(text, spell.Escape) {
 		// Invisible text could steer a model unseen. Joiners stay where scripts and emoji need them.
-		if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) {
+		if (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) {
 			out.WriteString(spell.Escape(r))
 		} else {
 			out.WriteRune(r)

@@ -27,14 +27,22 @@ const (
 
 // ReadAll reads r to its end, or just far enough for [Parse] to refuse it as too large.
 func ReadAll(r io.Reader) ([]byte, error) {
-	data := new(bytes.Buffer)
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil {
-			data = bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxBytes)+bytes.MinRead))
-		}
-	}
+	data := bytes.NewBuffer(make([]byte, 0, likelySize(r)+bytes.MinRead))
 	_, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1))
 	return data.Bytes(), err
+}
+
+// likelySize is zero for a stream.
+func likelySize(r io.Reader) int {
+	switch r := r.(type) {
+	case *bytes.Reader:
+		return min(r.Len(), MaxBytes)
+	case *os.File:
+		if info, err := r.Stat(); err == nil {
+			return int(min(info.Size(), MaxBytes))
+		}
+	}
+	return 0
 }
 
 // ReadFile is [ReadAll] on a named file. Its errors are of type *diag.Error.

@@ -18,16 +18,20 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, keepingDamage{unicode.BOMOverride(transform.Nop)})
 }
 
-// Text is [Decode] for a whole file, which it refuses unless all of it is text.
-func Text(file string, data []byte) (string, error) {
-	if len(data) > MaxBytes {
-		return "", Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
-	}
+// Text is [ReadText] on a file's content.
+func Text(file string, data []byte) (string, error) { return ReadText(file, bytes.NewReader(data)) }
+
+// ReadText is [Decode] for a whole file, which it refuses unless all of it is text.
+func ReadText(file string, r io.Reader) (string, error) {
 	var decoded strings.Builder
-	decoded.Grow(len(data))
-	buffer := make([]byte, min(len(data)+1, 32<<10)) // A repository may have hundreds of small files.
-	if _, err := io.CopyBuffer(&decoded, Decode(bytes.NewReader(data)), buffer); err != nil {
+	decoded.Grow(likelySize(r))
+	limited := &io.LimitedReader{R: r, N: MaxBytes + 1}
+	buffer := make([]byte, 4<<10) // The decoder gives no more at a time, and a repository may have hundreds of files.
+	if _, err := io.CopyBuffer(&decoded, Decode(limited), buffer); err != nil {
 		return "", FileError(file, err)
+	}
+	if limited.N == 0 {
+		return "", Errorf(file, Pos{}, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	text := decoded.String()
 	if err := RefusePointer(file, text); err != nil {
