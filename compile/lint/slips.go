@@ -72,8 +72,8 @@ func (p *pass) placeholders() map[string]bool {
 	if p.inTriggers == nil {
 		p.inTriggers = map[string]bool{}
 		for _, trigger := range p.tool.Triggers {
-			for _, match := range model.Placeholder().FindAllStringSubmatch(trigger.Text, -1) {
-				p.inTriggers[match[1]] = true
+			for _, path := range model.Placeholders(trigger.Text) {
+				p.inTriggers[path] = true
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (p *pass) placeholders() map[string]bool {
 
 // placeholdersAsWritten returns where the name of each of a trigger's placeholders starts,
 // or nil if an escape hides one.
-func (p *pass) placeholdersAsWritten(trigger model.Trigger, matches [][]string) (starts []point) {
+func (p *pass) placeholdersAsWritten(trigger model.Trigger, paths []string) (starts []point) {
 	text := trigger.Source
 	if text.Is(source.Mapping) {
 		text = text.Get("text")
@@ -92,15 +92,15 @@ func (p *pass) placeholdersAsWritten(trigger model.Trigger, matches [][]string) 
 	if strings.HasPrefix(written, `"`) {
 		written = at.QuotedAt(at.offset)
 	}
-	for i, found := range model.Placeholder().FindAllStringSubmatchIndex(written, len(matches)) {
-		if written[found[2]:found[3]] == matches[i][1] {
-			starts = append(starts, at.plus(found[2]))
+	for start, path := range model.Placeholders(written) {
+		if path != paths[len(starts)] {
+			return nil
+		}
+		if starts = append(starts, at.plus(start)); len(starts) == len(paths) {
+			return starts
 		}
 	}
-	if len(starts) < len(matches) {
-		return nil
-	}
-	return starts
+	return nil
 }
 
 // A misstep is the part of a dotted path that names nothing.
@@ -115,7 +115,7 @@ type misstep struct {
 func (p *pass) offerForPlaceholder(f *fault, start point, path string, step misstep) {
 	isRequired := p.holds(p.tool.Input().Root.Source.Get("required"), path)
 	for _, meant := range step.Near {
-		if braced := "{" + meant + "}"; model.Placeholder().FindString(braced) != braced {
+		if !model.IsPlaceholderPath(meant) {
 			continue
 		}
 		fix := start.plus(len(path)-step.left).replace(len(step.Word), meant, "write "+spell.Quote(meant))[0]

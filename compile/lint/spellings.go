@@ -48,8 +48,8 @@ func (all spellings) survey(n *source.Node) {
 		case n.Key == "required" || n.Key == "required_args":
 			all.add(item.Text, asRequired, item.Pos)
 		case n.Key == "triggers" || item.Key == "text":
-			for _, match := range model.Placeholder().FindAllStringSubmatch(item.Text, -1) {
-				for name := range strings.SplitSeq(match[1], ".") {
+			for _, path := range model.Placeholders(item.Text) {
+				for name := range strings.SplitSeq(path, ".") {
 					all.add(name, asPlaceholder, item.Pos)
 				}
 			}

@@ -133,22 +133,25 @@ func (p *pass) checkTriggers() {
 		if len(identity) > longestTriggerInID {
 			identity = finding.Hash(identity)
 		}
-		matches := model.Placeholder().FindAllStringSubmatch(trigger.Text, -1)
-		starts := sync.OnceValue(func() []point { return p.placeholdersAsWritten(trigger, matches) })
-		for j, match := range matches {
+		var paths []string
+		for _, path := range model.Placeholders(trigger.Text) {
+			paths = append(paths, path)
+		}
+		starts := sync.OnceValue(func() []point { return p.placeholdersAsWritten(trigger, paths) })
+		for j, path := range paths {
 			var step misstep
-			if reaches(p.views.Of(p.tool.Input().Root), match[1], &step) {
+			if reaches(p.views.Of(p.tool.Input().Root), path, &step) {
 				continue
 			}
 			f := p.reportf(unknownTriggerField, top.Key("triggers").Index(i), trigger.Source.Span(),
-				"trigger references %s, but args does not define it", spell.Quote(match[1]))
-			f.about(identity, match[1])
+				"trigger references %s, but args does not define it", spell.Quote(path))
+			f.about(identity, path)
 			if step.Near == nil {
 				continue
 			}
 			f.detail(didYouMean(step.Near[0]))
 			if starts() != nil {
-				p.offerForPlaceholder(f, starts()[j], match[1], step)
+				p.offerForPlaceholder(f, starts()[j], path, step)
 			}
 		}
 	}

@@ -255,10 +255,10 @@ func (in *scope) readPlaceholders(trigger *source.Node) {
 		return
 	}
 	at, raw := in.written(trigger.ValueSpan())
-	for _, match := range model.Placeholder().FindAllStringSubmatch(trigger.Text, -1) {
-		before, after, found := strings.Cut(raw, match[0])
+	for _, path := range model.Placeholders(trigger.Text) {
+		before, after, found := strings.Cut(raw, "{"+path+"}")
 		if found {
-			in.readPath(at.path, at.start+len(before)+len("{"), match[1])
+			in.readPath(at.path, at.start+len(before)+len("{"), path)
 			at.start, raw = at.end-len(after), after
 		}
 	}

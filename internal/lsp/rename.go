@@ -54,8 +54,7 @@ func (s *server) Rename(ctx context.Context, params *protocol.RenameParams) (*pr
 
 // isPlainName holds for a name that needs no quotes in YAML, no escape in a pointer, and can be a placeholder.
 func isPlainName(name string) bool {
-	placeholder := "{" + name + "}"
-	if model.Placeholder().FindString(placeholder) != placeholder || strings.Contains(name, ".") {
+	if !model.IsPlaceholderPath(name) || strings.Contains(name, ".") {
 		return false
 	}
 	read, _ := source.Parse("", []byte(name))

@@ -96,19 +96,22 @@ func (f *filler) fill(tool *model.Tool, trigger model.Trigger) (_ *testCase, unf
 	for _, given := range jsonvalue.Sorted(trigger.Args) {
 		c.expected = append(c.expected, expect(root, []string{given.Key}, given.Value))
 	}
-	c.question = model.Placeholder().ReplaceAllStringFunc(trigger.Text, func(placeholder string) string {
-		path := pathOf(root, strings.Trim(placeholder, "{}"))
+	var question strings.Builder
+	end := 0
+	for start, written := range model.Placeholders(trigger.Text) {
+		question.WriteString(trigger.Text[end : start-len("{")])
+		end = start + len(written) + len("}")
+		path := pathOf(root, written)
 		if given := valuesAt(trigger.Args, path); given != nil {
-			return spoken(given)
+			question.WriteString(spoken(given))
+		} else if value := f.valueFor(tool, root, path); value != nil {
+			c.expected = append(c.expected, expect(root, path, value))
+			question.WriteString(spoken(value))
+		} else {
+			unfilled = "{" + written + "}"
 		}
-		value := f.valueFor(tool, root, path)
-		if value == nil {
-			unfilled = placeholder
-			return ""
-		}
-		c.expected = append(c.expected, expect(root, path, value))
-		return spoken(value)
-	})
+	}
+	c.question = question.String() + trigger.Text[end:]
 	if unfilled != "" {
 		return nil, unfilled
 	}

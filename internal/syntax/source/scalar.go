@@ -17,7 +17,7 @@ var (
 	decimalLiteral = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
 	})
-	radixLiteral = regexp.MustCompile(`^0(o[0-7]+|x[0-9a-fA-F]+)$`)
+	radixLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^0(o[0-7]+|x[0-9a-fA-F]+)$`) })
 )
 
 func scalar(n *yaml.Node) (Node, error) {
@@ -52,7 +52,8 @@ func resolvePlain(node *Node) error {
 	switch {
 	case strings.IndexByte("0123456789+-.", literal[0]) < 0:
 		return nil
-	case len(literal) <= jsonvalue.MaxDigits && radixLiteral.MatchString(literal):
+	case jsonvalue.IsShortInteger(literal):
+	case len(literal) <= jsonvalue.MaxDigits && radixLiteral().MatchString(literal):
 		value, _ := new(big.Int).SetString(literal, 0)
 		literal = value.String()
 	case !decimalLiteral().MatchString(literal):
