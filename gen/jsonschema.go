@@ -4,10 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/yamlout"
@@ -96,10 +96,10 @@ func namedSchemas(c *model.Contract) (schemas []namedSchema) {
 }
 
 // unsafeInName also matches a leading dot or dash, and the names that Windows keeps for devices.
-var unsafeInName = regexp.MustCompile(`^[.-]|^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)|[^A-Za-z0-9_.-]`)
+var unsafeInName = lazy.Regexp(`^[.-]|^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)|[^A-Za-z0-9_.-]`)
 
 func fileStem(tool string) string {
-	return unsafeInName.ReplaceAllStringFunc(tool, func(unsafe string) string {
+	return unsafeInName().ReplaceAllStringFunc(tool, func(unsafe string) string {
 		var escaped strings.Builder
 		for _, b := range []byte(unsafe) {
 			fmt.Fprintf(&escaped, "%%%02X", b)

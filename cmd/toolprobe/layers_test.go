@@ -11,7 +11,7 @@ const module = "github.com/toolprobe/toolprobe/"
 
 // layers lists the packages from the bottom up. Each may import only those of earlier lines.
 var layers = []string{
-	"internal/base/opaque internal/base/parallel internal/base/partition internal/base/atomicfile internal/base/weburl",
+	"internal/base/lazy internal/base/opaque internal/base/parallel internal/base/partition internal/base/atomicfile internal/base/weburl",
 	"internal/syntax/jsonvalue internal/syntax/spell",
 	"internal/jsonschema/pattern internal/tool/facts internal/tool/nulls gen/internal/support gen/internal/prose",
 	"schema/diag diff/rules compile/lint/rules diff/internal/likeness",

@@ -45,7 +45,7 @@ func run(args []string, stderr io.Writer) (status int) {
 			status = int(exitCannotCheck)
 		}
 	}()
-	root := newRootCommand()
+	root := rootFor(args)
 	root.SetArgs(args)
 	root.SetContext(withProgress(context.Background(), root))
 	err := root.Execute()
@@ -82,7 +82,19 @@ func linesOf(err error) (lines []string) {
 	return lines
 }
 
-func newRootCommand() *cobra.Command {
+// rootFor leaves out the other commands when args name one that hooks run on every commit.
+// Making all their flags takes a thirtieth of a small run.
+func rootFor(args []string) *cobra.Command {
+	frequent := map[string]func() *cobra.Command{"lint": newLintCommand, "diff": newDiffCommand}
+	if len(args) == 0 || frequent[args[0]] == nil {
+		return newRootCommand()
+	}
+	root := newBareRoot()
+	root.AddCommand(frequent[args[0]]())
+	return root
+}
+
+func newBareRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "toolprobe",
 		Short: "Treat an LLM agent's tools as API contracts",
@@ -99,13 +111,18 @@ Exit status: 0 nothing to report, 1 findings, 2 could not check.`,
 	}
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(printHelp)
+	addVersionFlag(root)
+	return root
+}
+
+func newRootCommand() *cobra.Command {
+	root := newBareRoot()
 	addGroup(root, "Write a contract:", newInitCommand(), newImportCommand(), newLintCommand(), newTokensCommand())
 	addGroup(root, "Gate a change:", newDiffCommand(), newPreCommitCommand(), newSubsetCommand())
 	addGroup(root, "Build from it:", newGenCommand(), newExportCommand(), newMockCommand())
 	addGroup(root, "Check what really runs:", newVerifyCommand(), newProbeCommand(), newReplayCommand(), newEvalCommand())
 	addGroup(root, "Set up an editor:", newLSPCommand(), newSchemaCommand())
 	root.AddCommand(newRulesCommand(), newVersionCommand())
-	addVersionFlag(root)
 	addCompletionExamples(root)
 	return root
 }

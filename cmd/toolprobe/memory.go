@@ -45,7 +45,7 @@ func paceDiff() {
 	parallel.BetweenItems = func() {
 		turn.Lock()
 		defer turn.Unlock()
-		if items++; items%32 == 0 && !keepsMuch && bytesOf("/memory/classes/heap/objects:bytes") > diffHeap {
+		if items++; items%50 == 0 && !keepsMuch && bytesOf("/memory/classes/heap/objects:bytes") > diffHeap {
 			runtime.GC()
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/toolprobe/toolprobe/internal/gate/report"
-	"github.com/toolprobe/toolprobe/internal/gate/rulebook"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
 	"github.com/toolprobe/toolprobe/schema/diag"
 )
@@ -131,10 +130,9 @@ func couldBeFromOldVersion(changes []diag.Finding) bool {
 		if f.Severity == diag.SeverityInfo {
 			continue
 		}
-		rule, _ := rulebook.Find(f.Code)
 		line := written{finding.Facts(f).Edit.Key, f.Before}
 		toolOf[f.Cause] = cmp.Or(toolOf[f.Cause], f.Tool)
-		if !rule.Inherited || toolOf[f.Cause] != f.Tool || seen[line] {
+		if !finding.Facts(f).IsInherited || toolOf[f.Cause] != f.Tool || seen[line] {
 			return false
 		}
 		seen[line] = true

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/gate/config"
 	"github.com/toolprobe/toolprobe/internal/gate/report"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
@@ -71,7 +71,7 @@ func (opts Options) readConfig(path string, mayBeMissing bool) (*config.File, er
 }
 
 // nearConfigName matches what people call a configuration, in lower case.
-const nearConfigName = `^(\.?toolprobe[-_.]?(config|conf|cfg|rc)|\.toolprobe)(\.(ya?ml|json[c5]?|toml|ini|txt))*$`
+var nearConfigName = lazy.Regexp(`^(\.?toolprobe[-_.]?(config|conf|cfg|rc)|\.toolprobe)(\.(ya?ml|json[c5]?|toml|ini|txt))*$`)
 
 // misnamedConfigs points out what looks like a configuration, for the checks that found none.
 func misnamedConfigs(checks []*check) (omissions []report.Omission) {
@@ -84,7 +84,9 @@ func misnamedConfigs(checks []*check) (omissions []report.Omission) {
 		}
 	}
 	slices.Sort(folders)
-	isNear := regexp.MustCompile(nearConfigName).MatchString
+	isNear := func(name string) bool {
+		return strings.Contains(name, "toolprobe") && nearConfigName().MatchString(name)
+	}
 	for _, folder := range slices.Compact(folders) {
 		entries, _ := os.ReadDir(folder) // An editor's files need not be on disk.
 		for _, entry := range entries {

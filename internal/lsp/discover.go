@@ -2,19 +2,16 @@ package lsp
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/gate"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 // An editor sends every YAML and JSON file. This file decides which contracts they belong to, if any.
 
-var versionLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(^\x{feff}?["']?contract["']?|^\{?\s{0,8}"contract") *: *["']?v\d`)
-})
+var versionLine = lazy.Regexp(`(?m)(^\x{feff}?["']?contract["']?|^\{?\s{0,8}"contract") *: *["']?v\d`)
 
 // isPlainlyContract needs no text that parses.
 func isPlainlyContract(path string, t *text) bool {

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dave/jennifer/jen"
 	"golang.org/x/mod/module"
 
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -41,9 +40,7 @@ func (t goType) code() *jen.Statement {
 }
 
 var (
-	typeSyntax = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:\[\]|map\[string\])*)(?:(.+)\.)?([^.]+)$`)
-	})
+	typeSyntax = lazy.Regexp(`^((?:\[\]|map\[string\])*)(?:(.+)\.)?([^.]+)$`)
 	// shortPaths are the standard packages that may be named as in code.
 	shortPaths = map[string]string{
 		"time": "time", "json": "encoding/json", "big": "math/big", "net": "net", "netip": "net/netip",
@@ -92,9 +89,7 @@ func (t goType) canHold(kind typemodel.Kind) bool {
 	return true
 }
 
-var numberType = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\.(u?int|float)(8|16|32|64)?|time\.Duration)$`)
-})
+var numberType = lazy.Regexp(`^(\.(u?int|float)(8|16|32|64)?|time\.Duration)$`)
 
 // foreignTypes checks what the contract says of the types that are not generated.
 func foreignTypes(m *typemodel.Model) (map[*typemodel.Type]goType, error) {
@@ -148,12 +143,12 @@ func packagePath(m *typemodel.Model, value *source.Node) (string, error) {
 	return value.Str(), nil
 }
 
-var majorVersion = regexp.MustCompile(`([a-z][a-z0-9]*)/v\d+$`)
+var majorVersion = lazy.Regexp(`([a-z][a-z0-9]*)/v\d+$`)
 
 // importAlias names a package whose last element will not do, and otherwise returns "".
 func importAlias(path string) string {
 	name := path[strings.LastIndexByte(path, '/')+1:]
-	if parts := majorVersion.FindStringSubmatch(path); parts != nil {
+	if parts := majorVersion().FindStringSubmatch(path); parts != nil {
 		name = parts[1]
 	} else if name != "x" && name != "tabled" { // Generated code has a receiver and a type of these names.
 		return ""

@@ -2,10 +2,10 @@ package typescript
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/toolprobe/toolprobe/gen/internal/prose"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
@@ -16,16 +16,16 @@ const (
 )
 
 var (
-	identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
+	identifier = lazy.Regexp(`^[A-Za-z_$][\w$]*$`)
 	// tagStart finds what JSDoc or the compiler would read as a tag, such as @ts-ignore.
-	tagStart = regexp.MustCompile(`(^|[^\w])@`)
+	tagStart = lazy.Regexp(`(^|[^\w])@`)
 	// The compiler's stripInternal obeys its word anywhere in a comment, even behind a backslash.
 	directives = strings.NewReplacer("*/", `*\/`, "@internal", "&#64;internal", "biome-ignore", `biome\-ignore`)
 )
 
 // inert makes a contract's text safe inside a documentation comment.
 func inert(text string) string {
-	return tagStart.ReplaceAllString(directives.Replace(prose.Printable(text)), `$1\@`)
+	return tagStart().ReplaceAllString(directives.Replace(prose.Printable(text)), `$1\@`)
 }
 
 // comment writes paragraphs that are already inert as a documentation comment, which ends its line.
@@ -50,7 +50,7 @@ func visible(text string) string { return strings.ReplaceAll(prose.VisibleJSON(t
 func quote(text string) string { return visible(jsonvalue.String(text)) }
 
 func propertyKey(name string) string {
-	if identifier.MatchString(name) {
+	if identifier().MatchString(name) {
 		return name
 	}
 	return quote(name)

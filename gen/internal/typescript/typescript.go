@@ -5,12 +5,11 @@ package typescript
 
 import (
 	"embed"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/toolprobe/toolprobe/gen/internal/naming"
 	"github.com/toolprobe/toolprobe/gen/internal/typemodel"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // Header is the first line of every generated file.
@@ -29,9 +28,7 @@ var everyPackage = []string{
 }
 
 // ownImport finds the end of a statement that imports another of the modules. No line of users' text starts so.
-var ownImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^((?:import|export) [^"\n]* from "\./[a-z-]+)\.js";$`)
-})
+var ownImport = lazy.Regexp(`(?m)^((?:import|export) [^"\n]* from "\./[a-z-]+)\.js";$`)
 
 type emitter struct {
 	model *typemodel.Model

@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/internal/tool/finding"
@@ -185,21 +185,21 @@ var proseEscapes = strings.NewReplacer(
 )
 
 // activeColon could be part of an address or an emoji. That of a position is left alone.
-var activeColon = regexp.MustCompile(`:([/+A-Za-z-])`)
+var activeColon = lazy.Regexp(`:([/+A-Za-z-])`)
 
 func prose(text string) string {
-	text = activeColon.ReplaceAllString(proseEscapes.Replace(shorten(OneLine(text), longestProse)), ":&#8203;$1")
+	text = activeColon().ReplaceAllString(proseEscapes.Replace(shorten(OneLine(text), longestProse)), ":&#8203;$1")
 	if text != "" && strings.ContainsRune("+-= 0123456789", rune(text[0])) {
 		return "&#8203;" + text // It could start a list.
 	}
 	return text
 }
 
-var sentence = regexp.MustCompile(`[^\n]+?(?:[.!?] |\n|$)`)
+var sentence = lazy.Regexp(`[^\n]+?(?:[.!?] |\n|$)`)
 
 // textDiff compares by sentences, because a description is often one long line.
 func textDiff(before, after string) (lines []string) {
-	old, now := sentence.FindAllString(before, -1), sentence.FindAllString(after, -1)
+	old, now := sentence().FindAllString(before, -1), sentence().FindAllString(after, -1)
 	same := func(a string) func(string) bool {
 		return func(b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 	}

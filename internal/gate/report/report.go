@@ -10,12 +10,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/toolprobe/toolprobe/compile"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/live/eval"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
 	"github.com/toolprobe/toolprobe/schema/diag"
@@ -186,7 +186,7 @@ func EncodeJSON[Document any](w io.Writer, document Document) error {
 	}
 	// These can only stand inside strings, where an escape means the same and steers nothing.
 	escaped := []byte(spell.EscapeHidden(text.String(), escapeInJSON))
-	_, err := w.Write(steering.ReplaceAllFunc(escaped, func(match []byte) []byte {
+	_, err := w.Write(steering().ReplaceAllFunc(escaped, func(match []byte) []byte {
 		last, size := utf8.DecodeLastRune(match)
 		return fmt.Appendf(slices.Clip(match[:len(match)-size]), `\u%04x`, last)
 	}))
@@ -200,4 +200,4 @@ func escapeInJSON(r rune) (escape string) {
 	return escape
 }
 
-var steering = regexp.MustCompile(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|##(vso)?\[`)
+var steering = lazy.Regexp(`[\x7f-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|##(vso)?\[`)

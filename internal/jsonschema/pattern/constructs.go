@@ -1,8 +1,9 @@
 package pattern
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // Constructs is a set of the parts of ECMA-262 that some other engines lack.
@@ -25,8 +26,8 @@ const (
 const largeCount = 1000
 
 var (
-	nonPythonEscapeSyntax = regexp.MustCompile(`^(?:u\{|[ceg-moqyCE-OQRTVXY])`)
-	shorthandSyntax       = regexp.MustCompile(`^\\[dswDSW]`)
+	nonPythonEscapeSyntax = lazy.Regexp(`^(?:u\{|[ceg-moqyCE-OQRTVXY])`)
+	shorthandSyntax       = lazy.Regexp(`^\\[dswDSW]`)
 	escapedBrackets       = strings.NewReplacer(`\\`, "", `\]`, "")
 )
 

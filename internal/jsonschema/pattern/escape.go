@@ -1,21 +1,22 @@
 package pattern
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 var (
-	backrefSyntax      = regexp.MustCompile(`^[1-9]\d*`)
-	propertySyntax     = regexp.MustCompile(`^\{([\w=]+)\}`)
-	controlSyntax      = regexp.MustCompile(`^[A-Za-z]`)
-	byteSyntax         = regexp.MustCompile(`^[[:xdigit:]]{2}`)
-	codePointSyntax    = regexp.MustCompile(`^(?:[[:xdigit:]]{4}|\{[[:xdigit:]]+\})`)
-	lowSurrogateSyntax = regexp.MustCompile(`^\\u([dD][c-fC-F][[:xdigit:]]{2})`)
-	octalSyntax        = regexp.MustCompile(`^[0-7]{0,2}`)
+	backrefSyntax      = lazy.Regexp(`^[1-9]\d*`)
+	propertySyntax     = lazy.Regexp(`^\{([\w=]+)\}`)
+	controlSyntax      = lazy.Regexp(`^[A-Za-z]`)
+	byteSyntax         = lazy.Regexp(`^[[:xdigit:]]{2}`)
+	codePointSyntax    = lazy.Regexp(`^(?:[[:xdigit:]]{4}|\{[[:xdigit:]]+\})`)
+	lowSurrogateSyntax = lazy.Regexp(`^\\u([dD][c-fC-F][[:xdigit:]]{2})`)
+	octalSyntax        = lazy.Regexp(`^[0-7]{0,2}`)
 )
 
 // escapedAtom reads what follows a backslash outside a class.
@@ -33,7 +34,7 @@ func (p *parser) escapedAtom() *node {
 		}
 		return ref
 	}
-	if number := p.takeMatch(backrefSyntax); number != nil {
+	if number := p.takeMatch(backrefSyntax()); number != nil {
 		ref := p.backref()
 		ref.group = p.count(number[0])
 		return ref
@@ -62,7 +63,7 @@ func (p *parser) escapedSet() (set runeSet, isRune bool) {
 	if p.rest == "" {
 		p.fail("the pattern ends in a backslash")
 	}
-	p.noteIf(nonPythonEscapeSyntax.MatchString(p.rest), NonPythonEscape)
+	p.noteIf(nonPythonEscapeSyntax().MatchString(p.rest), NonPythonEscape)
 	letter := p.next()
 	switch letter {
 	case 'd', 'D':
@@ -84,7 +85,7 @@ func (p *parser) escapedSet() (set runeSet, isRune bool) {
 
 func (p *parser) property() runeSet {
 	p.uses |= PropertyClass
-	name := p.takeMatch(propertySyntax)
+	name := p.takeMatch(propertySyntax())
 	if name == nil {
 		p.fail(`\p needs a name in braces, such as \p{L}`)
 		return nil
@@ -103,13 +104,13 @@ func (p *parser) escapedRune(letter rune) rune {
 	switch letter {
 	case '0':
 		p.lenientIf(p.rest != "" && digitRunes.contains(rune(p.rest[0])))
-		return digitsValue("0"+p.takeMatch(octalSyntax)[0], 8)
+		return digitsValue("0"+p.takeMatch(octalSyntax())[0], 8)
 	case 'c':
-		if control := p.takeMatch(controlSyntax); control != nil {
+		if control := p.takeMatch(controlSyntax()); control != nil {
 			return rune(control[0][0] % 32)
 		}
 	case 'x':
-		if hex := p.takeMatch(byteSyntax); hex != nil {
+		if hex := p.takeMatch(byteSyntax()); hex != nil {
 			return digitsValue(hex[0], 16)
 		}
 	case 'u':
@@ -125,13 +126,13 @@ func (p *parser) escapedRune(letter rune) rune {
 }
 
 func (p *parser) codePoint() (rune, bool) {
-	hex := p.takeMatch(codePointSyntax)
+	hex := p.takeMatch(codePointSyntax())
 	if hex == nil {
 		return 0, false
 	}
 	r := digitsValue(strings.Trim(hex[0], "{}"), 16)
 	if r >= 0xd800 && r < 0xdc00 && hex[0][0] != '{' {
-		if low := p.takeMatch(lowSurrogateSyntax); low != nil {
+		if low := p.takeMatch(lowSurrogateSyntax()); low != nil {
 			r = utf16.DecodeRune(r, digitsValue(low[1], 16))
 		}
 	}

@@ -8,20 +8,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 const maxNesting = 200
 
 var (
-	countSyntax    = regexp.MustCompile(`^\{(\d+)(,(\d*))?\}`)
-	modifierSyntax = regexp.MustCompile(`^\?([ims]*)(?:-([ims]+))?:`)
+	countSyntax    = lazy.Regexp(`^\{(\d+)(,(\d*))?\}`)
+	modifierSyntax = lazy.Regexp(`^\?([ims]*)(?:-([ims]+))?:`)
 	// Python and Rust take flags for the whole pattern at its start, so Pydantic's schemas have them.
-	leadingFlagsSyntax = regexp.MustCompile(`^\(\?([ims]+)\)`)
-	groupNameSyntax    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
-	})
+	leadingFlagsSyntax = lazy.Regexp(`^\(\?([ims]+)\)`)
+	groupNameSyntax    = lazy.Regexp(`^<([\pL\p{Nl}_$][\pL\pN\p{Mn}\p{Mc}\p{Pc}$\x{B7}\x{200C}\x{200D}]*)>`)
 )
 
 type flags struct{ ignoreCase, multiline, dotAll bool }
@@ -67,7 +66,7 @@ func IsLenient(source string) bool {
 func (p *parser) lenientIf(holds bool) { p.isLenient = p.isLenient || holds }
 
 func (p *parser) whole() *node {
-	if modifiers := p.takeMatch(leadingFlagsSyntax); modifiers != nil {
+	if modifiers := p.takeMatch(leadingFlagsSyntax()); modifiers != nil {
 		p.isLenient = true
 		has := func(letter string) bool { return strings.Contains(modifiers[1], letter) }
 		p.flags = flags{ignoreCase: has("i"), multiline: has("m"), dotAll: has("s")}
@@ -148,7 +147,7 @@ func (p *parser) quantified(atom *node) *node {
 		if !strings.HasPrefix(p.rest, "{") {
 			return atom
 		}
-		count := p.takeMatch(countSyntax)
+		count := p.takeMatch(countSyntax())
 		if count == nil {
 			return atom
 		}
@@ -181,7 +180,7 @@ func (p *parser) count(digits string) int {
 }
 
 func (p *parser) atom() *node {
-	if p.rest[0] == '{' && countSyntax.MatchString(p.rest) {
+	if p.rest[0] == '{' && countSyntax().MatchString(p.rest) {
 		p.fail("a count has nothing to repeat")
 		return sequence()
 	}
@@ -254,7 +253,7 @@ func (p *parser) groupOpening() *node {
 	case p.take("?<!"):
 		return &node{op: opBehind, negated: true}
 	}
-	if modifiers := p.takeMatch(modifierSyntax); modifiers != nil {
+	if modifiers := p.takeMatch(modifierSyntax()); modifiers != nil {
 		for letter, flag := range map[string]*bool{"i": &p.flags.ignoreCase, "m": &p.flags.multiline, "s": &p.flags.dotAll} {
 			*flag = (*flag || strings.Contains(modifiers[1], letter)) && !strings.Contains(modifiers[2], letter)
 		}
@@ -295,7 +294,7 @@ func (p *parser) class() runeSet {
 			continue
 		}
 		p.take("-")
-		p.noteIf(firstIsRune && shorthandSyntax.MatchString(p.rest), RangeToClass)
+		p.noteIf(firstIsRune && shorthandSyntax().MatchString(p.rest), RangeToClass)
 		last, lastIsRune := p.classAtom()
 		switch {
 		case !firstIsRune || !lastIsRune: // Annex B: in [\w-.] the dash is itself.
@@ -321,7 +320,7 @@ func (p *parser) classAtom() (set runeSet, isRune bool) {
 	case p.take(`\b`):
 		return single('\b'), true
 	case p.rest[0] == '\\':
-		isShorthand := shorthandSyntax.MatchString(p.rest)
+		isShorthand := shorthandSyntax().MatchString(p.rest)
 		p.next()
 		set, isRune = p.escapedSet()
 		p.noteIf(isShorthand && p.atRangeDash(), RangeFromClass)

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // MatchTimeout bounds one match of a pattern that needs backtracking.
@@ -94,7 +95,7 @@ func (p *Pattern) Python() (string, error) {
 // That is mostly the source itself, unless it has flags, named groups, or what only this package allows.
 func (p *Pattern) JavaScript() string {
 	expression := p.Source
-	if strings.HasPrefix(p.Source, formatMark) || IsLenient(p.Source) || newerGroup.MatchString(p.Source) {
+	if strings.HasPrefix(p.Source, formatMark) || IsLenient(p.Source) || newerGroup().MatchString(p.Source) {
 		expression = translate(p.root, javaScript)
 	}
 	if !p.root.anchored() && p.root.mayBeEmpty() && p.root.has(opAhead, opBehind, opBoundary) {
@@ -104,7 +105,7 @@ func (p *Pattern) JavaScript() string {
 }
 
 // newerGroup finds at least each group that sets flags, or whose name may be repeated, as ES2025 allows.
-var newerGroup = regexp.MustCompile(`\(\?([ims-]|<[^=!])`)
+var newerGroup = lazy.Regexp(`\(\?([ims-]|<[^=!])`)
 
 // Factors splits a pattern that starts with ^ and lookaheads into patterns that
 // a text must all match, and others that it must not. Each is far smaller to decide.

@@ -7,14 +7,13 @@ import (
 	"encoding/hex"
 	"html"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
@@ -83,9 +82,7 @@ type view struct {
 }
 
 // escape matches one of a URL, of JSON, Go or Python, or of HTML; the first two also when they were applied twice.
-var escape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:%(?:25)?|\\+x)([[:xdigit:]]{2})|\\+u([[:xdigit:]]{4})|\\+([[:punct:]])|&#?\w+;)`)
-})
+var escape = lazy.Regexp(`^(?:(?:%(?:25)?|\\+x)([[:xdigit:]]{2})|\\+u([[:xdigit:]]{4})|\\+([[:punct:]])|&#?\w+;)`)
 
 func viewOf(message string, unescapes bool) view {
 	var text []byte

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // secrets are what a server was given, and must not get printed.
@@ -34,9 +36,7 @@ var (
 			`(^|[^a-z])(auth|pass|pwd|pin|pat|sig|sid|code|session(.?id)?)$`)
 	})
 	// setting matches such values as "json", "true", "3000", "v2.1" and "2025-11-25".
-	setting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([A-Za-z][a-z]{0,7}|\d{1,4}|v?\d\d?(\.\d\d?)+|\d{4}-\d\d-\d\d|[a-z]{2}-[A-Z]{2})$`)
-	})
+	setting = lazy.Regexp(`^([A-Za-z][a-z]{0,7}|\d{1,4}|v?\d\d?(\.\d\d?)+|\d{4}-\d\d-\d\d|[a-z]{2}-[A-Z]{2})$`)
 )
 
 // secretsOf gathers what a server gets from the user: its address and headers, or its arguments and environment.

@@ -3,21 +3,18 @@ package mcpconfig
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
 
 // Claude Code has ${VAR} and ${VAR:-default} (code.claude.com/docs/en/mcp). The other forms are those of VS Code
 // (code.visualstudio.com/docs/reference/variables-reference), of which Cursor has some.
 var (
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
-	variable  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:env:)?([A-Za-z_]\w*)(:-(.*))?$`)
-	})
-	notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\W`) })
+	reference = lazy.Regexp(`\$\{[^}]*\}`)
+	variable  = lazy.Regexp(`^(?:env:)?([A-Za-z_]\w*)(:-(.*))?$`)
+	notInName = lazy.Regexp(`\W`)
 )
 
 // text returns a scalar with its variables filled in, once: what they hold is not looked into.

@@ -3,21 +3,18 @@ package source
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
 // The numbers of YAML 1.2's core schema. Its .inf and .nan have no JSON value, so they stay text.
 var (
-	decimalLiteral = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
-	})
-	radixLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^0(o[0-7]+|x[0-9a-fA-F]+)$`) })
+	decimalLiteral = lazy.Regexp(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
+	radixLiteral   = lazy.Regexp(`^0(o[0-7]+|x[0-9a-fA-F]+)$`)
 )
 
 func scalar(n *yaml.Node) (Node, error) {

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -56,9 +56,7 @@ func separators(text string) (count int) {
 }
 
 // directive finds the last digit of "%YAML 1.2" among the comments and directives that open a file.
-var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[ \t]*(?:[#%][^\r\n]*)?[\r\n])*%YAML[ \t]+1\.(2)\s`)
-})
+var directive = lazy.Regexp(`^(?:[ \t]*(?:[#%][^\r\n]*)?[\r\n])*%YAML[ \t]+1\.(2)\s`)
 
 // ForYAMLLibrary turns the directive "%YAML 1.2", which the library refuses, into the one that it takes.
 // That changes no position and no meaning, since scalars are typed here.
@@ -239,9 +237,7 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (Node, error) {
 }
 
 // jsonComment matches what YAML makes of a comment between brackets, where it joins the scalar before or after it.
-var jsonComment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-+.\d]+|true|false|null)\s*/[/*]|^/[/*].*[\s"']`)
-})
+var jsonComment = lazy.Regexp(`^(?:[-+.\d]+|true|false|null)\s*/[/*]|^/[/*].*[\s"']`)
 
 func holdsJSONComment(n *yaml.Node) bool {
 	return n.Kind == yaml.ScalarNode && n.Style == 0 && strings.Contains(n.Value, "/") && jsonComment().MatchString(n.Value)

@@ -2,10 +2,10 @@ package yamlout
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"unicode"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -14,14 +14,14 @@ import (
 const mask = "\uE000"
 
 var (
-	needsMask = regexp.MustCompile(`[` + mask + `\x{10000}-\x{10FFFF}]`)
-	masked    = regexp.MustCompile(mask + `[0-9a-f]{6}`)
+	needsMask = lazy.Regexp(`[` + mask + `\x{10000}-\x{10FFFF}]`)
+	masked    = lazy.Regexp(mask + `[0-9a-f]{6}`)
 )
 
 // withMasks copies even a tree that needs none, since the library changes tags and styles as it writes.
 func withMasks(n *yaml.Node) *yaml.Node {
 	copied := *n
-	copied.Value = needsMask.ReplaceAllStringFunc(n.Value, func(character string) string {
+	copied.Value = needsMask().ReplaceAllStringFunc(n.Value, func(character string) string {
 		if r := []rune(character)[0]; character == mask || unicode.IsPrint(r) {
 			return fmt.Sprintf("%s%06x", mask, r)
 		}
@@ -35,7 +35,7 @@ func withMasks(n *yaml.Node) *yaml.Node {
 }
 
 func withoutMasks(text []byte) []byte {
-	return masked.ReplaceAllFunc(text, func(code []byte) []byte {
+	return masked().ReplaceAllFunc(text, func(code []byte) []byte {
 		r, _ := strconv.ParseInt(string(code[len(mask):]), 16, 32) // The pattern has checked it.
 		return []byte(string(rune(r)))
 	})

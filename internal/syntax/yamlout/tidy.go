@@ -2,12 +2,12 @@ package yamlout
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 )
 
@@ -68,9 +68,9 @@ func isInline(n *yaml.Node) bool {
 }
 
 var (
-	foldedHeader = regexp.MustCompile(`(: |- )>-( #.*)?$`)
+	foldedHeader = lazy.Regexp(`(: |- )>-( #.*)?$`)
 	// A line may be folded only at a lone space.
-	foldPoint = regexp.MustCompile(`\S \S`)
+	foldPoint = lazy.Regexp(`\S \S`)
 )
 
 // Document writes a file for people, with folded text wrapped and a blank line between the entries of top-level lists.
@@ -87,7 +87,7 @@ func Document(document *yaml.Node) ([]byte, error) {
 		} else {
 			lines = append(spaced(lines, line), line)
 		}
-		folded = strings.Contains(line, ">-") && foldedHeader.MatchString(line)
+		folded = strings.Contains(line, ">-") && foldedHeader().MatchString(line)
 	}
 	// Text can look like structure, so the layout stays only if it changed nothing.
 	if text := []byte(strings.Join(lines, "\n") + "\n"); sameValue(text, plain) {
@@ -127,7 +127,7 @@ func fold(line string) (pieces []string) {
 // foldAt returns the last space within the width at which text may be folded, or else the first, or 0.
 func foldAt(text string) (cut int) {
 	for from := 0; ; {
-		point := foldPoint.FindStringIndex(text[from:])
+		point := foldPoint().FindStringIndex(text[from:])
 		if point == nil {
 			return cut
 		}

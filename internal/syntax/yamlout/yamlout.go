@@ -7,14 +7,13 @@ package yamlout
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
 	kyaml "sigs.k8s.io/yaml"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
@@ -58,9 +57,7 @@ func Write(root *yaml.Node) ([]byte, error) {
 }
 
 // ambiguous matches the plain scalars that some version of YAML does not read as text.
-var ambiguous = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:|~|null|true|false|yes|no|on|off|y|n|<<|=|[-+]?\.(inf|nan)|[-+]?\.?\d[\w.:+ -]*|[-+]?\.)$`)
-})
+var ambiguous = lazy.Regexp(`^(?i:|~|null|true|false|yes|no|on|off|y|n|<<|=|[-+]?\.(inf|nan)|[-+]?\.?\d[\w.:+ -]*|[-+]?\.)$`)
 
 // Node returns v as a tree in block style.
 func Node(v any) *yaml.Node {

@@ -7,6 +7,8 @@ type Facts struct {
 	Path Path
 	// OnCalls is set when the finding is about what callers send.
 	OnCalls bool
+	// IsInherited is set when ToolProbe 0.1.0 had the finding's rule.
+	IsInherited bool
 	// Gone is set when the finding is about something that only the old file has.
 	Gone bool
 	// BeforeWidth completes the finding's old position to a span.

@@ -53,6 +53,7 @@ func New(d *Draft) diag.Finding {
 	if d.Cause != "" {
 		cause = Hash(d.Cause)
 	}
+	known.IsInherited = d.Rule.Declared().Inherited
 	known.BeforeWidth = d.Before.EndColumn - d.Before.Column
 	known.Edit.Key = cmp.Or(known.Edit.Key, cause)
 	known.Edit.Text = cmp.Or(known.Edit.Text, d.Message)

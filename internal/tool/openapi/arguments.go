@@ -100,7 +100,7 @@ func (t *toolReader) parameters() (parameters []*source.Node, fault *Fault) {
 			}
 		}
 	}
-	for _, variable := range pathVariable.FindAllStringSubmatch(t.path.Key, -1) {
+	for _, variable := range pathVariable().FindAllStringSubmatch(t.path.Key, -1) {
 		at := location{"path", variable[1]}
 		if _, isDeclared := seen[at]; !isDeclared { // No call can do without it.
 			seen[at], parameters = len(parameters), append(parameters, t.impliedParameter(at))

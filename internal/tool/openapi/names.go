@@ -3,16 +3,17 @@ package openapi
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // longestName is the most that every provider takes.
 const longestName = 64
 
 var (
-	refusedInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-	pathVariable  = regexp.MustCompile(`\{([^{}]+)\}`)
+	refusedInName = lazy.Regexp(`[^A-Za-z0-9_-]+`)
+	pathVariable  = lazy.Regexp(`\{([^{}]+)\}`)
 )
 
 // toolNames names each operation. No name depends on their order, and a valid operationId is never changed.
@@ -40,14 +41,14 @@ func toolNames(operations []operation) []string {
 // plainName returns a name in the characters that every provider takes, and the text that it was made from.
 func (op operation) plainName() (name, origin string) {
 	id := op.node.Get("operationId").Str()
-	if id != "" && !refusedInName.MatchString(id) {
+	if id != "" && !refusedInName().MatchString(id) {
 		return id, id
 	}
 	name = plain(id)
 	if name != "" {
 		return name, id
 	}
-	return plain(op.node.Key + "/" + pathVariable.ReplaceAllString(op.path.Key, "/by/$1/")), op.route()
+	return plain(op.node.Key + "/" + pathVariable().ReplaceAllString(op.path.Key, "/by/$1/")), op.route()
 }
 
-func plain(text string) string { return strings.Trim(refusedInName.ReplaceAllString(text, "_"), "_") }
+func plain(text string) string { return strings.Trim(refusedInName().ReplaceAllString(text, "_"), "_") }

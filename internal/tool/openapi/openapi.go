@@ -8,10 +8,10 @@ package openapi
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -68,7 +68,7 @@ func Is(root *source.Node) bool {
 }
 
 // An unquoted 3.0 is the number 3.
-var knownVersion = regexp.MustCompile(`^3(\.[01](\..*)?)?$`)
+var knownVersion = lazy.Regexp(`^3(\.[01](\..*)?)?$`)
 
 // Read takes a document for which [Is] holds.
 func (r *Reader) Read(root *source.Node) (Description, *Fault) {
@@ -77,7 +77,7 @@ func (r *Reader) Read(root *source.Node) (Description, *Fault) {
 	case version == nil:
 		return Description{}, faultf(root.Get("swagger"),
 			"Swagger 2.0 is not read; convert it to OpenAPI 3.0 or 3.1, as swagger2openapi does")
-	case !knownVersion.MatchString(version.Text):
+	case !knownVersion().MatchString(version.Text):
 		return Description{}, faultf(version,
 			"OpenAPI %s is not read; the versions are 3.0 and 3.1", spell.Quote(version.Text))
 	case !paths.Absent() && paths.Kind != source.Mapping:

@@ -1,10 +1,9 @@
 package provider
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/source"
 )
@@ -17,7 +16,7 @@ type Edit struct {
 	Value any
 }
 
-var oddCharacters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-zA-Z0-9_-]+`) })
+var oddCharacters = lazy.Regexp(`[^a-zA-Z0-9_-]+`)
 
 // Edit reports false where the remedy takes more, or another target refuses it.
 func (r Rejection) Edit() (Edit, bool) {

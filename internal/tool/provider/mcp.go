@@ -2,10 +2,10 @@ package provider
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/shape"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
@@ -131,7 +131,7 @@ func noPythonGroups(c *checker, root schemaAt) {
 	}
 }
 
-var httpToken = regexp.MustCompile("^[!#$%&'*+.^_`|~0-9A-Za-z-]+$")
+var httpToken = lazy.Regexp("^[!#$%&'*+.^_`|~0-9A-Za-z-]+$")
 
 func headersAreSound(c *checker, root schemaAt) {
 	const keyword = "x-mcp-header"
@@ -146,7 +146,7 @@ func headersAreSound(c *checker, root schemaAt) {
 			throughProperties = throughProperties && at.tokens[0] == "properties"
 		}
 		switch name := strings.ToLower(header.Str()); {
-		case !httpToken.MatchString(name):
+		case !httpToken().MatchString(name):
 			c.rejectIn(s, keyword, "an %s that is not an HTTP token", keyword)
 		case slices.Contains(seen, name):
 			c.rejectIn(s, keyword, "a second %s %s", keyword, spell.Quote(header.Text))

@@ -10,13 +10,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/toolprobe/toolprobe/gen"
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 )
 
 // OpenGo is [Open] for a Go package with its MCP sub-package.
@@ -56,7 +56,7 @@ func packageOf(files []gen.File) string {
 	return ""
 }
 
-var notInPackageName = regexp.MustCompile(`[^a-z0-9]`)
+var notInPackageName = lazy.Regexp(`[^a-z0-9]`)
 
 // GoOptions works out what the command line left open.
 func (f *Folder) GoOptions(packageName string, withMCP bool) (gen.GoOptions, error) {
@@ -64,7 +64,7 @@ func (f *Folder) GoOptions(packageName string, withMCP bool) (gen.GoOptions, err
 	if err != nil {
 		return gen.GoOptions{}, err
 	}
-	fromFolder := notInPackageName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "")
+	fromFolder := notInPackageName().ReplaceAllString(strings.ToLower(filepath.Base(dir)), "")
 	if !token.IsIdentifier(fromFolder) {
 		fromFolder = "tools"
 	}

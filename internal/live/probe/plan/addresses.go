@@ -1,12 +1,12 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/toolprobe/toolprobe/internal/base/lazy"
 	"github.com/toolprobe/toolprobe/internal/jsonschema/canon"
 	"github.com/toolprobe/toolprobe/internal/syntax/jsonvalue"
 	"github.com/toolprobe/toolprobe/internal/syntax/spell"
@@ -18,12 +18,10 @@ const nowhereSource = `^(([a-z]+://)?([a-z0-9.+]+@)?` +
 	`([a-zA-Z0-9é🌱._-]+\.invalid|192\.0\.2\.[0-9]{1,3})(:[0-9]+)?(/[a-zA-Z0-9/?=_-]*)?|2001:db8::[0-9]+)?$`
 
 var (
-	nowhere       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(nowhereSource) })
+	nowhere       = lazy.Regexp(nowhereSource)
 	nowhereSchema = sync.OnceValue(func() *canon.Schema { return &canon.Schema{Pattern: mustParse(nowhereSource)} })
 	// addressLike matches what a program may take for an address, whatever the argument is called.
-	addressLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)://[^/]|^//[^/]|@\S+\.\S|\w\.(com|org|net|io|dev|ai|app)\b|\b\d+\.\d+\.\d+\.\d+\b|localhost`)
-	})
+	addressLike = lazy.Regexp(`(?i)://[^/]|^//[^/]|@\S+\.\S|\w\.(com|org|net|io|dev|ai|app)\b|\b\d+\.\d+\.\d+\.\d+\b|localhost`)
 	// addressWords are formats, and the last words of names.
 	addressWords = strings.Fields(`url uri iri link href endpoint webhook website email mail idn-email
 		host hostname idn-hostname domain server proxy ip ipv4 ipv6`)
