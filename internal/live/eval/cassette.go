@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -60,22 +61,32 @@ func loadCassette(path string) (*cassette, error) {
 	if path == "" {
 		return c, nil
 	}
-	content, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if content, err = io.ReadAll(source.Decode(bytes.NewReader(content))); err != nil {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	} else if err != nil {
 		return nil, source.FileError(path, err)
 	}
-	number := 0
-	for line := range bytes.Lines(content) {
-		number++
-		isTorn := c.manifests != nil && !bytes.HasSuffix(line, []byte("\n")) // A run was killed as it wrote.
+	defer file.Close()
+	text := &io.LimitedReader{R: source.Decode(file)}
+	for lines, number := bufio.NewReader(text), 1; ; number++ {
+		text.N = source.MaxBytes + 1
+		line, err := lines.ReadBytes('\n')
+		isLast := errors.Is(err, io.EOF)
+		switch {
+		case err != nil && !isLast:
+			return nil, source.FileError(path, err)
+		case len(line) > source.MaxBytes:
+			return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", path, number, source.MaxBytes>>20)
+		}
+		isTorn := c.manifests != nil && isLast // A run was killed as it wrote.
 		if err := c.read(line); err != nil && !isTorn {
 			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 		}
+		if isLast {
+			return c, nil
+		}
 	}
-	return c, nil
 }
 
 func (c *cassette) read(line []byte) error {
@@ -87,6 +98,10 @@ func (c *cassette) read(line []byte) error {
 		c.answers[a.answerKey] = a
 	case bytes.HasPrefix(bytes.TrimSpace(line), []byte("<<<<<<< ")):
 		return errors.New("this is a merge conflict; keep the lines of both sides, and run with --update-cassette")
+	case bytes.IndexByte(line, 0) >= 0:
+		return errors.New("the line holds a NUL byte, as UTF-16 without a byte-order mark does; save the file as UTF-8")
+	case bytes.Contains(line, []byte("}\r{")):
+		return errors.New("the file's lines end with CR alone; save it with LF or CRLF")
 	case json.Unmarshal(line, &m) != nil || m.Cassette == "":
 		return errors.New("this is no line of a cassette")
 	case m.Cassette != cassetteFormat:
