@@ -30,6 +30,9 @@ func (c *Validator) indexUnions(out *jsonschema.Schema, s *canon.Schema) {
 		union.whole.AnyOf, out.AnyOf = out.AnyOf, nil
 		extend(out, "anyOf", union)
 	}
+	if s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil {
+		return // A keyword that fails evaluates nothing, so where two branches fit, all that they declare would be blamed.
+	}
 	if union := c.index(out.Location, s.OneOf, out.OneOf); union != nil {
 		union.whole.OneOf, out.OneOf = out.OneOf, nil
 		extend(out, "oneOf", union)

@@ -45,3 +45,19 @@ func TestWideUnionsAreJudgedAsTheLibraryDoes(t *testing.T) {
 		t.Errorf("the verdicts are %v", verdicts)
 	}
 }
+
+func TestTwoFittingBranchesOfAWideUnionAreOneProblem(t *testing.T) {
+	for _, c := range []struct {
+		keyword, branch string
+		value           any
+	}{
+		{"unevaluatedProperties", `{"properties": {"a": {}}}`, map[string]any{"a": true}},
+		{"unevaluatedItems", `{"prefixItems": [{}]}`, []any{true}},
+	} {
+		text := fmt.Sprintf(`{"oneOf": [%s%s], "%s": false}`, strings.Repeat(c.branch+",", 9), c.branch, c.keyword)
+		problems, err := new(validate.Validator).Problems(schematest.Read(t, text), c.value)
+		if err != nil || len(problems) != 1 || problems[0].Keyword != "oneOf" {
+			t.Errorf("beside %s: %v, %v", c.keyword, problems, err)
+		}
+	}
+}
