@@ -137,7 +137,8 @@ func compileDocument(file string, root *source.Node, set *files.Set) (*model.Con
 func firstUnread(list provider.List) (model.Part, bool) {
 	parts := list.Parts
 	for _, d := range list.Definitions {
-		parts = slices.Concat(parts, d.Parts, leftover.InSchemas(d.Schemas()))
+		parts = append(parts, d.Parts...)
+		parts = append(parts, leftover.InSchemas(d.Schemas())...)
 	}
 	if i := slices.IndexFunc(parts, func(part model.Part) bool { return part.Kind == model.Unread }); i >= 0 {
 		return parts[i], true
