@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-"sync"
+	"sync"
 
 	"github.com/toolprobe/toolprobe/internal/jsonschema/pattern"
 	"github.com/toolprobe/toolprobe/internal/syntax/files"
