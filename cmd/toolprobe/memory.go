@@ -54,7 +54,7 @@ func paceDiff() {
 		turn.Lock()
 		defer turn.Unlock()
 		if keepsMuch = bytesOf("/gc/heap/live:bytes") > diffHeap*2/3; keepsMuch {
-			debug.SetGCPercent(50) // It holds two large files to its end.
+			debug.SetGCPercent(75) // It holds two large files to its end, so the usual doubling is much.
 			debug.SetMemoryLimit(earlierLimit)
 		} else {
 			afterCollection(review)

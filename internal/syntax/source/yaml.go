@@ -35,16 +35,22 @@ func parseYAML(file, text string) (*Node, error) {
 	if len(text) > MaxValues && separators(text) > MaxValues {
 		return nil, Errorf(file, Pos{}, "%s, going by the file's commas, colons, dashes and brackets", valueLimit)
 	}
-	if len(text) >= splitFrom {
-		if content := loadInHalves(text); content != nil {
-			return convertDocument(file, text, content)
-		}
+	if root := parseInPieces(text, pieceSize); root != nil {
+		return root, nil
 	}
+	return parseWhole(file, text)
+}
+
+func parseWhole(file, text string) (*Node, error) {
 	content, err := loadDocument(file, text)
 	if content == nil {
 		return nil, err
 	}
-	return convertDocument(file, text, content)
+	root, err := newYAMLReader(file, text, content).read(content, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &root, nil
 }
 
 // separators bounds the values in YAML from above. The library builds its whole tree before it could be asked.
@@ -96,16 +102,12 @@ func loadDocument(file, text string) (*yaml.Node, error) {
 	return content, nil
 }
 
-func convertDocument(file, text string, content *yaml.Node) (*Node, error) {
-	reader := yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
+func newYAMLReader(file, text string, content *yaml.Node) *yamlReader {
+	reader := &yamlReader{file: file, cursor: newCursor(text), anchored: map[*yaml.Node]*anchoredValue{}}
 	for i := 0; i < len(content.Content) && content.Kind == yaml.MappingNode; i += 2 {
 		reader.isTemplate = reader.isTemplate || content.Content[i].Value == "Resources"
 	}
-	root, err := reader.read(content, 0)
-	if err != nil {
-		return nil, err
-	}
-	return &root, nil
+	return reader
 }
 
 func isBlank(n *yaml.Node) bool {
