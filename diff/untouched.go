@@ -40,8 +40,7 @@ func (r listReading) keepsOutput(tools pair[*model.Tool]) bool {
 // arePlain holds for objects that only list their properties, in both versions.
 func (s *sideDiff) arePlain(objects pair[*canon.Schema]) bool {
 	isPlain := func(o *canon.Schema) bool {
-		return o.Types == canon.Object && o.Ref == nil && o.AllOf == nil && o.AnyOf == nil && o.OneOf == nil &&
-			!tiesParts(o, canon.Object) && !s.cycles().recursive[o]
+		return o.Types == canon.Object && !o.Combines() && !tiesParts(o, canon.Object) && !s.cycles().recursive[o]
 	}
 	return isPlain(objects.old) && isPlain(objects.new)
 }

@@ -11,7 +11,7 @@ import (
 // checkBranchesAreTyped finds a union with a branch that declares properties, but lets any other value pass.
 // schema is that of a property or an item, since a definition or a part may get its type from where it is used.
 func (p *pass) checkBranchesAreTyped(s side, schema *canon.Schema, path []string) {
-	if schema.Types != 0 || (schema.AnyOf == nil && schema.OneOf == nil && schema.AllOf == nil && schema.Ref == nil) {
+	if schema.Types != 0 || !schema.Combines() {
 		return
 	}
 	var named canon.Types

@@ -98,7 +98,7 @@ func (p *pass) checkRequiredArguments() {
 
 // plainlyDeclaresRequired holds for most tools, and spares splitting them into variants.
 func plainlyDeclaresRequired(root *canon.Schema) bool {
-	return root.Ref == nil && root.AllOf == nil && root.AnyOf == nil && root.OneOf == nil &&
+	return !root.Combines() &&
 		!slices.ContainsFunc(root.Required, func(name string) bool { return root.Property(name) == nil })
 }
 

@@ -124,9 +124,7 @@ func expanded(root *canon.Schema) *canon.Schema {
 		}
 		return new(s.WithChildren(expand))
 	}
-	for root.IsOnlyRef() {
-		root = root.Ref
-	}
+	root = root.Resolved()
 	if isRecursive[root] {
 		return root
 	}

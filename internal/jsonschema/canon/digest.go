@@ -30,9 +30,7 @@ func (d *Digests) Of(s *Schema) string {
 	if d.acyclic == nil {
 		d.acyclic, d.cyclic, d.pieces = map[*Schema]string{}, map[*Schema]string{}, map[*Schema]piece{}
 	}
-	for s.IsOnlyRef() {
-		s = s.Ref
-	}
+	s = s.Resolved()
 	if known, ok := d.cyclic[s]; ok {
 		return known
 	}
@@ -53,9 +51,7 @@ type digestWalk struct {
 }
 
 func (w *digestWalk) digest(s *Schema) (digest string, cyclic bool) {
-	for s.IsOnlyRef() {
-		s = s.Ref
-	}
+	s = s.Resolved()
 	if known, ok := w.acyclic[s]; ok {
 		return known, false
 	}

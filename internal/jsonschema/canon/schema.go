@@ -206,9 +206,22 @@ func (s *Schema) IsOnlyRef() bool {
 	return rest.IsAnything()
 }
 
+// Resolved follows references for as long as [Schema.IsOnlyRef] holds.
+func (s *Schema) Resolved() *Schema {
+	for s.IsOnlyRef() {
+		s = s.Ref
+	}
+	return s
+}
+
 // IsOnlyType reports whether no keyword but "type" could reject a value.
 func (s *Schema) IsOnlyType() bool {
-	return s.Ref == nil && s.AllOf == nil && s.AnyOf == nil && s.OneOf == nil && !s.Constrains()
+	return !s.Combines() && !s.Constrains()
+}
+
+// Combines reports whether s has a reference, an allOf, an anyOf or a oneOf.
+func (s *Schema) Combines() bool {
+	return s.Ref != nil || s.AllOf != nil || s.AnyOf != nil || s.OneOf != nil
 }
 
 // Constrains reports whether s restricts values by other means than its type,

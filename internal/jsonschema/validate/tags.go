@@ -18,9 +18,7 @@ func (c *Validator) prepareBranches(branches []*canon.Schema) []*jsonschema.Sche
 		return prepared
 	}
 	for i, branch := range branches {
-		for branch.IsOnlyRef() {
-			branch = branch.Ref
-		}
+		branch = branch.Resolved()
 		at := slices.IndexFunc(branch.Properties, func(p canon.Property) bool { return len(p.Schema.Enum) == 1 })
 		if at >= 0 {
 			tag := branch.Properties[at]

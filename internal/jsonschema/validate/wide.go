@@ -103,13 +103,10 @@ func bestTag(branches [][]*canon.Schema) (tag string) {
 }
 
 func listOf(s *canon.Schema) []any {
-	for s != nil && s.IsOnlyRef() {
-		s = s.Ref
-	}
 	if s == nil {
 		return nil
 	}
-	return s.Enum
+	return s.Resolved().Enum
 }
 
 // textsUnder returns the shortest list that parts have for a property, or nil unless that is one of texts.

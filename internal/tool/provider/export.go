@@ -185,7 +185,7 @@ func (w *writer) mergeRoot(root *canon.Schema, refused []string) {
 		root.Enum, root.IsConst = nil, false
 		w.lose([]string{}, "'enum' at the root")
 	}
-	if (root.AllOf == nil && root.AnyOf == nil && root.OneOf == nil && root.Ref == nil) ||
+	if !root.Combines() ||
 		!slices.Contains(refused, "anyOf") {
 		return
 	}
