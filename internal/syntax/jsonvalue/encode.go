@@ -92,14 +92,7 @@ func Append(out []byte, v any) []byte {
 	case string:
 		return appendString(out, v)
 	case []any:
-		out = append(out, '[')
-		for i, item := range v {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = Append(out, item)
-		}
-		return append(out, ']')
+		return appendList(out, v, Append)
 	case map[string]any:
 		return appendObject(out, Sorted(v))
 	case Object:
@@ -121,13 +114,15 @@ func appendObject(out []byte, object Object) []byte {
 }
 
 // AppendStrings is [Append] for a list of texts.
-func AppendStrings(out []byte, texts []string) []byte {
+func AppendStrings(out []byte, texts []string) []byte { return appendList(out, texts, appendString) }
+
+func appendList[T any](out []byte, items []T, appendItem func([]byte, T) []byte) []byte {
 	out = append(out, '[')
-	for i, text := range texts {
+	for i, item := range items {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = appendString(out, text)
+		out = appendItem(out, item)
 	}
 	return append(out, ']')
 }
