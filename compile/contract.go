@@ -114,8 +114,7 @@ func argsAsSchema(tool *source.Node) *source.Node {
 	properties.Key = "properties"
 	root.Add(properties)
 	if required := tool.Get("required_args"); required.Is(source.List) {
-		root.Add(*required)
-		root.Items()[1].Key = "required"
+		root.Add(required.Renamed("required"))
 	}
 	return root
 }

@@ -115,7 +115,7 @@ func (r *reader) readEnvFile(field *source.Node) {
 	}
 	// The library would fill in each $NAME, and so spoil a password. No variable can hold a zero byte.
 	variables, syntaxErr := godotenv.Unmarshal(strings.ReplaceAll(text, "$", "\x00"))
-	if _, hasNameless := variables[""]; err != nil || syntaxErr != nil || hasNameless {
+	if _, hasNameless := variables[""]; syntaxErr != nil || hasNameless {
 		r.faults.Addf(field.Pos, "'envFile' must hold lines of the form NAME=value; its text is not shown")
 		return
 	}

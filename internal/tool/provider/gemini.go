@@ -85,8 +85,8 @@ func standardGeminiSchema(n *source.Node, isProtobuf bool) *source.Node {
 			member = *standardGeminiSchema(&member, isProtobuf)
 		case holding != canon.NoSchema:
 			member.SetItems(slices.Clone(member.Items()))
-			for i := range member.Items() {
-				member.Items()[i] = *standardGeminiSchema(&member.Items()[i], isProtobuf)
+			for _, child := range member.Each {
+				*child = *standardGeminiSchema(child, isProtobuf)
 			}
 		}
 		standard.Add(member)
@@ -102,8 +102,8 @@ func fromProtobuf(field, message *source.Node) bool {
 	case field.Key == "enum":
 		if s := (schemaAt{Node: message}); s.hasType("integer") || s.hasType("number") {
 			field.SetItems(slices.Clone(field.Items()))
-			for i := range field.Items() {
-				unquoteNumber(&field.Items()[i])
+			for _, item := range field.Each {
+				unquoteNumber(item)
 			}
 		}
 	case canon.Bound(field.Key).Governs() != canon.Number:
