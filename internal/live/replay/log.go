@@ -142,13 +142,13 @@ func (r *reader) follow(file string, p parsed) {
 	r.undecodable = p.undecodable
 	switch start := (diag.Position{File: file, Line: p.line, Column: 1}); {
 	case p.damaged && p.limit != "":
-		r.passOver(start, "limit", "a record was passed over: "+p.limit)
+		r.damage(start, "limit", "a record was passed over: "+p.limit)
 	case p.limit != "":
-		r.passOver(start, "value limit", "a call's arguments or result were passed over: "+p.limit)
+		r.damage(start, "value limit", "a call's arguments or result were passed over: "+p.limit)
 	case p.damaged:
-		r.passOver(start, "syntax", "a line is not valid JSON, so it was passed over")
+		r.damage(start, "syntax", "a line is not valid JSON, so it was passed over")
 	case p.undecodable:
-		r.passOver(start, "encoding", "a part of a record does not decode, so it was passed over; save the log as UTF-8")
+		r.damage(start, "encoding", "a part of a record does not decode, so it was passed over; save the log as UTF-8")
 	}
 	r.mayRestart = r.mayRestart || p.opensList
 	for i := range p.events {
@@ -157,11 +157,12 @@ func (r *reader) follow(file string, p parsed) {
 	}
 }
 
-func (r *reader) passOver(at diag.Position, kind, message string) {
+// damage notes the first, whatever the listener makes of it.
+func (r *reader) damage(at diag.Position, kind, message string) {
 	if r.firstDamage == nil {
 		r.firstDamage = &diag.Error{Position: at, Cause: message}
 	}
-	r.damage(at, kind, message)
+	r.listener.damage(at, kind, message)
 }
 
 func (r *reader) followEvent(at diag.Position, e *traffic.Event) {
